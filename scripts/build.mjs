@@ -1,0 +1,78 @@
+// Installs, builds the addon and compiles lib/, each only if what it is made from has changed.
+// Progress goes to standard error, so that `npm start` prints nothing but manifests.
+//
+//   node scripts/build.mjs [--release] [--addon-only]
+import { createHash } from "node:crypto"
+import fs from "node:fs"
+import path from "node:path"
+import { parseArgs } from "node:util"
+import { root, run, tool } from "./shell.mjs"
+
+const { values: options } = parseArgs({
+  options: { release: { type: "boolean" }, "addon-only": { type: "boolean" } },
+})
+process.chdir(root)
+
+function filesOf(entry) {
+  if (!fs.statSync(entry).isDirectory()) return [entry]
+  return fs
+    .readdirSync(entry)
+    .sort()
+    .flatMap(name => filesOf(path.join(entry, name)))
+}
+
+/** Runs `make` unless `isBuilt` and the contents of `sources` are those of its last run. */
+function step({ name, sources, variant = "", isBuilt, make }) {
+  const hash = createHash("sha256").update(variant)
+  for (const file of sources.flatMap(filesOf)) hash.update(file).update(fs.readFileSync(file))
+  const digest = hash.digest("hex")
+  const stamp = path.join("node_modules", ".cache", "build-stamps", name)
+  if (isBuilt && fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === digest) return
+
+  console.error(`> ${name}`)
+  fs.rmSync(stamp, { force: true })
+  make()
+  fs.mkdirSync(path.dirname(stamp), { recursive: true })
+  fs.writeFileSync(stamp, digest)
+}
+
+// npm writes this file last, so it is older than the lock file only if the install is out of date.
+const installed = fs.statSync("node_modules/.package-lock.json", { throwIfNoEntry: false })
+if (!installed || installed.mtimeMs < fs.statSync("package-lock.json").mtimeMs) {
+  console.error("> dependencies")
+  // The one install script that matters fetches a Pulumi plugin, which nothing here runs.
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-dry-run"], { quiet: true })
+}
+
+step({
+  name: "addon",
+  sources: ["Cargo.toml", "Cargo.lock", "build.rs", "src"],
+  variant: options.release ? "release" : "debug",
+  isBuilt: fs.readdirSync(".").some(file => file.endsWith(".node")),
+  make() {
+    // napi writes the functions of index.d.ts. The types that they name stand beside each binding.
+    const types = filesOf("src/bindings").filter(file => file.endsWith(".d.ts"))
+    const header = [
+      "// Generated from src/bindings by `npm run build`.\n",
+      ...types.map(file => fs.readFileSync(file, "utf8")),
+    ]
+    const headerFile = "node_modules/.cache/bindings-header.d.ts"
+    fs.mkdirSync(path.dirname(headerFile), { recursive: true })
+    fs.writeFileSync(headerFile, `${header.join("\n")}\n`)
+    tool("napi", ["build", "--platform", ...(options.release ? ["--release"] : []), "--", "--locked"], {
+      quiet: true,
+    })
+  },
+})
+
+if (!options["addon-only"]) {
+  step({
+    name: "typescript",
+    sources: ["lib", "index.d.ts", "tsconfig.json", "package-lock.json"],
+    isBuilt: fs.existsSync("dist/index.js"),
+    make() {
+      fs.rmSync("dist", { recursive: true, force: true })
+      tool("tsc", ["-p", "."], { quiet: true })
+    },
+  })
+}

@@ -1,0 +1,21 @@
+// What the scripts share: running a program from the root of the checkout.
+import { spawnSync } from "node:child_process"
+import path from "node:path"
+import { fileURLToPath } from "node:url"
+
+export const root = fileURLToPath(new URL("..", import.meta.url))
+
+/** Runs a program, and ends this process if it fails. `quiet` sends its output to standard error. */
+export function run(program, args, { quiet = false } = {}) {
+  const { status, error } = spawnSync(program, args, {
+    cwd: root,
+    stdio: ["ignore", quiet ? 2 : 1, 2],
+    // npm and its shims are batch files there.
+    shell: process.platform === "win32",
+  })
+  if (error) console.error(`Cannot run ${program}: ${error.message}. The README lists what a build needs.`)
+  if (status !== 0) process.exit(status ?? 1)
+}
+
+/** Runs a program of one of the dev dependencies. */
+export const tool = (name, args, options) => run(path.join("node_modules", ".bin", name), args, options)

@@ -1,0 +1,1 @@
+//! Who may do what: kubeconfigs, and the RBAC objects of an access scope.

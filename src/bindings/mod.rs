@@ -1,0 +1,8 @@
+//! The Node addon: the only module that knows napi.
+//!
+//! A binding converts and does nothing else. Each has `catch_unwind`, since a panic would otherwise end
+//! the user's program. The TypeScript types that the bindings name stand in the `.d.ts` beside each file.
+
+mod bridge;
+pub mod entity;
+pub mod network;

@@ -1,0 +1,11 @@
+//! Entities: the plain JSON that describes a cluster, a file or a Kubernetes object to other programs.
+
+mod cluster;
+mod file;
+mod resource;
+mod service;
+
+pub use cluster::{ApiAccess, Cluster, ClusterRef, Quirks, TunDevicePolicy, kubeconfig_text, provider_name};
+pub use file::{file_text, kubeconfig_file, secret_value, text_file};
+pub use resource::{EntityRef, LiveObject, resource_entity};
+pub use service::{LiveService, service_endpoints};

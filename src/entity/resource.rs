@@ -1,0 +1,157 @@
+//! The entities of Kubernetes objects: the ones that we make, and the ones that we are given.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::ClusterRef;
+use crate::error::{Locate, quote};
+use crate::json::{Object, from_value, list_at, member, object_at, without_nulls};
+use crate::meta::EntityMeta;
+use crate::{Error, ErrorCode, Result};
+
+/// kubectl copies a Secret's data into this annotation.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// A kind that has an entity.
+struct Kind {
+    name: &'static str,
+    api_version: &'static str,
+    /// The middle of `$meta.type`, and the whole `type` of an older entity.
+    slug: &'static str,
+    /// Where the entity's `spec` is in the object's, for workloads.
+    workload_spec: Option<&'static [&'static str]>,
+}
+
+const fn kind(name: &'static str, api_version: &'static str, slug: &'static str) -> Kind {
+    Kind { name, api_version, slug, workload_spec: None }
+}
+
+const KINDS: [Kind; 12] = [
+    kind("Namespace", "v1", "namespace"),
+    kind("Secret", "v1", "secret"),
+    kind("ConfigMap", "v1", "config-map"),
+    kind("PersistentVolumeClaim", "v1", "persistent-volume-claim"),
+    kind("Service", "v1", "service"),
+    kind("Certificate", "cert-manager.io/v1", "certificate"),
+    kind("Gateway", "gateway.networking.k8s.io/v1", "gateway"),
+    Kind { workload_spec: Some(&[]), ..kind("Deployment", "apps/v1", "deployment") },
+    Kind { workload_spec: Some(&[]), ..kind("StatefulSet", "apps/v1", "stateful-set") },
+    Kind { workload_spec: Some(&[]), ..kind("DaemonSet", "apps/v1", "daemon-set") },
+    Kind { workload_spec: Some(&[]), ..kind("Job", "batch/v1", "job") },
+    Kind { workload_spec: Some(&["jobTemplate", "spec"]), ..kind("CronJob", "batch/v1", "cron-job") },
+];
+
+/// An object as the API server returned it, and what its entity carries besides.
+#[derive(Debug, Deserialize)]
+pub struct LiveObject {
+    kind: String,
+    cluster: ClusterRef,
+    metadata: Value,
+    spec: Option<Object>,
+    endpoints: Option<Vec<Value>>,
+    service: Option<Value>,
+}
+
+/// The entity of an object: its metadata and, for a workload, its spec. Never its status or data.
+pub fn resource_entity(object: LiveObject) -> Result<Value> {
+    let LiveObject { kind, cluster, mut metadata, spec, endpoints, service } = object;
+    let kind = KINDS.iter().find(|known| known.name == kind).ok_or_else(|| {
+        ErrorCode::InvalidArgument
+            .error(format!("{} is not a kind that has an entity", quote(&kind)))
+            .at("kind")
+    })?;
+    let is_namespaced = kind.name != "Namespace";
+    let required = |key: &str| from_value::<String>(metadata[key].clone()).at(key).at("metadata");
+    let meta = EntityMeta::titled(&format!("k8s.{}.v1", kind.slug), required("uid")?, required("name")?);
+    if is_namespaced {
+        required("namespace")?;
+    }
+    if let ("Secret", Some(Value::Object(annotations))) = (kind.name, metadata.get_mut("annotations")) {
+        annotations.shift_remove(LAST_APPLIED);
+    }
+    let spec = kind.workload_spec.map(|path| workload_spec(spec.unwrap_or_default(), path)).transpose();
+
+    Ok(without_nulls(json!({
+        "$meta": meta,
+        "clusterId": cluster.id,
+        "clusterName": cluster.name,
+        "apiVersion": kind.api_version,
+        "kind": kind.name,
+        "isNamespaced": is_namespaced,
+        "metadata": metadata,
+        "spec": spec.at("spec")?,
+        "endpoints": endpoints,
+        "service": service,
+    })))
+}
+
+/// Highstate's schema requires the lists that the API server omits when they are empty.
+fn workload_spec(mut whole: Object, path: &[&str]) -> Result<Object> {
+    let mut spec = std::mem::take(object_at(&mut whole, path)?);
+    for (index, container) in
+        list_at(object_at(&mut spec, &["template", "spec"])?, "containers")?.iter_mut().enumerate()
+    {
+        let named = container.as_object_mut().filter(|it| it.get("name").is_some_and(Value::is_string));
+        let ports = named
+            .ok_or_else(|| Error::expected("a container with a name"))
+            .and_then(|it| list_at(it, "ports"));
+        ports.at_index(index).at("template.spec.containers")?;
+    }
+    Ok(spec)
+}
+
+/// Which object an entity stands for. An entity may be cut down to these members on its way to us.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EntityRef {
+    /// The `id` of its cluster.
+    pub cluster_id: String,
+    /// The `name` of its cluster.
+    pub cluster_name: String,
+    /// Its name.
+    pub name: String,
+    /// Its namespace, unless it is cluster-wide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+}
+
+impl EntityRef {
+    /// Reads an entity of any kind and age.
+    pub fn read(entity: &Value) -> Result<Self> {
+        if !entity.is_object() {
+            return Err(Error::expected("the entity of a Kubernetes object"));
+        }
+        let metadata = &entity["metadata"];
+        Ok(Self {
+            cluster_id: from_value(entity["clusterId"].clone()).at("clusterId")?,
+            cluster_name: from_value(entity["clusterName"].clone()).at("clusterName")?,
+            name: from_value(metadata["name"].clone()).at("metadata.name")?,
+            namespace: from_value(metadata["namespace"].clone()).at("metadata.namespace")?,
+        })
+    }
+
+    /// The `apiVersion` and `kind` of an entity. An older one has only a `type`, from which both follow.
+    pub fn type_of(entity: &Value) -> Option<(&str, &str)> {
+        if member(entity, "kind").is_some() {
+            return Some((entity["apiVersion"].as_str()?, entity["kind"].as_str()?));
+        }
+        KINDS.iter().find(|kind| entity["type"] == kind.slug).map(|kind| (kind.api_version, kind.name))
+    }
+
+    /// Refuses an entity of another cluster, where its name would mean another object.
+    pub fn check_cluster(entity: &Value, cluster_id: &str) -> Result<()> {
+        let own_id: String = from_value(entity["clusterId"].clone()).at("entity.clusterId")?;
+        if own_id == cluster_id {
+            return Ok(());
+        }
+        let kind =
+            entity["kind"].as_str().or(Self::type_of(entity).map(|(_, kind)| kind)).unwrap_or("object");
+        Err(ErrorCode::ClusterMismatch.error(format!(
+            "the {} {} is in the cluster {}, but the cluster given is {}; pass the entity's own cluster",
+            kind.escape_debug(),
+            quote(entity["metadata"]["name"].as_str().unwrap_or_default()),
+            quote(&own_id),
+            quote(cluster_id),
+        )))
+    }
+}

@@ -1,0 +1,112 @@
+//! A user's arguments: a rule takes the members that it reads, and the rest passes through untouched.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Object, from_value};
+use crate::error::{Locate, quote};
+use crate::{Error, ErrorCode, Result};
+
+/// An object being taken apart. A member that is `null` counts as absent.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Fields(Object);
+
+impl Fields {
+    /// Refuses anything but an object.
+    pub fn new(value: Value) -> Result<Self> {
+        match value {
+            Value::Object(object) => Ok(Self(object)),
+            _ => Err(Error::expected("an object")),
+        }
+    }
+
+    /// The member `key`, left in place.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key).filter(|value| !value.is_null())
+    }
+
+    /// Whether `key` is given.
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// Reads `key` and leaves it in place.
+    pub fn peek<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        self.get(key).cloned().map(from_value).transpose().at(key)
+    }
+
+    /// Removes `key` and reads it.
+    pub fn take<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
+        self.take_with(key, from_value)
+    }
+
+    /// Removes `key`, which must be given, and reads it.
+    pub fn require<T: DeserializeOwned>(&mut self, key: &str) -> Result<T> {
+        self.take(key)?.ok_or_else(|| ErrorCode::InvalidArgument.error("is required").at(key))
+    }
+
+    /// Removes a boolean that defaults to false.
+    pub fn flag(&mut self, key: &str) -> Result<bool> {
+        Ok(self.take(key)?.unwrap_or(false))
+    }
+
+    /// Removes `key` and reads it with `parse`.
+    pub fn take_with<T>(&mut self, key: &str, parse: impl FnOnce(Value) -> Result<T>) -> Result<Option<T>> {
+        self.0.shift_remove(key).filter(|value| !value.is_null()).map(parse).transpose().at(key)
+    }
+
+    /// Removes a list that defaults to empty, and reads each item with `parse`.
+    pub fn list<T>(&mut self, key: &str, parse: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+        Ok(self.take_with(key, |value| list_of(value, parse))?.unwrap_or_default())
+    }
+
+    /// Removes a pair such as `port` and `ports`, which is one list with the singular first.
+    ///
+    /// A singular of `false` or `""` is skipped, since programs write `port: exposed && { ... }`.
+    pub fn pair<T>(&mut self, singular: &str, mut parse: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+        let first = self.take_with(singular, |value| {
+            if value == false || value == "" { Ok(None) } else { parse(value).map(Some) }
+        })?;
+        let mut all = self.list(&format!("{singular}s"), parse)?;
+        all.splice(0..0, first.flatten());
+        Ok(all)
+    }
+
+    /// Removes members that no rule here reads.
+    pub fn discard(&mut self, keys: &[&str]) {
+        self.0.retain(|key, _| !keys.contains(&key.as_str()));
+    }
+
+    /// Refuses any key outside `known`, suggesting the nearest: where a typo would widen access.
+    pub fn refuse_unknown(&self, known: &[impl AsRef<str>]) -> Result<()> {
+        let known = || known.iter().map(AsRef::as_ref);
+        let Some(stray) = self.0.keys().find(|key| self.has(key) && !known().any(|name| name == *key)) else {
+            return Ok(());
+        };
+        let start: String = stray.chars().take(64).collect();
+        let nearest =
+            known().min_by_key(|name| strsim::damerau_levenshtein(name, &start)).unwrap_or_default();
+        Err(ErrorCode::InvalidArgument
+            .error(format!("unknown key {}; did you mean {nearest}?", quote(stray))))
+    }
+
+    /// What no rule has taken.
+    pub fn rest(self) -> Object {
+        self.0
+    }
+}
+
+/// Reads each item of a JSON array, naming the index of one that fails.
+pub fn list_of<T>(value: Value, parse: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+    match value {
+        Value::Array(items) => each(items, parse),
+        _ => Err(Error::expected("an array")),
+    }
+}
+
+/// Maps each item, naming the index of one that fails.
+pub fn each<I: IntoIterator, T>(items: I, mut parse: impl FnMut(I::Item) -> Result<T>) -> Result<Vec<T>> {
+    items.into_iter().enumerate().map(|(index, item)| parse(item).at_index(index)).collect()
+}

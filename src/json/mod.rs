@@ -1,0 +1,38 @@
+//! Reading and combining JSON, with errors that name the path and never the value.
+
+mod fields;
+mod merge;
+mod read;
+
+pub use fields::{Fields, each, list_of};
+pub use merge::{list_at, merge, merged, object_at};
+pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};
+
+use serde::Serialize;
+use serde_json::Value;
+
+/// A JSON object. It keeps the order of its keys.
+pub type Object = serde_json::Map<String, Value>;
+
+/// The JSON of one of our own types.
+pub fn to_value(value: impl Serialize) -> Value {
+    serde_json::to_value(value).expect("our types have string keys and infallible serializers")
+}
+
+/// The member `key` of `value`, unless it is absent or `null`, which mean the same.
+pub fn member<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
+    value.get(key).filter(|member| !member.is_null())
+}
+
+/// The items of `value`, or none if it is not a list: the API server omits empty lists.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// `value` without those of its own members that are `null`.
+pub fn without_nulls(mut value: Value) -> Value {
+    if let Value::Object(object) = &mut value {
+        object.retain(|_, member| !member.is_null());
+    }
+    value
+}

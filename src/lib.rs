@@ -1,0 +1,20 @@
+//! The rules of `highstate-k8s-native`, on plain data.
+//!
+//! Imports run one way: [`json`], [`network`], [`entity`], the other domains, then the bindings.
+//! `docs/architecture.md` has the reasons.
+
+pub mod access;
+pub mod entity;
+pub mod error;
+pub mod json;
+pub mod meta;
+pub mod names;
+pub mod network;
+
+#[cfg(feature = "bindings")]
+pub mod bindings;
+
+#[cfg(test)]
+mod property;
+
+pub use error::{Error, ErrorCode, Result};

@@ -1,0 +1,60 @@
+//! `$meta`, which every entity carries, and the id that Highstate derives from it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+const ID_NAMESPACE: &str = "3cd37048-7c50-43a9-a2b9-ff7ff2b5ee79";
+const ID_LENGTH: usize = 24;
+
+/// What kind of thing an entity describes, and which one.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct EntityMeta {
+    /// A versioned name, such as `k8s.secret.v1`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Stable for the thing described.
+    pub identity: String,
+    /// For display.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+}
+
+impl EntityMeta {
+    /// A `$meta` with a title.
+    pub fn titled(kind: &str, identity: impl Into<String>, title: impl Into<String>) -> Self {
+        Self { kind: kind.to_owned(), identity: identity.into(), title: Some(title.into()) }
+    }
+
+    /// The type and identity in an entity's `$meta`. Two entities have one id exactly if these agree.
+    pub fn key_of(entity: &Value) -> Option<(&str, &str)> {
+        let meta = entity.get("$meta")?;
+        Some((meta["type"].as_str()?, meta["identity"].as_str()?))
+    }
+
+    /// Highstate's id of the entity: 24 base-36 digits of a SHA-256, the first of them a letter.
+    pub fn id(&self) -> String {
+        let digest = Sha256::digest(format!("{ID_NAMESPACE}:{}:{}", self.kind, self.identity));
+        let digits = base36(digest.into()).into_iter().skip(1).take(ID_LENGTH).enumerate();
+        digits
+            .map(|(place, digit)| if place == 0 && digit < 10 { digit + 10 } else { digit })
+            .filter_map(|digit| char::from_digit(digit, 36))
+            .collect()
+    }
+}
+
+/// The digits of a big-endian number, most significant first, by long division.
+fn base36(mut number: [u8; 32]) -> Vec<u32> {
+    let mut digits = Vec::new();
+    while number != [0; 32] {
+        let mut remainder = 0;
+        for byte in &mut number {
+            let dividend = remainder * 256 + u32::from(*byte);
+            *byte = (dividend / 36) as u8;
+            remainder = dividend % 36;
+        }
+        digits.push(remainder);
+    }
+    digits.reverse();
+    digits
+}

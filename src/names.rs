@@ -1,0 +1,125 @@
+//! Kubernetes's rules for names, and our repairs of names that break them.
+//!
+//! A repaired name is stored in clusters and in Pulumi state, so these functions must never change.
+
+use sha2::{Digest, Sha256};
+
+const LABEL_LENGTH: usize = 63;
+const SUBDOMAIN_LENGTH: usize = 253;
+/// A dash and eight hex digits.
+const SUFFIX_LENGTH: usize = 9;
+
+/// The SHA-256 of `text`, in lower-case hex.
+pub fn sha256_hex(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
+}
+
+/// A stable id in the shape of a UUID, made from `text`.
+pub fn uid_of(text: &str) -> String {
+    let hex = sha256_hex(text);
+    [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..32]].join("-")
+}
+
+fn is_alphanumeric(c: char) -> bool {
+    c.is_ascii_lowercase() || c.is_ascii_digit()
+}
+
+fn is_part(text: &str) -> bool {
+    text.starts_with(is_alphanumeric)
+        && text.ends_with(is_alphanumeric)
+        && text.chars().all(|c| is_alphanumeric(c) || c == '-')
+}
+
+/// Whether `text` may name a container or a volume.
+pub fn is_dns_label(text: &str) -> bool {
+    text.len() <= LABEL_LENGTH && is_part(text)
+}
+
+/// Whether `text` may name most kinds of object.
+pub fn is_dns_subdomain(text: &str) -> bool {
+    text.len() <= SUBDOMAIN_LENGTH && text.split('.').all(is_part)
+}
+
+/// Whether `text` may name a container's port.
+pub fn is_port_name(text: &str) -> bool {
+    text.len() <= 15
+        && is_part(text)
+        && !text.contains("--")
+        && text.contains(|c: char| c.is_ascii_lowercase())
+}
+
+/// `text` in lower case, with one dash for each run of characters that are not `allowed`.
+fn with_dashes(text: &str, allowed: impl Fn(char) -> bool) -> String {
+    let mut result = String::new();
+    let mut in_run = false;
+    for c in text.to_lowercase().chars() {
+        if allowed(c) {
+            result.push(c);
+        } else if !in_run {
+            result.push('-');
+        }
+        in_run = !allowed(c);
+    }
+    result
+}
+
+/// Keeps apart the names that a repair would make equal.
+fn with_digest(stem: &str, original: &str) -> String {
+    let digest = &sha256_hex(original)[..SUFFIX_LENGTH - 1];
+    if stem.is_empty() { digest.to_owned() } else { format!("{stem}-{digest}") }
+}
+
+/// `text` if it is a DNS label, else a label that stands for it alone.
+pub fn safe_label(text: &str) -> String {
+    if is_dns_label(text) {
+        return text.to_owned();
+    }
+    let lower = text.to_lowercase();
+    let dashed = lower.chars().map(|c| if is_alphanumeric(c) { c } else { '-' });
+    let stem: String = dashed.take(LABEL_LENGTH - SUFFIX_LENGTH).collect();
+    with_digest(stem.trim_matches('-'), text)
+}
+
+/// `text` if it is a DNS subdomain, else a subdomain that stands for it alone.
+pub fn safe_subdomain(text: &str) -> String {
+    if is_dns_subdomain(text) {
+        return text.to_owned();
+    }
+    let mut stem = with_dashes(text, |c| is_alphanumeric(c) || c == '-' || c == '.');
+    stem.truncate(SUBDOMAIN_LENGTH - SUFFIX_LENGTH);
+    let parts: Vec<_> =
+        stem.split('.').map(|part| part.trim_matches('-')).filter(|part| !part.is_empty()).collect();
+    with_digest(&parts.join("."), text)
+}
+
+/// `text` if it is a DNS subdomain, else its letters and digits joined by dashes. It may be empty.
+pub fn slug(text: &str) -> String {
+    if is_dns_subdomain(text) {
+        return text.to_owned();
+    }
+    with_dashes(text, is_alphanumeric).trim_matches('-').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn repairs_are_pinned() {
+        assert_eq!(safe_label("example.com"), "example-com-a379a6f6");
+        assert_eq!(safe_subdomain("A__b.-.c"), format!("a-b.c-{}", &sha256_hex("A__b.-.c")[..8]));
+        assert_eq!(slug("-myApp__1."), "myapp-1");
+    }
+
+    proptest! {
+        #![proptest_config(crate::property::seeded())]
+
+        #[test]
+        fn every_repair_is_valid(text in "[-._a-cA-Cİé0-2 /]{0,300}") {
+            prop_assert!(is_dns_label(&safe_label(&text)));
+            prop_assert!(is_dns_subdomain(&safe_subdomain(&text)));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Addresses, subnets and endpoints, and the choice among endpoints.
+//!
+//! Text and objects are parsed once into [`Address`] and [`Endpoint`], which serialize as Highstate's
+//! entities. An entity that is already complete is the caller's own object, so functions that may hand
+//! one back answer with [`Entry::Given`] and its position, not with a copy.
+
+mod address;
+mod endpoint;
+mod list;
+mod object;
+mod selection;
+mod text;
+
+pub use address::{Address, Subnet};
+pub use endpoint::{Application, Endpoint, Host, Level, Port, Protocol, Transport};
+pub use list::{Entry, merge_addresses, merge_endpoints, parse_endpoints};
+pub use object::{check_metadata_keys, is_complete};
+pub use selection::{
+    SERVICE_KEY, ServiceMetadata, TargetPort, Vantage, best_endpoint, require_best_endpoint,
+};
+
+#[cfg(test)]
+mod tests;
