@@ -10,6 +10,7 @@ pub mod json;
 pub mod meta;
 pub mod names;
 pub mod network;
+pub mod yaml;
 
 #[cfg(feature = "bindings")]
 pub mod bindings;

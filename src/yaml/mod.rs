@@ -1,0 +1,52 @@
+//! YAML and JSON text, typed as kubectl's loader (`sigs.k8s.io/yaml`) types it.
+//!
+//! That loader follows YAML 1.1, so `no` is a boolean and `0123` a number. Only the parser's events are
+//! used: serde-saphyr's own typing differs, and its messages quote the text, which may hold secrets.
+//! An error here gives a line number at most.
+
+mod encoding;
+mod scalar;
+mod tree;
+
+pub use encoding::decode;
+use serde_json::Value;
+
+use crate::{Error, ErrorCode, Result};
+
+/// The longest text that is read.
+pub const MAX_MEGABYTES: usize = 16;
+/// [`MAX_MEGABYTES`] in bytes.
+pub const MAX_BYTES: usize = MAX_MEGABYTES << 20;
+
+/// Reads the first document of `text`, which is `null` if there is none.
+pub fn read(text: &str) -> Result<Value> {
+    check_size(text.len())?;
+    if let Some(offset) = text.find(|c| !is_printable(c)) {
+        let line = line_after(&text.as_bytes()[..offset]);
+        return Err(invalid(line, "remove the control character, and save the text as UTF-8"));
+    }
+    tree::first_document(text.strip_prefix('\u{feff}').unwrap_or(text))
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_BYTES {
+        return Err(ErrorCode::LimitExceeded.error(format!("larger than {MAX_MEGABYTES} MiB")));
+    }
+    Ok(())
+}
+
+fn is_printable(c: char) -> bool {
+    matches!(c, '\t' | '\n' | '\r' | '\u{85}') || !(c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'))
+}
+
+/// The number of the line on which `start` ends.
+fn line_after(start: &[u8]) -> usize {
+    start.split(|byte| *byte == b'\n').count()
+}
+
+fn invalid(line: usize, fix: &'static str) -> Error {
+    ErrorCode::InvalidArgument.error(format!("invalid YAML at line {line}; {fix}"))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,200 @@
+//! The parser's events, put together as one value: aliases are copied out and merge keys applied.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, Tag};
+
+use super::{invalid, scalar};
+use crate::json::{MAX_DEPTH, Object};
+use crate::{Error, ErrorCode, Result};
+
+/// The most memory that a document may take, the copies made for its anchors and aliases included.
+const MAX_EXPANDED_MEGABYTES: usize = 64;
+/// What a value counts for besides its text, which allows about a million values.
+const VALUE_BYTES: usize = 64;
+const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
+const SYNTAX_FIX: &str = "check the indentation, quotes and brackets on it and just above it";
+
+/// A value, and what a copy of it would cost.
+#[derive(Clone)]
+struct Node {
+    value: Value,
+    bytes: usize,
+    height: usize,
+}
+
+impl Node {
+    fn new(text_bytes: usize, value: Value) -> Self {
+        Self { value, bytes: VALUE_BYTES + text_bytes, height: 0 }
+    }
+
+    fn adopt(&mut self, child: Self) -> Value {
+        self.bytes += child.bytes;
+        self.height = self.height.max(child.height + 1);
+        child.value
+    }
+}
+
+struct Builder<'text> {
+    text: &'text str,
+    parser: Parser<'text, StrInput<'text>>,
+    /// Of the latest event.
+    span: Span,
+    anchors: HashMap<usize, Node>,
+    spent_bytes: usize,
+}
+
+/// Reads up to the end of the first document, and no further.
+pub fn first_document(text: &str) -> Result<Value> {
+    let mut options = Options::default();
+    options.set_emit_comments(false);
+    // kubectl's parser descends from libyaml, and these two are libyaml's habits.
+    options.bom_inside_document_as_content = true;
+    options.block_scalar_eof_without_line_feed = true;
+    let parser = Parser::new_from_str_with_options(text, options);
+    let mut builder =
+        Builder { text, parser, span: Span::default(), anchors: HashMap::new(), spent_bytes: 0 };
+    loop {
+        match builder.next()? {
+            Event::StreamStart | Event::DocumentStart(..) => {}
+            Event::StreamEnd => return Ok(Value::Null),
+            event => return Ok(builder.node(event, 0)?.value),
+        }
+    }
+}
+
+impl<'text> Builder<'text> {
+    fn next(&mut self) -> Result<Event<'text>> {
+        let next = self.parser.next_event().ok_or_else(|| self.invalid(SYNTAX_FIX))?;
+        let (event, span) = next.map_err(|error| match error.kind() {
+            ErrorKind::RecursionLimitExceeded => too_deep(),
+            ErrorKind::UnknownAnchor => invalid(error.marker().line(), "define the anchor before its alias"),
+            ErrorKind::TabNotAllowed
+            | ErrorKind::TabInBlockIndentation
+            | ErrorKind::TabInIndentation
+            | ErrorKind::TabInPlainScalar => invalid(error.marker().line(), "indent with spaces, not tabs"),
+            _ => invalid(error.marker().line(), SYNTAX_FIX),
+        })?;
+        self.span = span;
+        Ok(event)
+    }
+
+    fn invalid(&self, fix: &'static str) -> Error {
+        invalid(self.span.start.line(), fix)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.spent_bytes += bytes;
+        if self.spent_bytes > MAX_EXPANDED_MEGABYTES << 20 {
+            let message = format!(
+                "holds more than a million values or {MAX_EXPANDED_MEGABYTES} MiB, with its aliases expanded"
+            );
+            return Err(ErrorCode::LimitExceeded.error(message));
+        }
+        Ok(())
+    }
+
+    /// The node that starts with `event`, inside `depth` collections.
+    fn node(&mut self, event: Event<'text>, depth: usize) -> Result<Node> {
+        self.spend(VALUE_BYTES)?;
+        let anchor = event.anchor_id();
+        let node = match event {
+            Event::Alias(anchor) => self.alias(anchor, depth)?,
+            Event::Scalar(text, style, _, tag) => self.scalar(&text, style, tag.as_deref())?,
+            _ if depth == MAX_DEPTH => return Err(too_deep()),
+            Event::SequenceStart(..) => self.sequence(depth + 1)?,
+            Event::MappingStart(..) => self.mapping(depth + 1)?,
+            _ => return Err(self.invalid(SYNTAX_FIX)),
+        };
+        if let Some(anchor) = anchor {
+            self.spend(node.bytes)?;
+            self.anchors.insert(anchor, node.clone());
+        }
+        Ok(node)
+    }
+
+    fn alias(&mut self, anchor: usize, depth: usize) -> Result<Node> {
+        let node = self.anchors.get(&anchor).cloned();
+        let node = node.ok_or_else(|| self.invalid("an alias cannot stand inside its own anchor"))?;
+        self.spend(node.bytes)?;
+        if depth + node.height > MAX_DEPTH { Err(too_deep()) } else { Ok(node) }
+    }
+
+    fn scalar(&mut self, text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Node> {
+        self.spend(text.len())?;
+        let source = self.span.byte_range().and_then(|range| self.text.get(range));
+        if style == ScalarStyle::DoubleQuoted && source.is_some_and(scalar::has_json_only_escape) {
+            return Err(
+                self.invalid("write the character itself: kubectl reads neither \\/ nor surrogate escapes")
+            );
+        }
+        let value = match tag {
+            Some(tag) => scalar::tagged(text, &tag.suffix_in_namespace(STANDARD_TAGS).unwrap_or_default()),
+            None if style == ScalarStyle::Plain => scalar::plain(text),
+            None => Ok(text.into()),
+        };
+        Ok(Node::new(text.len(), value.map_err(|fix| self.invalid(fix))?))
+    }
+
+    fn sequence(&mut self, depth: usize) -> Result<Node> {
+        let mut node = Node { height: 1, ..Node::new(0, Value::Null) };
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd => return Ok(Node { value: items.into(), ..node }),
+                event => items.push(node.adopt(self.node(event, depth)?)),
+            }
+        }
+    }
+
+    /// Of two equal keys the later wins, even if it comes from a merge key.
+    fn mapping(&mut self, depth: usize) -> Result<Node> {
+        let mut node = Node { height: 1, ..Node::new(0, Value::Null) };
+        let mut members = Object::new();
+        loop {
+            let event = self.next()?;
+            if event == Event::MappingEnd {
+                return Ok(Node { value: members.into(), ..node });
+            }
+            let is_merge = is_merge_key(&event);
+            let key = match node.adopt(self.node(event, depth)?) {
+                Value::String(key) => key,
+                key @ (Value::Number(_) | Value::Bool(_)) => key.to_string(),
+                _ => return Err(self.invalid("a key must be a string, a number or a boolean")),
+            };
+            let event = self.next()?;
+            let is_list = matches!(event, Event::SequenceStart(..));
+            match node.adopt(self.node(event, depth)?) {
+                value if !is_merge => drop(members.insert(key, value)),
+                // The first of a list wins, so it goes last.
+                Value::Array(list) if is_list => {
+                    list.into_iter().rev().try_for_each(|merged| self.merge(&mut members, merged))?;
+                }
+                merged => self.merge(&mut members, merged)?,
+            }
+        }
+    }
+
+    fn merge(&self, members: &mut Object, merged: Value) -> Result<()> {
+        let Value::Object(merged) = merged else {
+            return Err(self.invalid("<< takes a mapping, or a list of mappings written in place"));
+        };
+        members.extend(merged);
+        Ok(())
+    }
+}
+
+fn is_merge_key(event: &Event<'_>) -> bool {
+    match event {
+        Event::Scalar(text, style, _, None) => text == "<<" && *style == ScalarStyle::Plain,
+        Event::Scalar(text, _, _, Some(tag)) => {
+            text == "<<" && tag.suffix_in_namespace(STANDARD_TAGS).is_some_and(|name| name == "merge")
+        }
+        _ => false,
+    }
+}
+
+fn too_deep() -> Error {
+    ErrorCode::LimitExceeded.error(format!("nested more than {MAX_DEPTH} levels deep"))
+}
