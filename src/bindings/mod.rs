@@ -5,4 +5,5 @@
 
 mod bridge;
 pub mod entity;
+pub mod kubeconfig;
 pub mod network;

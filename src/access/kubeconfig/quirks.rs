@@ -1,0 +1,66 @@
+//! The quirks among a cluster's options. They are checked here, and kept as they were written.
+
+use std::net::IpAddr;
+
+use serde_json::Value;
+
+use super::source::take_text;
+use crate::error::Locate;
+use crate::json::{Fields, Object, without_nulls};
+use crate::network::Port;
+use crate::{Error, Result};
+
+/// The quirks, each of which is also an option by itself.
+pub const NAMES: [&str; 3] = ["fallbackKubeApiAccess", "tunDevicePolicy", "externalServiceType"];
+const CHECKS: [fn(&Value) -> Result<()>; 3] = [check_api_access, check_tun_policy, check_service_type];
+
+/// Removes `quirks` and the quirks beside it, which win. `None` if there is neither.
+pub fn take(options: &mut Fields) -> Result<Option<Object>> {
+    let mut quirks = options.take_with("quirks", |value| take_each(&mut known_fields(&value, &NAMES)?))?;
+    for (name, quirk) in take_each(options)? {
+        quirks.get_or_insert_default().insert(name, quirk);
+    }
+    Ok(quirks)
+}
+
+/// The members of an object that may have no others than `known`.
+pub fn known_fields(value: &Value, known: &[&str]) -> Result<Fields> {
+    let fields = Fields::new(value.clone())?;
+    fields.refuse_unknown(known)?;
+    Ok(fields)
+}
+
+fn take_each(fields: &mut Fields) -> Result<Object> {
+    let mut quirks = Object::new();
+    for (name, check) in NAMES.into_iter().zip(CHECKS) {
+        let quirk = fields.take_with(name, |quirk| check(&quirk).map(|()| without_nulls(quirk)))?;
+        quirks.extend(quirk.map(|quirk| (name.to_owned(), quirk)));
+    }
+    Ok(quirks)
+}
+
+fn check_api_access(access: &Value) -> Result<()> {
+    let address: String = known_fields(access, &["serverIp", "serverPort"])?.require("serverIp")?;
+    address.parse::<IpAddr>().map_err(|_| Error::expected("an IP address")).at("serverIp")?;
+    Port::read(&access["serverPort"]).map(drop).at("serverPort")
+}
+
+fn check_tun_policy(policy: &Value) -> Result<()> {
+    match policy["type"].as_str() {
+        Some("host") => known_fields(policy, &["type"]).map(drop),
+        Some("plugin") => {
+            let mut fields = known_fields(policy, &["type", "resourceName", "resourceValue"])?;
+            ["resourceName", "resourceValue"].into_iter().try_for_each(|key| {
+                take_text(&mut fields, key)?.map(drop).ok_or_else(|| Error::expected("a string").at(key))
+            })
+        }
+        _ => Err(Error::expected("an object whose type is \"host\" or \"plugin\"")),
+    }
+}
+
+fn check_service_type(service_type: &Value) -> Result<()> {
+    match service_type.as_str() {
+        Some("NodePort" | "LoadBalancer") => Ok(()),
+        _ => Err(Error::expected("\"NodePort\" or \"LoadBalancer\"")),
+    }
+}
