@@ -1,1 +1,120 @@
+use proptest::prelude::*;
+use serde_json::json;
 
+use super::*;
+use crate::json::MAX_DEPTH;
+
+fn refusal(text: &str) -> Error {
+    read(text).unwrap_err()
+}
+
+#[test]
+fn scalars_have_the_types_of_yaml_1_1() {
+    let text = "[yes, Off, n, oN, ~, 0123, 089, 0x1F, -0b11, 1_000, 1e3, 1.30, 1e999, 1:30, 2024-01-02, '1', !!str 1]";
+    let typed = json!([
+        true,
+        false,
+        false,
+        "oN",
+        null,
+        83,
+        89,
+        31,
+        -3,
+        1000,
+        1000,
+        1.3,
+        "1e999",
+        "1:30",
+        "2024-01-02",
+        "1",
+        "1"
+    ]);
+    assert_eq!(read(text).unwrap(), typed);
+    assert_eq!(read("{1: a, on: b}").unwrap(), json!({ "1": "a", "true": "b" }));
+}
+
+#[test]
+fn the_later_key_wins_and_the_first_merged_mapping() {
+    let text = "a: &a {x: 1, w: 1}\nb: {x: 0, <<: [*a, {x: 2, z: 2}], w: 3}";
+    assert_eq!(read(text).unwrap()["b"], json!({ "x": 1, "w": 3, "z": 2 }));
+}
+
+#[test]
+fn only_the_first_document_is_read() {
+    assert_eq!(read("\u{feff}---\r\na: 1\r\n---\r\n: [").unwrap(), json!({ "a": 1 }));
+    assert_eq!(read("# nothing").unwrap(), Value::Null);
+}
+
+#[test]
+fn errors_give_the_line_and_the_fix() {
+    for (text, message) in [
+        ("a: 1\nb:\n\tc: 1", "line 3; indent with spaces"),
+        ("é: 'é'\n\t# note\nb: 1", "line 2; indent with spaces"),
+        ("a: 1\nb: *c", "line 2; define the anchor"),
+        ("a: 1\n\nb: \0", "line 3; remove the control character"),
+        ("```yaml\na: 1\n```", "line 1; remove the backticks"),
+    ] {
+        let error = refusal(text).to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn utf16_needs_its_byte_order_mark() {
+    let units = || "\u{feff}a: é😀".encode_utf16();
+    assert_eq!(decode(units().flat_map(u16::to_le_bytes).collect()).unwrap(), "a: é😀");
+    assert_eq!(decode(units().flat_map(u16::to_be_bytes).collect()).unwrap(), "a: é😀");
+    assert!(decode(vec![0xff, 0xfe, b'a']).is_err());
+    assert!(decode(b"a: 1\nb: \xe9".to_vec()).unwrap_err().to_string().contains("line 2"));
+}
+
+#[test]
+fn reads_up_to_the_limits() {
+    let nested = |depth, inner: &str| format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
+    assert!(read(&nested(MAX_DEPTH, "")).is_ok());
+
+    let doubling: String = (1..40).map(|n| format!("- &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+    for text in [
+        nested(MAX_DEPTH + 1, ""),
+        "- ".repeat(100_000),
+        format!("- &deep {}\n- {}", nested(100, ""), nested(100, "*deep")),
+        format!("- &a0 x\n{doubling}"),
+        "#".repeat(MAX_BYTES + 1),
+    ] {
+        assert_eq!(refusal(&text).code(), ErrorCode::LimitExceeded);
+    }
+}
+
+fn any_json() -> impl Strategy<Value = Value> {
+    const TEXT: &str = "[ -~é😀\n\t]{0,12}";
+    let leaf = prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        any::<i64>().prop_map(Value::from),
+        TEXT.prop_map(Value::from),
+    ];
+    leaf.prop_recursive(4, 32, 4, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+            prop::collection::vec((TEXT, inner), 0..4).prop_map(Value::from_iter),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::property::seeded())]
+
+    #[test]
+    fn json_reads_as_itself(value in any_json()) {
+        prop_assert_eq!(&read(&value.to_string()).unwrap(), &value);
+        prop_assert_eq!(&read(&format!("{value:#}").replace("\n  ", "\n\t")).unwrap(), &value);
+    }
+
+    #[test]
+    fn no_error_quotes_the_text(text in "(SECRET|é|<<|---|!!int|[-:,&*!|>'\"%#?\\[\\]{}\\\\ \t\n]){0,24}") {
+        if let Err(error) = read(&text) {
+            prop_assert!(!error.to_string().contains("SECRET"));
+        }
+    }
+}

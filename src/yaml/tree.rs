@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
-use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, Tag};
+use serde_saphyr::granit_parser::{
+    ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag,
+};
 
-use super::{invalid, scalar};
+use super::{invalid, line_after, scalar};
 use crate::json::{MAX_DEPTH, Object};
 use crate::{Error, ErrorCode, Result};
 
@@ -14,6 +16,7 @@ const MAX_EXPANDED_MEGABYTES: usize = 64;
 /// What a value counts for besides its text, which allows about a million values.
 const VALUE_BYTES: usize = 64;
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
+const TAB_FIX: &str = "indent with spaces, not tabs";
 const SYNTAX_FIX: &str = "check the indentation, quotes and brackets on it and just above it";
 
 /// A value, and what a copy of it would cost.
@@ -41,6 +44,10 @@ struct Builder<'text> {
     parser: Parser<'text, StrInput<'text>>,
     /// Of the latest event.
     span: Span,
+    /// The offset up to which events have covered the text.
+    covered: usize,
+    /// How many brackets and braces are open.
+    flow_depth: usize,
     anchors: HashMap<usize, Node>,
     spent_bytes: usize,
 }
@@ -53,8 +60,15 @@ pub fn first_document(text: &str) -> Result<Value> {
     options.bom_inside_document_as_content = true;
     options.block_scalar_eof_without_line_feed = true;
     let parser = Parser::new_from_str_with_options(text, options);
-    let mut builder =
-        Builder { text, parser, span: Span::default(), anchors: HashMap::new(), spent_bytes: 0 };
+    let mut builder = Builder {
+        text,
+        parser,
+        span: Span::default(),
+        covered: 0,
+        flow_depth: 0,
+        anchors: HashMap::new(),
+        spent_bytes: 0,
+    };
     loop {
         match builder.next()? {
             Event::StreamStart | Event::DocumentStart(..) => {}
@@ -73,11 +87,36 @@ impl<'text> Builder<'text> {
             ErrorKind::TabNotAllowed
             | ErrorKind::TabInBlockIndentation
             | ErrorKind::TabInIndentation
-            | ErrorKind::TabInPlainScalar => invalid(error.marker().line(), "indent with spaces, not tabs"),
+            | ErrorKind::TabInPlainScalar => invalid(error.marker().line(), TAB_FIX),
+            ErrorKind::UnexpectedCharacter { character: '`' } => {
+                invalid(error.marker().line(), "remove the backticks")
+            }
+            ErrorKind::CommentNotSeparated => invalid(error.marker().line(), "put a space before the #"),
             _ => invalid(error.marker().line(), SYNTAX_FIX),
         })?;
         self.span = span;
+        self.check_tabs(&event)?;
         Ok(event)
+    }
+
+    /// Outside brackets and scalars, kubectl lets no line start with a tab: not even a blank or a comment.
+    fn check_tabs(&mut self, event: &Event<'_>) -> Result<()> {
+        let Some(range) = self.span.byte_range() else { return Ok(()) };
+        let gap = self.text.get(self.covered..range.start).filter(|_| self.flow_depth == 0);
+        if let Some(offset) = gap.and_then(|gap| gap.find("\n\t")) {
+            return Err(invalid(line_after(&self.text.as_bytes()[..=self.covered + offset]), TAB_FIX));
+        }
+        self.covered = self.covered.max(range.end);
+        match event {
+            Event::SequenceStart(style, ..) | Event::MappingStart(style, ..)
+                if *style == StructureStyle::Flow || self.flow_depth > 0 =>
+            {
+                self.flow_depth += 1
+            }
+            Event::SequenceEnd | Event::MappingEnd => self.flow_depth = self.flow_depth.saturating_sub(1),
+            _ => {}
+        }
+        Ok(())
     }
 
     fn invalid(&self, fix: &'static str) -> Error {
