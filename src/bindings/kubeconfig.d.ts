@@ -37,7 +37,7 @@ export type ContextSummary = {
   context: string
   /** The name of its cluster entry. */
   cluster: string
-  /** As written, less any user name and password. */
+  /** As written, less any user name, password and query. */
   server: string
   /** The context's namespace. */
   namespace: string | null

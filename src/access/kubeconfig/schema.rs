@@ -77,6 +77,10 @@ const CONFIG: Shape = Record(&[
 
 /// Refuses what kubectl cannot load.
 pub fn check(config: &Value) -> Result<()> {
+    // Text pasted from a web page has these after its colons, and then reads as one long string.
+    if config.as_str().is_some_and(|text| text.contains(":\u{a0}")) {
+        return Err(invalid("replace the no-break spaces (U+00A0) with ordinary ones"));
+    }
     if config.is_string() {
         return Err(invalid(
             "expected YAML or JSON with clusters and contexts, not a path, base64 or other text",
@@ -87,7 +91,7 @@ pub fn check(config: &Value) -> Result<()> {
     for list in ["clusters", "contexts", "users", "extensions"] {
         check_names(&config[list]).at(list)?;
     }
-    check_names(&config["preferences"]["extensions"]).at("preferences.extensions")
+    Ok(())
 }
 
 /// These two keys alone are matched in any case.
@@ -97,7 +101,7 @@ fn check_kind(config: &Value) -> Result<()> {
             key.eq_ignore_ascii_case(name) && !value.is_null() && !allowed.iter().any(|text| value == text)
         };
         if is_wrong("kind", &["Config", ""]) {
-            return Err(Error::expected("Config; is this a manifest, and not a kubeconfig?").at("kind"));
+            return Err(Error::expected("exactly Config, as every kubeconfig has").at("kind"));
         }
         if is_wrong("apiVersion", &["v1", "/v1", "/", ""]) {
             return Err(Error::expected("v1").at("apiVersion"));

@@ -24,6 +24,9 @@ impl<'a> Selection<'a> {
     pub fn new(documents: &'a [Document], wanted: Option<&str>) -> Result<Self> {
         let Some(name) = wanted.or_else(|| documents.iter().find_map(Document::current_context)) else {
             let (label, choices) = (label_of(documents), choices(documents, Kind::Context));
+            if documents.iter().all(|document| document.text.trim().is_empty()) {
+                return Err(invalid(format!("{label}: is empty; check the command that wrote it")));
+            }
             return Err(invalid(format!("{label}: no current-context is set; {choices}")));
         };
         let context = find(documents, Kind::Context, name, &label_of(documents))?;

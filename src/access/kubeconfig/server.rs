@@ -8,7 +8,7 @@ use crate::network::{Endpoint, Port, Protocol};
 pub struct Server {
     /// Its host and port, at level 4.
     pub endpoint: Endpoint,
-    /// As it was written, less any user name and password.
+    /// As it was written, less any user name, password and query.
     pub shown: String,
     /// One spelling for all the ways to write it. Cluster ids are made from this, so it must never change.
     pub normalized: String,
@@ -35,10 +35,11 @@ impl Server {
         let (authority, tail) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
         let host_and_port = authority.rsplit('@').next()?;
         let endpoint = endpoint_of(host_and_port, Port::new(default_port)?)?;
-        let path = tail.split(['?', '#']).next()?.trim_end_matches('/');
+        let path = tail.split(['?', '#']).next()?;
+        let base_path = path.trim_end_matches('/');
         Some(Self {
-            shown: format!("{prefix}{host_and_port}{tail}"),
-            normalized: format!("{scheme}://{}{path}", endpoint.to_string().to_lowercase()),
+            shown: format!("{prefix}{host_and_port}{path}"),
+            normalized: format!("{scheme}://{}{base_path}", endpoint.to_string().to_lowercase()),
             endpoint,
         })
     }

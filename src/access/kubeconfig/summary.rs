@@ -27,7 +27,7 @@ pub struct Summary {
     pub context: String,
     /// Its cluster's name.
     pub cluster: String,
-    /// As written, less any user name and password.
+    /// As written, less any user name, password and query.
     pub server: String,
     /// The context's namespace.
     pub namespace: Option<String>,
