@@ -1,0 +1,30 @@
+// Finds the programs that the tests in __test__/cluster run.
+import fs from "node:fs"
+import path from "node:path"
+
+const names = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"]
+
+function isProgram(file) {
+  try {
+    fs.accessSync(file, fs.constants.X_OK)
+    return fs.statSync(file).isFile()
+  } catch {
+    return false
+  }
+}
+
+/**
+ * Looks for each program in KUBEBUILDER_ASSETS, then in PATH.
+ *
+ * @returns {{ paths: Record<string, string>, missing: string[] }} absolute paths by name, and the other names
+ */
+export function findBinaries() {
+  const { KUBEBUILDER_ASSETS, PATH = "" } = process.env
+  const folders = [KUBEBUILDER_ASSETS, ...PATH.split(path.delimiter)].filter(Boolean)
+  const paths = {}
+  for (const name of names) {
+    const found = folders.map(folder => path.resolve(folder, name)).find(isProgram)
+    if (found) paths[name] = found
+  }
+  return { paths, missing: names.filter(name => !paths[name]) }
+}
