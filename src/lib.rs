@@ -4,6 +4,7 @@
 //! `docs/architecture.md` has the reasons.
 
 pub mod access;
+pub mod cluster;
 pub mod entity;
 pub mod error;
 pub mod json;
