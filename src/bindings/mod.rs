@@ -4,6 +4,8 @@
 //! the user's program. The TypeScript types that the bindings name stand in the `.d.ts` beside each file.
 
 mod bridge;
+pub mod cluster;
 pub mod entity;
 pub mod kubeconfig;
 pub mod network;
+mod runtime;

@@ -1,0 +1,87 @@
+//! Runs a future off the event loop, and settles a promise with its result.
+//!
+//! napi's own runtime starts threads when the addon loads. This one starts on first use, and is one thread
+//! for the whole process. Only a pending promise keeps Node alive, so the process still ends by itself.
+
+use std::sync::OnceLock;
+use std::{future, io, thread};
+
+use napi::bindgen_prelude::Object;
+use napi::{Env, JsError};
+use serde::Serialize;
+use tokio::runtime::{Builder, Handle};
+
+use super::bridge::Json;
+use crate::{ErrorCode, Result};
+
+/// A promise of the task's result. `prepare` reads the arguments and makes the task: it runs at once, and
+/// its failure is a rejection too, so that a caller has one place to look.
+pub fn promise<T, Task>(env: &Env, prepare: impl FnOnce() -> Result<Task>) -> napi::Result<Object<'_>>
+where
+    T: Serialize + Send + 'static,
+    Task: Future<Output = Result<T>> + Send + 'static,
+{
+    let task = prepare();
+    let (deferred, promise) = env.create_deferred()?;
+    let settle = move |result: Result<T>| {
+        // `reject` has no room for our `code`, so the error is made as an object, on JavaScript's thread.
+        deferred.resolve(move |env| {
+            result.map(Json).map_err(|error| JsError::from(error).into_unknown(env).into())
+        });
+    };
+    match task {
+        Ok(task) => spawn(task, settle),
+        Err(error) => settle(Err(error)),
+    }
+    Ok(promise)
+}
+
+/// Calls `settle` exactly once, even if the task panics.
+fn spawn<T: Send + 'static>(
+    task: impl Future<Output = Result<T>> + Send + 'static,
+    settle: impl FnOnce(Result<T>) + Send + 'static,
+) {
+    static RUNTIME: OnceLock<io::Result<Handle>> = OnceLock::new();
+    let failure = |message: &str| Err(ErrorCode::ClusterRequestFailed.error(message));
+
+    match RUNTIME.get_or_init(start_runtime) {
+        Ok(runtime) => {
+            let task = runtime.spawn(task);
+            runtime.spawn(async move {
+                // A panic's message may quote anything.
+                settle(task.await.unwrap_or_else(|_| failure("the call panicked; please report this bug")));
+            });
+        }
+        Err(error) => settle(failure(&format!("cannot start the thread for live calls: {}", error.kind()))),
+    }
+}
+
+fn start_runtime() -> io::Result<Handle> {
+    let runtime = Builder::new_current_thread().enable_all().thread_name("k8s-native-wait").build()?;
+    let handle = runtime.handle().clone();
+    thread::Builder::new()
+        .name("k8s-native-io".into())
+        .spawn(move || runtime.block_on(future::pending::<()>()))?;
+    Ok(handle)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    fn outcome(task: impl Future<Output = Result<u8>> + Send + 'static) -> Result<u8> {
+        let (sender, receiver) = mpsc::channel();
+        spawn(task, move |result| sender.send(result).unwrap());
+        receiver.recv().unwrap()
+    }
+
+    #[test]
+    fn a_panic_fails_its_own_task_and_no_later_one() {
+        let error = outcome(async { panic!("hunter2") }).unwrap_err();
+        assert_eq!(error.code(), ErrorCode::ClusterRequestFailed);
+        assert!(!error.to_string().contains("hunter2"));
+        assert_eq!(outcome(async { Ok(7) }).unwrap(), 7);
+    }
+}
