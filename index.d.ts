@@ -1,5 +1,59 @@
 // Generated from src/bindings by `npm run build`.
 
+/** A rule of a Kubernetes role. */
+export type RbacRule = {
+  apiGroups?: string[]
+  resources?: string[]
+  resourceNames?: string[]
+  nonResourceURLs?: string[]
+  verbs: string[]
+}
+
+/** Enough of an object, or of its entity, to name it in a rule. */
+export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
+
+/** An access scope. */
+export type Scope = {
+  /** Its Pulumi name. */
+  name: string
+  /** The home of its account. */
+  namespace: string
+}
+
+/** The metadata of the objects that every scope has. */
+export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
+
+/** Where a scope's role is bound. */
+export type ScopeBindingsRequest = Scope & {
+  /** The default is `true`. */
+  allowOriginNamespace?: boolean
+  extraNamespaces?: string[]
+  /** Binds for the whole cluster, whatever the other two say. */
+  clusterWide?: boolean
+}
+
+/** A RoleBinding, or a ClusterRoleBinding if its metadata has no namespace. */
+export type ScopeBinding = {
+  /** Its Pulumi name. */
+  resourceName: string
+  metadata: ObjectMetadata
+  roleRef: { apiGroup: string; kind: string; name: string }
+  subjects: { kind: string; name: string; namespace: string }[]
+}
+
+/** A terminal that Highstate can open. */
+export type UnitTerminal = {
+  name: string
+  meta: { title: string; globalTitle?: string; description?: string; icon?: string; iconColor?: string }
+  spec: {
+    image: string
+    command: string[]
+    cwd?: string
+    env?: Record<string, string>
+    files?: Record<string, File>
+  }
+}
+
 /** The `code` of an error that this package throws. */
 export type ErrorCode =
   | "INVALID_ARGUMENT"
@@ -15,6 +69,29 @@ export type ErrorCode =
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
 export type OtherFields = { [field: string]: unknown }
+
+/** Stands in the arguments for a Pulumi resource. It holds only what the rule at hand reads. */
+export type Reference = {
+  /** The object's kind, such as `Secret`. */
+  $ref: string
+  name: string
+  namespace?: string
+  /** Of a mounted object: it goes into the dependency hash. */
+  uid?: string
+  /** Of a Service that is a policy's peer. */
+  selector?: Record<string, string>
+  /** Comes back unchanged where a result repeats the reference. */
+  $slot?: number
+}
+
+/** When a node's `InternalIP` counts as an external address. `public` means unless it is private. */
+export type InternalIpsPolicy = "always" | "public" | "never"
+
+/** The options of every call to an API server. */
+export type LiveCallOptions = {
+  /** The limit for the whole call, with signing in and every page. The default is 30. */
+  timeoutSeconds?: number
+}
 
 /** A value that Highstate protects. To Pulumi it is ordinary data. */
 export type HighstateSecret<T> = { "240e5789-6ae4-4b22-b9d8-87169e8b4bab": true; value: T }
@@ -138,6 +215,159 @@ export type LiveService = {
   portForwardCluster?: Cluster
 }
 
+/** Which kubeconfig to read. With neither `path` nor `kubeconfig`: `KUBECONFIG`, then `~/.kube/config`. */
+export type KubeconfigSource = {
+  /** A file. It may start with `~/`. */
+  path?: string
+  /** The text itself, YAML or JSON, in place of `path`. */
+  kubeconfig?: string
+  /** The context to use. The default is `current-context`. */
+  context?: string
+}
+
+/** The options of `clusterFromKubeconfig`. A quirk given by itself wins over the one in `quirks`. */
+export type ClusterFromKubeconfigOptions = KubeconfigSource &
+  ClusterQuirks & {
+    /** Part of URNs. The default is the name of the context's cluster entry. */
+    name?: string
+    /** Unique among clusters, and part of URNs. The default is derived from the server's URL. */
+    id?: string
+    /** Which credentials these are: each connection has its own provider. The default is `id`. */
+    connectionId?: string
+    /** The nodes, or balancers in front of them. */
+    endpoints?: InputEndpoint[]
+    /** Further ways to the API server, each with a port. They follow the kubeconfig's server. */
+    apiEndpoints?: InputL4Endpoint[]
+    /** Node addresses that Services may use. */
+    externalIps?: InputAddress[]
+    /** Where the cluster differs from most. */
+    quirks?: ClusterQuirks
+    /** Who writes network policies. Absent: native ones. */
+    networkPolicyImplRef?: ImplementationReference
+    /** Free-form members under dotted keys, such as `cilium.cni`. */
+    metadata?: Record<string, unknown>
+  }
+
+/** A context and its cluster, without credentials. */
+export type ContextSummary = {
+  /** The context's name. */
+  context: string
+  /** The name of its cluster entry. */
+  cluster: string
+  /** As written, less any user name, password and query. */
+  server: string
+  /** The context's namespace. */
+  namespace: string | null
+  /** Whether the certificate authority is inline, in a file, or not given. */
+  ca: "data" | "file" | null
+  /** With `"file"`: the path as written. A relative one starts at the kubeconfig's folder. */
+  caFile?: string
+  /** Present if the server's certificate goes unchecked. */
+  insecureSkipTlsVerify?: true
+  /** The name that the server's certificate must have. */
+  tlsServerName?: string
+  /** As written, less any user name and password. */
+  proxyUrl?: string
+}
+
+/** An object's `metadata`. */
+export type ObjectMetadata = {
+  name?: string
+  namespace?: string
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+} & OtherFields
+
+/** What goes into an object's `metadata`. */
+export type MetadataRequest = {
+  /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
+  kind?: string
+  /** Wins over `metadata.name`. */
+  name?: string
+  metadata?: ObjectMetadata
+  /** Yields to `metadata.namespace`. */
+  namespace?: string
+  /** The name if no other is given. */
+  fallbackName?: string
+  /** Sets the label that lets a namespace run privileged pods. */
+  privileged?: boolean
+  /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
+  description?: string
+}
+
+/** A component's arguments as plain data, and what decides their defaults. */
+export type SpecRequest<Arguments> = {
+  args: Arguments
+  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  /** A patch claims only what was asked, so it gets no defaults. */
+  patch?: boolean
+}
+
+/** The fields of a claim's `spec`, and `size`. */
+export type ClaimArguments = { size?: string; accessModes?: string[] } & OtherFields
+
+/** A port of a Service. */
+export type ServicePort = {
+  port: number
+  name?: string
+  protocol?: string
+  targetPort?: number | string
+} & OtherFields
+
+/** The fields of a Service's `spec`, and `port` and `external`. */
+export type ServiceArguments = {
+  port?: ServicePort
+  ports?: ServicePort[]
+  external?: boolean
+  type?: string
+  externalIPs?: string[]
+} & OtherFields
+
+/** A port of a container. */
+export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
+
+/** A raw volume, or a claim, ConfigMap or Secret. */
+export type VolumeArgument = Reference | ({ name: string } & OtherFields)
+
+/** A mount of a volume, or of a name. */
+export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
+
+/** A `Container` as plain data. */
+export type ContainerArguments = {
+  name?: string
+  port?: ContainerPort
+  ports?: ContainerPort[]
+  volume?: VolumeArgument
+  volumes?: VolumeArgument[]
+  volumeMount?: MountArgument
+  volumeMounts?: MountArgument[]
+  environment?: Record<string, string | number | boolean | null | undefined | OtherFields>
+  environmentSource?: Reference | OtherFields
+  environmentSources?: (Reference | OtherFields)[]
+  enableTun?: boolean
+} & OtherFields
+
+/** The kinds of workload. */
+export type WorkloadKind = "Deployment"
+
+/** A workload's arguments as plain data. The other fields are those of its `spec`. */
+export type WorkloadArguments = {
+  container?: ContainerArguments
+  containers?: ContainerArguments[]
+  initContainer?: ContainerArguments
+  initContainers?: ContainerArguments[]
+  service?: ServiceArguments
+  /** A Highstate unit's own arguments. */
+  args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
+} & OtherFields
+
+/** A workload whose `spec` is wanted. */
+export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
+  kind: WorkloadKind
+  /** Its Pulumi name, which labels and containers follow. */
+  name: string
+}
+
 /** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
 export type EntityMeta = {
   /** A versioned name, such as `k8s.secret.v1`. */
@@ -207,16 +437,32 @@ export type L7Endpoint = EndpointBase & {
 
 /** An endpoint with a port: of level 4 or 7. */
 export type L4Endpoint =
-  | (EndpointBase & { level: 4; port: number; protocol: L4Protocol; appProtocol?: undefined; path?: undefined })
+  | (EndpointBase & {
+      level: 4
+      port: number
+      protocol: L4Protocol
+      appProtocol?: undefined
+      path?: undefined
+    })
   | L7Endpoint
 
 /** An endpoint of any level. */
 export type L3Endpoint =
-  | (EndpointBase & { level: 3; port?: undefined; protocol?: undefined; appProtocol?: undefined; path?: undefined })
+  | (EndpointBase & {
+      level: 3
+      port?: undefined
+      protocol?: undefined
+      appProtocol?: undefined
+      path?: undefined
+    })
   | L4Endpoint
 
 /** The endpoints of a level or above. */
-export type EndpointByMinLevel<L extends EndpointLevel> = L extends 7 ? L7Endpoint : L extends 4 ? L4Endpoint : L3Endpoint
+export type EndpointByMinLevel<L extends EndpointLevel> = L extends 7
+  ? L7Endpoint
+  : L extends 4
+    ? L4Endpoint
+    : L3Endpoint
 
 /** An address, or its text. */
 export type InputAddress = Address | string
@@ -251,6 +497,150 @@ export type EndpointServiceMetadata = {
 /** An endpoint of a Kubernetes Service. */
 export type ServiceEndpoint = L4Endpoint & { metadata: { "k8s.service": EndpointServiceMetadata } }
 
+/** A port by number or name, or a range with both ends included. The protocol defaults to TCP. */
+export type NetworkPolicyPort = { protocol?: string } & (
+  | { port: number | string }
+  | { range: [number, number] }
+)
+
+/** A Kubernetes label selector. */
+export type LabelSelector = {
+  matchLabels?: Record<string, string>
+  matchExpressions?: { key: string; operator: string; values?: string[] }[]
+}
+
+/** A label selector, or labels that must all match. */
+export type PolicySelector = LabelSelector | Record<string, string>
+
+/** Allowed sources. The fields are those of `IngressRuleArgs`, as plain data. */
+export type PolicyIngressRule = {
+  fromAll?: boolean
+  fromClusterPods?: boolean
+  fromCidr?: string
+  fromCidrs?: string[]
+  fromEndpoint?: InputEndpoint
+  fromEndpoints?: InputEndpoint[]
+  fromService?: Reference
+  fromServices?: Reference[]
+  fromNamespace?: string | Reference
+  fromNamespaces?: (string | Reference)[]
+  fromNamespaceSelector?: PolicySelector
+  fromNamespaceSelectors?: PolicySelector[]
+  fromSelector?: PolicySelector
+  fromSelectors?: PolicySelector[]
+  toPort?: NetworkPolicyPort
+  toPorts?: NetworkPolicyPort[]
+}
+
+/** Allowed destinations. The fields are those of `EgressRuleArgs`, as plain data. */
+export type PolicyEgressRule = {
+  toAll?: boolean
+  toClusterPods?: boolean
+  toCidr?: string
+  toCidrs?: string[]
+  toFqdn?: string
+  toFqdns?: string[]
+  toEndpoint?: InputEndpoint
+  toEndpoints?: InputEndpoint[]
+  toService?: Reference
+  toServices?: Reference[]
+  toNamespace?: string | Reference
+  toNamespaces?: (string | Reference)[]
+  toNamespaceSelector?: PolicySelector
+  toNamespaceSelectors?: PolicySelector[]
+  toSelector?: PolicySelector
+  toSelectors?: PolicySelector[]
+  toPort?: NetworkPolicyPort
+  toPorts?: NetworkPolicyPort[]
+}
+
+/** The arguments that normalising passes on as they were given. */
+export type PolicyOwnFields = {
+  name?: string
+  metadata?: OtherFields
+  description?: string
+  selector?: PolicySelector
+  allowKubeDns?: boolean
+}
+
+/** A `NetworkPolicyArgs` as plain data, without its namespace. */
+export type PolicyArguments = PolicyOwnFields & {
+  ingressRule?: PolicyIngressRule
+  ingressRules?: PolicyIngressRule[]
+  egressRule?: PolicyEgressRule
+  egressRules?: PolicyEgressRule[]
+  isolateIngress?: boolean
+  isolateEgress?: boolean
+  allowKubeApiServer?: boolean
+}
+
+/** A normalised rule. One with ports and no peers means anyone, on those ports. */
+export type NormalizedRule = {
+  all: boolean
+  clusterPods: boolean
+  cidrs: string[]
+  fqdns: string[]
+  services: Reference[]
+  namespaces: (string | Reference)[]
+  namespaceSelectors: PolicySelector[]
+  selectors: PolicySelector[]
+  ports: NetworkPolicyPort[]
+}
+
+/** A normalised policy, without its namespace and cluster. */
+export type NormalizedPolicy = PolicyOwnFields & {
+  podSelector: LabelSelector
+  isolateIngress: boolean
+  isolateEgress: boolean
+  allowKubeApiServer: boolean
+  ingressRules: NormalizedRule[]
+  egressRules: NormalizedRule[]
+}
+
+/** A policy to be normalised. */
+export type PolicyRequest = {
+  /** Its Pulumi name. */
+  name: string
+  args: PolicyArguments
+  /** `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium. */
+  cluster?: Partial<Pick<Cluster, "id" | "apiEndpoints" | "quirks" | "metadata">>
+}
+
+/** A backend that is built in. */
+export type PolicyBackend = "native" | "cilium"
+
+/** A policy to be written by a built-in backend. */
+export type PolicySpecRequest = Omit<PolicyRequest, "args"> & {
+  backend: PolicyBackend
+  args: PolicyArguments | NormalizedPolicy
+  /** Whether `args` is normalised already. */
+  normalized?: boolean
+}
+
+/** Who writes a cluster's policies. */
+export type PolicyBackendChoice = {
+  /** The package to hand them to. */
+  implRef?: ImplementationReference
+  /** What serves if there is no package, or it is not installed. */
+  builtIn?: PolicyBackend
+}
+
+/** A Kubernetes object, or the manifest for one. */
+export type Manifest = {
+  apiVersion: string
+  kind: string
+  metadata: ObjectMetadata & { name: string }
+} & OtherFields
+
+/** A manifest to be applied. */
+export type Admission = {
+  manifest: Manifest
+  /** The object of that name, if there is one already. */
+  stored?: Manifest
+  /** The cluster IPs and node ports of other Services. */
+  taken?: (string | number)[]
+}
+
 
 /**
  * Which binding artifact the generated loader actually loaded: `'native'` for
@@ -263,11 +653,32 @@ export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-was
 /** The address with its prefix, host bits included: `10.1.2.3/20`. */
 export declare function addressToCidr(address: Address): string
 
+/**
+ * The object that an API server would hold after applying a manifest: with a uid, a cluster IP, node
+ * ports or a token, which are the same on every run. Nothing is validated.
+ */
+export declare function admitManifest(request: Admission): Manifest
+
 /** Refuses keys that the endpoint's metadata may not have. */
 export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
 
 /** Refuses an entity that belongs to another cluster. */
 export declare function checkEntityCluster(entity: ResourceEntity, clusterId: string): void
+
+/** The `spec` of a PersistentVolumeClaim. */
+export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
+
+/** The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin. */
+export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOptions): Cluster
+
+/** The context that `clusterFromKubeconfig` would use, without its credentials. */
+export declare function currentContext(options: KubeconfigSource): ContextSummary
+
+/**
+ * Lists the nodes with the kubeconfig's current context. For each it gives the first `ExternalIP`, then
+ * the first `InternalIP` if the policy admits it. Repeats stay.
+ */
+export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions): Promise<Address[]>
 
 /** Whether the address is in the subnet. An IPv4 address is in no IPv6 subnet, nor the reverse. */
 export declare function doesAddressBelongToSubnet(address: Address, subnet: Subnet): boolean
@@ -286,6 +697,9 @@ export declare function getBestEndpoint<E extends L3Endpoint>(endpoints: E[], cl
 
 /** The id that Highstate derives from an entity's type and identity. */
 export declare function getEntityId(entity: { $meta: EntityMeta }): string
+
+/** The arguments of the Service that a workload asks for. */
+export declare function impliedService(request: { args: WorkloadArguments; selector?: Record<string, string> }): ServiceArguments
 
 /** Whether the endpoint belongs to a Service, with a selector, of this cluster. */
 export declare function isEndpointFromCluster(endpoint: L3Endpoint, cluster: Pick<Cluster, 'id'>): endpoint is ServiceEndpoint
@@ -320,6 +734,12 @@ export declare function l7EndpointToString(endpoint: L7Endpoint): string
 /** Which object an entity stands for. */
 export declare function locateEntity(entity: ResourceEntity): EntityLocation
 
+/** A terminal with kubectl and helm set up for a cluster. */
+export declare function managementTerminal(request: { image: string; kubeconfig: string }): UnitTerminal
+
+/** Manifests as YAML, one document for each. */
+export declare function manifestsToYaml(manifests: OtherFields[]): string
+
 /** One address for each CIDR: the last such object, in the place of the first. */
 export declare function mergeAddresses(addresses: Address[]): Address[]
 
@@ -328,6 +748,21 @@ export declare function mergeAddresses(addresses: Address[]): Address[]
  * An endpoint without duplicates comes back as the same object.
  */
 export declare function mergeEndpoints<E extends L3Endpoint>(endpoints: E[]): E[]
+
+/** Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in. */
+export declare function networkPolicyBackend(cluster: Pick<Cluster, 'networkPolicyImplRef'> & { cni?: string }): PolicyBackendChoice
+
+/** The `spec` of a NetworkPolicy or a CiliumNetworkPolicy. */
+export declare function networkPolicySpec(request: PolicySpecRequest): { spec: OtherFields; warnings: string[] }
+
+/** Validates a policy's arguments and turns them into plain rules, as another package's backend gets them. */
+export declare function normalizeNetworkPolicy(request: PolicyRequest): { args: NormalizedPolicy; warnings: string[] }
+
+/** An object's `metadata`, with its name and namespace worked out. */
+export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
+
+/** A patched workload's live `spec`, with only the containers that the patch sent. */
+export declare function ownedWorkloadSpec(request: { kind: WorkloadKind; live: OtherFields; sent: OtherFields }): OtherFields
 
 /** Parses `IP` or `IP/prefix`. An address entity comes back as the same object. */
 export declare function parseAddress(address: InputAddress): Address
@@ -350,6 +785,12 @@ export declare function parseL4Protocol(input: string): L4Protocol
  */
 export declare function parseSubnet(subnet: InputSubnet): Subnet
 
+/** The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that. */
+export declare function podLabels(workload: { name: string; labels?: Record<string, string> }): Record<string, string>
+
+/** A selector of the pods with all of a workload's `labels`. Having none is refused. */
+export declare function podSelector(workload: { name: string; labels?: Record<string, string> }): { matchLabels: Record<string, string> }
+
 /** The Pulumi name of a cluster's provider, of which there is one for each connection. */
 export declare function providerName(cluster: { id: string; name: string; connectionId?: string }): string
 
@@ -362,11 +803,38 @@ export declare function requireBestEndpoint<E extends L3Endpoint>(endpoints: E[]
 /** The entity of an object, from what the API server returned for it. */
 export declare function resourceEntity<E extends ResourceEntity = ResourceEntity>(object: LiveObject): E
 
+/** One rule for each type among the objects, which grants the verbs on those objects alone. */
+export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
+
+/** The metadata of a scope's ServiceAccount, ClusterRole and token Secret. */
+export declare function scopeAccount(scope: Scope): ScopeAccount
+
+/** A scope's bindings: one for the cluster, or one for each namespace. */
+export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
+
+/** The cluster entity that acts as a service account. It holds none of the given one's credentials. */
+export declare function scopedCluster(request: { cluster: Cluster; account: { name: string; uid: string }; token: string }): Cluster
+
+/** A kubeconfig, as one line of JSON, in which `user` reaches the cluster of `kubeconfig` with `token`. */
+export declare function scopeKubeconfig(request: { kubeconfig: string; user: string; token: string }): string
+
+/** A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type. */
+export declare function scopeRules(request: { rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }): RbacRule[]
+
 /** The decoded text under `key` in a Secret's `data`, or `""` if there is none. */
 export declare function secretValue(data: Record<string, string> | undefined, key: string): string
 
 /** The endpoints at which a live Service answers, internal ones first. */
 export declare function serviceEndpoints(service: LiveService): ServiceEndpoint[]
 
+/** The `spec` of a Service. */
+export declare function serviceSpec(request: SpecRequest<ServiceArguments>): OtherFields
+
+/** The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers. */
+export declare function serviceType(request: SpecRequest<ServiceArguments>): string
+
 /** The subnet as text: `10.1.0.0/20`. */
 export declare function subnetToString(subnet: Subnet): string
+
+/** The `spec` of a workload, with its generated pod template. */
+export declare function workloadSpec(request: WorkloadRequest): OtherFields

@@ -8,9 +8,12 @@ pub mod cluster;
 pub mod entity;
 pub mod error;
 pub mod json;
+pub mod manifest;
 pub mod meta;
 pub mod names;
 pub mod network;
+pub mod policy;
+pub mod testing;
 pub mod yaml;
 
 #[cfg(feature = "bindings")]

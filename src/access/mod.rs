@@ -1,3 +1,10 @@
 //! Who may do what: kubeconfigs, and the RBAC objects of an access scope.
 
 pub mod kubeconfig;
+mod rules;
+mod scope;
+mod terminal;
+
+pub use rules::{ResourceRulesRequest, resource_rules, scope_rules};
+pub use scope::{Account, Binding, BindingsRequest, Scope, ScopedClusterRequest, scoped_cluster};
+pub use terminal::{TerminalRequest, management_terminal};

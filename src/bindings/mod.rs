@@ -3,9 +3,13 @@
 //! A binding converts and does nothing else. Each has `catch_unwind`, since a panic would otherwise end
 //! the user's program. The TypeScript types that the bindings name stand in the `.d.ts` beside each file.
 
+pub mod access;
 mod bridge;
 pub mod cluster;
 pub mod entity;
 pub mod kubeconfig;
+pub mod manifest;
 pub mod network;
+pub mod policy;
 mod runtime;
+pub mod testing;

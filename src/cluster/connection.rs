@@ -72,12 +72,9 @@ fn connect(text: &str) -> Result<(Client, String)> {
 }
 
 fn read_kubeconfig(text: &str) -> Result<Kubeconfig> {
-    let document = serde_saphyr::from_str(text).map_err(|error| {
-        let line = error.location().map(|it| format!(" (line {})", it.line())).unwrap_or_default();
-        failure::invalid_kubeconfig(format!("is not valid YAML or JSON{line}"))
-    })?;
-    json::from_value(without_null_members(document))
-        .map_err(|error| ErrorCode::InvalidKubeconfig.error(error.at("kubeconfig").to_string()))
+    crate::yaml::read(text)
+        .and_then(|document| json::from_value(without_null_members(document)))
+        .map_err(|error| ErrorCode::InvalidKubeconfig.error(format!("kubeconfig: {error}")))
 }
 
 /// `exportConfig()` writes `null` for absent fields, and kube does not accept that for all of them.

@@ -3,10 +3,12 @@
 mod fields;
 mod merge;
 mod read;
+mod reference;
 
 pub use fields::{Fields, each, list_of};
 pub use merge::{list_at, merge, merged, object_at};
 pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};
+pub use reference::Reference;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -35,4 +37,9 @@ pub fn without_nulls(mut value: Value) -> Value {
         object.retain(|_, member| !member.is_null());
     }
     value
+}
+
+/// The JSON of each item, without repeats: the first stays. The order of keys makes no difference.
+pub fn distinct(items: impl IntoIterator<Item = impl Serialize>) -> Vec<Value> {
+    items.into_iter().map(to_value).collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }

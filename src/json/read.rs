@@ -44,6 +44,9 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
     } else if let Some((_, expected)) = message.rsplit_once(", expected ") {
         // The value comes before the last "expected", and what follows is from our own types.
         Error::expected(in_javascript_terms(expected))
+    } else if message == "expected value" {
+        // What serde_json says where one of an enum's names belongs.
+        Error::expected("a string")
     } else if let Some(expected) = message.strip_prefix("expected ") {
         Error::expected(expected)
     } else if error.inner().is_syntax() {

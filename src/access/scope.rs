@@ -1,0 +1,154 @@
+//! The objects of an access scope, and the cluster entity that acts as its account.
+
+use indexmap::IndexSet;
+use k8s_openapi::api::rbac::v1::{RoleRef, Subject};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::kubeconfig;
+use crate::entity::{kubeconfig_file, kubeconfig_text};
+use crate::error::quote;
+use crate::json::{Object, null_as_default};
+use crate::manifest::DESCRIPTION;
+use crate::names::slug;
+use crate::{ErrorCode, Result};
+
+/// A scope's Pulumi name, and the namespace that is its account's home.
+#[derive(Debug, Deserialize)]
+pub struct Scope {
+    name: String,
+    namespace: String,
+}
+
+/// The metadata of a scope's account, role and token Secret.
+#[derive(Debug, Serialize)]
+pub struct Account {
+    account: ObjectMeta,
+    role: ObjectMeta,
+    token: ObjectMeta,
+}
+
+/// Where a scope's role is bound.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BindingsRequest {
+    #[serde(flatten)]
+    scope: Scope,
+    allow_origin_namespace: Option<bool>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    extra_namespaces: Vec<String>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    cluster_wide: bool,
+}
+
+/// A RoleBinding, or a ClusterRoleBinding if it has no namespace.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Binding {
+    /// Its Pulumi name.
+    resource_name: String,
+    metadata: ObjectMeta,
+    role_ref: Value,
+    subjects: [Subject; 1],
+}
+
+fn metadata(name: String, namespace: Option<&str>, annotation: Option<(&str, String)>) -> ObjectMeta {
+    ObjectMeta {
+        name: Some(name),
+        namespace: namespace.map(str::to_owned),
+        annotations: annotation.map(|(key, value)| [(key.to_owned(), value)].into()),
+        ..ObjectMeta::default()
+    }
+}
+
+impl Scope {
+    /// The names of the account and of the role.
+    fn names(&self) -> Result<(String, String)> {
+        let account = slug(&self.name);
+        if account.is_empty() {
+            let message = format!("the scope's name {} needs a letter or a digit", quote(&self.name));
+            return Err(ErrorCode::InvalidArgument.error(message));
+        }
+        let role = format!("hs.{}.{account}", self.namespace);
+        Ok((account, role))
+    }
+
+    /// The objects that every scope has.
+    pub fn account(&self) -> Result<Account> {
+        let ((account, role), namespace) = (self.names()?, self.namespace.as_str());
+        let description = format!(
+            "Created by Highstate for the ServiceAccount \"{account}\" in the namespace \"{namespace}\"."
+        );
+        let owner = ("kubernetes.io/service-account.name", account.clone());
+        Ok(Account {
+            role: metadata(role, None, Some((DESCRIPTION, description))),
+            token: metadata(format!("{account}-token"), Some(namespace), Some(owner)),
+            account: metadata(account, Some(namespace), None),
+        })
+    }
+}
+
+impl BindingsRequest {
+    /// One binding for the cluster, or one for each namespace. There may be none.
+    pub fn bindings(&self) -> Result<Vec<Binding>> {
+        let Scope { name, namespace: home } = &self.scope;
+        let (account, role) = self.scope.names()?;
+        let binding = |resource_name, namespace: Option<&str>| Binding {
+            resource_name,
+            metadata: metadata(format!("{}:{account}:{role}", namespace.unwrap_or(home)), namespace, None),
+            role_ref: crate::json::to_value(RoleRef {
+                api_group: "rbac.authorization.k8s.io".to_owned().into(),
+                kind: "ClusterRole".to_owned(),
+                name: role.clone(),
+            }),
+            subjects: [Subject {
+                kind: "ServiceAccount".to_owned(),
+                name: account.clone(),
+                namespace: Some(home.clone()),
+                api_group: None,
+            }],
+        };
+        if self.cluster_wide {
+            return Ok(vec![binding(name.clone(), None)]);
+        }
+        // The provider would put a binding without a namespace into its default one.
+        if let Some(index) = self.extra_namespaces.iter().position(String::is_empty) {
+            return Err(ErrorCode::InvalidArgument
+                .error("is empty")
+                .at(&format!("extraNamespaces[{index}]")));
+        }
+        let origin = (self.allow_origin_namespace != Some(false)).then_some(home);
+        let bound: IndexSet<_> = origin.into_iter().chain(&self.extra_namespaces).collect();
+        let bindings = bound.into_iter().enumerate().map(|(index, namespace)| {
+            binding(if index == 0 { name.clone() } else { format!("{name}.{namespace}") }, Some(namespace))
+        });
+        Ok(bindings.collect())
+    }
+}
+
+/// A cluster entity, and the account that is to take the place of its user.
+#[derive(Deserialize)]
+pub struct ScopedClusterRequest {
+    cluster: Object,
+    account: LiveAccount,
+    token: String,
+}
+
+#[derive(Deserialize)]
+struct LiveAccount {
+    name: String,
+    uid: String,
+}
+
+/// The cluster with the account's kubeconfig, and with a connection id that gets it its own provider.
+pub fn scoped_cluster(
+    ScopedClusterRequest { cluster, account, token }: ScopedClusterRequest,
+) -> Result<Value> {
+    let mut cluster = Value::Object(cluster);
+    let text = kubeconfig::scope(&kubeconfig_text(&cluster)?, &account.name, &token)?;
+    cluster["kubeconfig"] =
+        kubeconfig_file(&account.uid, &format!("kubeconfig for SA {}", account.name), &text);
+    cluster["connectionId"] = account.uid.into();
+    Ok(cluster)
+}

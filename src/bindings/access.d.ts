@@ -1,0 +1,53 @@
+/** A rule of a Kubernetes role. */
+export type RbacRule = {
+  apiGroups?: string[]
+  resources?: string[]
+  resourceNames?: string[]
+  nonResourceURLs?: string[]
+  verbs: string[]
+}
+
+/** Enough of an object, or of its entity, to name it in a rule. */
+export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
+
+/** An access scope. */
+export type Scope = {
+  /** Its Pulumi name. */
+  name: string
+  /** The home of its account. */
+  namespace: string
+}
+
+/** The metadata of the objects that every scope has. */
+export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
+
+/** Where a scope's role is bound. */
+export type ScopeBindingsRequest = Scope & {
+  /** The default is `true`. */
+  allowOriginNamespace?: boolean
+  extraNamespaces?: string[]
+  /** Binds for the whole cluster, whatever the other two say. */
+  clusterWide?: boolean
+}
+
+/** A RoleBinding, or a ClusterRoleBinding if its metadata has no namespace. */
+export type ScopeBinding = {
+  /** Its Pulumi name. */
+  resourceName: string
+  metadata: ObjectMetadata
+  roleRef: { apiGroup: string; kind: string; name: string }
+  subjects: { kind: string; name: string; namespace: string }[]
+}
+
+/** A terminal that Highstate can open. */
+export type UnitTerminal = {
+  name: string
+  meta: { title: string; globalTitle?: string; description?: string; icon?: string; iconColor?: string }
+  spec: {
+    image: string
+    command: string[]
+    cwd?: string
+    env?: Record<string, string>
+    files?: Record<string, File>
+  }
+}

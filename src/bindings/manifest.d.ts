@@ -1,0 +1,97 @@
+/** An object's `metadata`. */
+export type ObjectMetadata = {
+  name?: string
+  namespace?: string
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+} & OtherFields
+
+/** What goes into an object's `metadata`. */
+export type MetadataRequest = {
+  /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
+  kind?: string
+  /** Wins over `metadata.name`. */
+  name?: string
+  metadata?: ObjectMetadata
+  /** Yields to `metadata.namespace`. */
+  namespace?: string
+  /** The name if no other is given. */
+  fallbackName?: string
+  /** Sets the label that lets a namespace run privileged pods. */
+  privileged?: boolean
+  /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
+  description?: string
+}
+
+/** A component's arguments as plain data, and what decides their defaults. */
+export type SpecRequest<Arguments> = {
+  args: Arguments
+  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  /** A patch claims only what was asked, so it gets no defaults. */
+  patch?: boolean
+}
+
+/** The fields of a claim's `spec`, and `size`. */
+export type ClaimArguments = { size?: string; accessModes?: string[] } & OtherFields
+
+/** A port of a Service. */
+export type ServicePort = {
+  port: number
+  name?: string
+  protocol?: string
+  targetPort?: number | string
+} & OtherFields
+
+/** The fields of a Service's `spec`, and `port` and `external`. */
+export type ServiceArguments = {
+  port?: ServicePort
+  ports?: ServicePort[]
+  external?: boolean
+  type?: string
+  externalIPs?: string[]
+} & OtherFields
+
+/** A port of a container. */
+export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
+
+/** A raw volume, or a claim, ConfigMap or Secret. */
+export type VolumeArgument = Reference | ({ name: string } & OtherFields)
+
+/** A mount of a volume, or of a name. */
+export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
+
+/** A `Container` as plain data. */
+export type ContainerArguments = {
+  name?: string
+  port?: ContainerPort
+  ports?: ContainerPort[]
+  volume?: VolumeArgument
+  volumes?: VolumeArgument[]
+  volumeMount?: MountArgument
+  volumeMounts?: MountArgument[]
+  environment?: Record<string, string | number | boolean | null | undefined | OtherFields>
+  environmentSource?: Reference | OtherFields
+  environmentSources?: (Reference | OtherFields)[]
+  enableTun?: boolean
+} & OtherFields
+
+/** The kinds of workload. */
+export type WorkloadKind = "Deployment"
+
+/** A workload's arguments as plain data. The other fields are those of its `spec`. */
+export type WorkloadArguments = {
+  container?: ContainerArguments
+  containers?: ContainerArguments[]
+  initContainer?: ContainerArguments
+  initContainers?: ContainerArguments[]
+  service?: ServiceArguments
+  /** A Highstate unit's own arguments. */
+  args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
+} & OtherFields
+
+/** A workload whose `spec` is wanted. */
+export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
+  kind: WorkloadKind
+  /** Its Pulumi name, which labels and containers follow. */
+  name: string
+}

@@ -1,0 +1,48 @@
+//! What stands in the arguments for a Pulumi resource.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::from_value;
+use crate::{Error, Result};
+
+/// A Kubernetes object that a Pulumi resource manages. It holds only what the rule at hand reads.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Reference {
+    /// The object's kind.
+    #[serde(rename = "$ref")]
+    pub kind: String,
+    /// Its name.
+    pub name: String,
+    /// Its namespace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// Its uid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<String>,
+    /// A Service's selector.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<BTreeMap<String, String>>,
+    /// Lets the caller put its own resource back where a result repeats the reference.
+    #[serde(rename = "$slot", skip_serializing_if = "Option::is_none")]
+    pub slot: Option<usize>,
+}
+
+impl Reference {
+    /// Whether `value` is a reference rather than plain arguments.
+    pub fn is(value: &Value) -> bool {
+        value.get("$ref").is_some()
+    }
+
+    /// Reads a reference to an object of one of `kinds`.
+    pub fn read(value: Value, kinds: &[&str]) -> Result<Self> {
+        let wanted = || format!("a {} resource", kinds.join(" or "));
+        match value["$ref"].as_str() {
+            Some(kind) if kinds.contains(&kind) => from_value(value),
+            Some(kind) => Err(Error::expected(&format!("{}, not a {}", wanted(), kind.escape_debug()))),
+            None => Err(Error::expected(&wanted())),
+        }
+    }
+}

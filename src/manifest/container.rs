@@ -1,0 +1,114 @@
+//! A container: our conveniences turned into Kubernetes's fields.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::environment::{take_env, take_env_from};
+use super::service::PortEntry;
+use super::volume::{VolumeSource, Volumes};
+use crate::Result;
+use crate::entity::TunDevicePolicy;
+use crate::json::{Fields, Object, distinct, list_at, object_at};
+
+const TUN_VOLUME: &str = "tun-device";
+const TUN_PATH: &str = "/dev/net/tun";
+
+/// A container whose volumes are yet to be declared.
+pub struct Container {
+    name: Option<String>,
+    volumes: Vec<VolumeSource>,
+    mounts: Vec<Mount>,
+    mounts_tun_device: bool,
+    raw: Object,
+}
+
+struct Mount {
+    /// Absent for a mount by name, which declares nothing: the name may be a claim template's.
+    source: Option<VolumeSource>,
+    raw: Object,
+}
+
+/// Takes the `port` pair.
+pub fn take_ports(container: &mut Fields) -> Result<Vec<PortEntry>> {
+    container.pair("port", |port| PortEntry::read(port, "containerPort"))
+}
+
+/// Of ports with one number and protocol, the first.
+pub fn distinct_ports(ports: impl IntoIterator<Item = PortEntry>) -> Vec<PortEntry> {
+    let mut seen = HashSet::new();
+    ports.into_iter().filter(|port| seen.insert(port.default_name())).collect()
+}
+
+impl Container {
+    pub fn read(value: Value, tun_policy: Option<&TunDevicePolicy>) -> Result<Self> {
+        let mut fields = Fields::new(value)?;
+        fields.discard(&["allowedEndpoints", "bundle", "main"]);
+        let name = fields.take("name")?;
+        let needs_tun = fields.flag("enableTun")?;
+        let volumes = fields.pair("volume", VolumeSource::read)?;
+        let mounts = fields.pair("volumeMount", |mount| {
+            let mut mount = Fields::new(mount)?;
+            Ok(Mount { source: mount.take_with("volume", VolumeSource::read)?, raw: mount.rest() })
+        })?;
+        let lists = [
+            ("ports", distinct_ports(take_ports(&mut fields)?).into_iter().map(|port| port.given).collect()),
+            ("env", take_env(&mut fields)?.into()),
+            ("envFrom", take_env_from(&mut fields)?.into()),
+        ];
+        let mut raw = fields.rest();
+        raw.extend(lists.map(|(key, list)| (key.to_owned(), list)));
+
+        let mut container = Self { name, volumes, mounts, mounts_tun_device: false, raw };
+        if needs_tun {
+            container.enable_tun(tun_policy)?;
+        }
+        Ok(container)
+    }
+
+    fn enable_tun(&mut self, policy: Option<&TunDevicePolicy>) -> Result<()> {
+        let capabilities = list_at(object_at(&mut self.raw, &["securityContext", "capabilities"])?, "add")?;
+        if !capabilities.iter().any(|capability| capability == "NET_ADMIN") {
+            capabilities.push("NET_ADMIN".into());
+        }
+        match policy {
+            Some(TunDevicePolicy::Plugin { resource_name, resource_value }) => {
+                object_at(&mut self.raw, &["resources", "limits"])?
+                    .insert(resource_name.clone(), resource_value.clone());
+            }
+            Some(TunDevicePolicy::Host) | None => self.mounts_tun_device = true,
+        }
+        Ok(())
+    }
+
+    /// The volumes of its `volume` pair, which are declared and not mounted.
+    pub fn declare_volumes(&mut self, volumes: &mut Volumes) -> Result<()> {
+        self.volumes.drain(..).try_for_each(|source| volumes.declare(source).map(drop))
+    }
+
+    /// The volume that it needs besides, to be declared after all others.
+    pub fn tun_volume(&self) -> Option<VolumeSource> {
+        self.mounts_tun_device.then(|| VolumeSource::Raw {
+            name: TUN_VOLUME.to_owned(),
+            volume: json!({ "name": TUN_VOLUME, "hostPath": { "path": TUN_PATH } }),
+        })
+    }
+
+    /// The raw container. The volumes of its mounts are declared on the way.
+    pub fn into_raw(self, fallback_name: String, volumes: &mut Volumes) -> Result<Value> {
+        let mut mounts = Vec::new();
+        for Mount { source, mut raw } in self.mounts {
+            if let Some(source) = source {
+                raw.insert("name".to_owned(), volumes.declare(source)?.into());
+            }
+            mounts.push(Value::Object(raw));
+        }
+        if self.mounts_tun_device {
+            mounts.push(json!({ "name": TUN_VOLUME, "mountPath": TUN_PATH, "readOnly": false }));
+        }
+        let mut raw = Object::from_iter([("name".to_owned(), self.name.unwrap_or(fallback_name).into())]);
+        raw.extend(self.raw);
+        raw.insert("volumeMounts".to_owned(), distinct(mounts).into());
+        Ok(raw.into())
+    }
+}

@@ -1,0 +1,71 @@
+//! An object's `metadata`. Objects are never auto-named.
+
+use serde::Deserialize;
+
+use crate::Result;
+use crate::error::Locate;
+use crate::json::{Fields, Object, null_as_default, object_at};
+use crate::names::safe_subdomain;
+
+/// The annotation that says what an object is for.
+pub const DESCRIPTION: &str = "kubernetes.io/description";
+
+/// What goes into an object's `metadata`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MetadataRequest {
+    /// Selects the few rules that belong to one kind.
+    kind: Option<String>,
+    name: Option<String>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    metadata: Fields,
+    namespace: Option<String>,
+    /// The Pulumi name.
+    fallback_name: Option<String>,
+    /// A Namespace's.
+    #[serde(default, deserialize_with = "null_as_default")]
+    privileged: bool,
+    /// A NetworkPolicy's.
+    description: Option<String>,
+}
+
+/// The given metadata with its name and namespace. `name` wins over `metadata.name`, whereas
+/// `metadata.namespace` wins over `namespace`.
+pub fn object_metadata(request: MetadataRequest) -> Result<Object> {
+    let MetadataRequest {
+        kind,
+        name,
+        metadata: mut given,
+        namespace,
+        fallback_name,
+        privileged,
+        description,
+    } = request;
+    let kind = kind.as_deref().unwrap_or_default();
+    // The helpers put endpoints into a policy's Pulumi name.
+    let fallback_name =
+        fallback_name.map(|name| if kind == "NetworkPolicy" { safe_subdomain(&name) } else { name });
+    let name = name.or(given.take("name").at("metadata")?).or(fallback_name);
+    let namespace = given.take("namespace").at("metadata")?.or(namespace);
+
+    let identity = [("name", name), ("namespace", namespace)].into_iter();
+    let mut metadata: Object =
+        identity.filter_map(|(key, text)| Some((key.to_owned(), text?.into()))).collect();
+    metadata.extend(given.rest());
+
+    let annotation = match kind {
+        "Certificate" => Some(("pulumi.com/waitFor", "condition=Ready".to_owned())),
+        _ => description.filter(|text| !text.is_empty()).map(|text| (DESCRIPTION, text)),
+    };
+    if let Some((key, default)) = annotation {
+        let annotations = object_at(&mut metadata, &["annotations"]).at("metadata")?;
+        if annotations.get(key).is_none_or(|given| given.is_null()) {
+            annotations.insert(key.to_owned(), default.into());
+        }
+    }
+    if privileged {
+        let labels = object_at(&mut metadata, &["labels"]).at("metadata")?;
+        labels.insert("pod-security.kubernetes.io/enforce".to_owned(), "privileged".into());
+    }
+    Ok(metadata)
+}

@@ -1,0 +1,143 @@
+//! From one rule as a program writes it to normalised rules: its main rule, then one for each group of
+//! endpoints that needs ports or a namespace of its own.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::peer::{NamespacePeer, Selector, ServicePeer, read_cidr, read_fqdn};
+use super::port::{PolicyPort, Ports};
+use super::rule::{Audience, Direction, Peers, Rule};
+use crate::Result;
+use crate::error::{Locate, quote};
+use crate::json::{Fields, to_value};
+use crate::network::{Endpoint, Host, ServiceMetadata};
+
+const FLAGS: [&str; 2] = ["All", "ClusterPods"];
+const LISTS: [&str; 7] =
+    ["Cidr", "Endpoint", "Service", "Namespace", "NamespaceSelector", "Selector", "Fqdn"];
+
+/// What one given rule comes to.
+#[derive(Default)]
+pub struct Expansion {
+    pub rules: Vec<Rule>,
+    /// Whether it had a peer field. If so it restricts its direction, even when it names nobody.
+    pub has_peer_field: bool,
+    pub warnings: Vec<String>,
+}
+
+fn peer_keys(direction: Direction) -> Vec<String> {
+    let prefix = direction.prefix();
+    let lists = LISTS.iter().filter(|list| direction == Direction::Egress || **list != "Fqdn");
+    let flags = FLAGS.iter().map(|flag| format!("{prefix}{flag}"));
+    flags.chain(lists.flat_map(|list| [format!("{prefix}{list}"), format!("{prefix}{list}s")])).collect()
+}
+
+/// Reads an `IngressRuleArgs` or `EgressRuleArgs`.
+pub fn expand(value: Value, direction: Direction, cluster_id: Option<&str>) -> Result<Expansion> {
+    let mut fields = Fields::new(value)?;
+    let mut keys = peer_keys(direction);
+    let has_peer_field = keys.iter().any(|key| fields.has(key));
+    keys.extend(["toPort", "toPorts"].map(str::to_owned));
+    // A misspelt peer field beside a port would leave a rule for anyone.
+    fields.refuse_unknown(&keys)?;
+
+    let key = |name: &str| format!("{}{name}", direction.prefix());
+    let ports = fields.pair("toPort", PolicyPort::read)?;
+    let main = Peers {
+        all: fields.flag(&key("All"))?,
+        cluster_pods: fields.flag(&key("ClusterPods"))?,
+        cidrs: fields.pair(&key("Cidr"), read_cidr)?,
+        fqdns: fields.pair(&key("Fqdn"), read_fqdn)?,
+        services: fields.pair(&key("Service"), ServicePeer::read)?,
+        namespaces: fields.pair(&key("Namespace"), NamespacePeer::read)?,
+        namespace_selectors: fields.pair(&key("NamespaceSelector"), Selector::read)?,
+        selectors: fields.pair(&key("Selector"), Selector::read)?,
+    };
+    main.check_size()?;
+    let mut sorter = Sorter { direction, cluster_id, main, groups: IndexMap::new(), warnings: Vec::new() };
+    fields.pair(&key("Endpoint"), |endpoint| sorter.add(&endpoint))?;
+
+    let Sorter { main, groups, warnings, .. } = sorter;
+    let main = if !main.names_nobody() {
+        Some(Audience::Named(main))
+    } else {
+        (!has_peer_field && !ports.is_empty()).then_some(Audience::AnyoneOnPorts)
+    };
+    let main = main.map(|audience| Rule { audience, ports: ports.clone() });
+    let groups = groups.into_iter().map(|(group, peers)| {
+        Rule::named(peers, group.port.map_or_else(|| ports.clone(), |port| vec![port]))
+    });
+    Ok(Expansion { rules: main.into_iter().chain(groups).collect(), has_peer_field, warnings })
+}
+
+/// What the endpoints of one normalised rule share.
+#[derive(PartialEq, Eq, Hash)]
+struct Group {
+    /// Absent in ingress, where the given rule's ports apply.
+    port: Option<PolicyPort>,
+    /// That of their Services. Absent for plain endpoints.
+    namespace: Option<String>,
+}
+
+/// Puts each endpoint into the main rule or into its group.
+struct Sorter<'a> {
+    direction: Direction,
+    cluster_id: Option<&'a str>,
+    main: Peers,
+    groups: IndexMap<Group, Peers>,
+    warnings: Vec<String>,
+}
+
+impl Sorter<'_> {
+    fn add(&mut self, input: &Value) -> Result<()> {
+        let endpoint = Endpoint::read(input)?;
+        let service = self.cluster_id.and_then(|id| ServiceMetadata::in_cluster(input, id));
+        match service.filter(|service| service.selector.as_ref().is_some_and(|labels| !labels.is_empty())) {
+            Some(service) => self.add_pods(endpoint, service),
+            None => {
+                self.add_host(endpoint);
+                Ok(())
+            }
+        }
+    }
+
+    /// Policies see traffic after a Service's address has been replaced by a pod's.
+    fn add_pods(&mut self, endpoint: Endpoint, service: ServiceMetadata) -> Result<()> {
+        let port = match self.direction {
+            Direction::Ingress => None,
+            Direction::Egress => {
+                let ports = Ports::read_one(to_value(service.target_port)).at("targetPort")?;
+                Some(PolicyPort::new(ports, endpoint.require_transport()?.protocol))
+            }
+        };
+        let group = Group { port, namespace: Some(service.namespace.clone()) };
+        let peers = self.groups.entry(group).or_insert_with(|| Peers {
+            namespaces: vec![NamespacePeer::Name(service.namespace)],
+            ..Peers::default()
+        });
+        peers.selectors.extend(service.selector.map(Selector::Labels));
+        if let Host::Name(name) = endpoint.host {
+            peers.fqdns.push(name);
+        }
+        Ok(())
+    }
+
+    fn add_host(&mut self, endpoint: Endpoint) {
+        let peers = match (self.direction, endpoint.transport) {
+            (Direction::Egress, Some(transport)) => {
+                let port = Some(PolicyPort::new(Ports::Number(transport.port), transport.protocol));
+                self.groups.entry(Group { port, namespace: None }).or_default()
+            }
+            _ => &mut self.main,
+        };
+        match (endpoint.host, self.direction) {
+            (Host::Ip(address), _) if address.is_base_of_subnet() => peers.cidrs.push(address.to_string()),
+            (Host::Ip(address), _) => peers.cidrs.push(address.as_subnet().to_string()),
+            (Host::Name(name), Direction::Egress) => peers.fqdns.push(name),
+            (Host::Name(name), Direction::Ingress) => self.warnings.push(format!(
+                "ingress from the host name {} cannot be expressed, so it is not allowed; give its address",
+                quote(&name)
+            )),
+        }
+    }
+}

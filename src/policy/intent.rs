@@ -1,0 +1,135 @@
+//! A whole policy, normalised.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::arguments::expand;
+use super::peer::Selector;
+use super::rule::{Direction, Rule};
+use crate::entity::Cluster;
+use crate::error::quote;
+use crate::json::{Fields, Object, null_as_default};
+use crate::names::safe_subdomain;
+use crate::{Error, Result};
+
+/// The arguments that other backends get as the program gave them.
+const PASSED_ON: [&str; 5] = ["name", "metadata", "description", "selector", "allowKubeDns"];
+
+/// What a policy allows, whichever backend writes it.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Intent {
+    pub(super) pod_selector: LabelSelector,
+    pub(super) isolate_ingress: bool,
+    pub(super) isolate_egress: bool,
+    pub(super) allow_kube_api_server: bool,
+    pub(super) ingress_rules: Vec<Rule>,
+    pub(super) egress_rules: Vec<Rule>,
+}
+
+/// The rules of one direction.
+#[derive(Default)]
+struct Side {
+    rules: Vec<Rule>,
+    has_peer_field: bool,
+}
+
+impl Side {
+    /// "Allow nobody" must deny everybody, though it leaves no rule to say so.
+    fn allows_nobody(&self) -> bool {
+        self.has_peer_field && self.rules.is_empty()
+    }
+}
+
+fn pod_selector(args: &mut Fields, key: &str) -> Result<LabelSelector> {
+    Ok(args.take_with(key, Selector::read)?.map(|it| it.to_label_selector()).unwrap_or_default())
+}
+
+impl Intent {
+    /// Normalises a `NetworkPolicyArgs`. Also gives what the program should be warned of.
+    pub(super) fn from_arguments(mut args: Fields, cluster: &Cluster) -> Result<(Self, Vec<String>)> {
+        let mut warnings = Vec::new();
+        let mut side = |key, direction| -> Result<Side> {
+            let mut side = Side::default();
+            for expansion in args.pair(key, |rule| expand(rule, direction, cluster.id.as_deref()))? {
+                side.rules.extend(expansion.rules);
+                side.has_peer_field |= expansion.has_peer_field;
+                warnings.extend(expansion.warnings);
+            }
+            Ok(side)
+        };
+        let (ingress, mut egress) =
+            (side("ingressRule", Direction::Ingress)?, side("egressRule", Direction::Egress)?);
+        if args.flag("allowKubeDns")? {
+            egress.rules.push(Rule::dns());
+        }
+        let allow_kube_api_server = args.flag("allowKubeApiServer")?;
+        let intent = Self {
+            pod_selector: pod_selector(&mut args, "selector")?,
+            isolate_ingress: args.flag("isolateIngress")? || ingress.allows_nobody(),
+            isolate_egress: args.flag("isolateEgress")? || (egress.allows_nobody() && !allow_kube_api_server),
+            allow_kube_api_server,
+            ingress_rules: ingress.rules,
+            egress_rules: egress.rules,
+        };
+        Ok((intent, warnings))
+    }
+
+    /// Reads a `NormalizedNetworkPolicyArgs`.
+    pub(super) fn from_normalized(mut args: Fields) -> Result<Self> {
+        Ok(Self {
+            pod_selector: pod_selector(&mut args, "podSelector")?,
+            isolate_ingress: args.flag("isolateIngress")?,
+            isolate_egress: args.flag("isolateEgress")?,
+            allow_kube_api_server: args.flag("allowKubeApiServer")?,
+            ingress_rules: args.list("ingressRules", Rule::read_normalized)?,
+            egress_rules: args.list("egressRules", Rule::read_normalized)?,
+        })
+    }
+}
+
+/// A policy's arguments, for another package's backend.
+#[derive(Debug, Deserialize)]
+pub struct NormalizeRequest {
+    name: String,
+    args: Fields,
+    #[serde(default, deserialize_with = "null_as_default")]
+    cluster: Cluster,
+}
+
+/// What such a backend is given, less the namespace and the cluster.
+#[derive(Debug, Serialize)]
+pub struct Normalized {
+    args: NormalizedArgs,
+    warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct NormalizedArgs {
+    #[serde(flatten)]
+    given: Object,
+    #[serde(flatten)]
+    intent: Intent,
+}
+
+/// Validates and normalises a policy's arguments.
+pub fn normalize(NormalizeRequest { name, args, cluster }: NormalizeRequest) -> Result<Normalized> {
+    let mut given: Object =
+        PASSED_ON.iter().filter_map(|key| Some(((*key).to_owned(), args.get(key)?.clone()))).collect();
+    let is_named =
+        args.has("name") || args.get("metadata").is_some_and(|metadata| !metadata["name"].is_null());
+    if let Some(repaired) = Some(safe_subdomain(&name)).filter(|repaired| !is_named && *repaired != name) {
+        given.insert("name".to_owned(), Value::String(repaired));
+    }
+    let (intent, warnings) = Intent::from_arguments(args, &cluster).map_err(about(&name))?;
+    Ok(Normalized { args: NormalizedArgs { given, intent }, warnings: warnings_about(&name, warnings) })
+}
+
+pub(super) fn about(name: &str) -> impl Fn(Error) -> Error {
+    move |error| error.about("NetworkPolicy", name)
+}
+
+pub(super) fn warnings_about(name: &str, warnings: Vec<String>) -> Vec<String> {
+    warnings.iter().map(|warning| format!("NetworkPolicy {}: {warning}", quote(name))).collect()
+}

@@ -1,0 +1,25 @@
+//! Network policies that allow exactly what was asked.
+//!
+//! In Kubernetes a rule without peers means everyone, and a rule without ports means every port, so a
+//! list that comes out empty is the main hazard. Arguments are therefore first normalised into an
+//! [`Intent`], in which "anyone" is a variant of its own and a rule that names nobody is gone. A backend
+//! then writes the manifest: the native one, the Cilium one, or another package's.
+
+mod arguments;
+mod backend;
+mod cilium;
+mod intent;
+mod native;
+mod peer;
+mod port;
+mod rule;
+
+pub use backend::{Backend, BackendChoice, Rendered, SpecRequest, choose_backend, policy_spec};
+pub use intent::{Intent, NormalizeRequest, Normalized, normalize};
+
+#[cfg(test)]
+mod tests;
+
+fn invalid(message: impl Into<String>) -> crate::Error {
+    crate::ErrorCode::InvalidPolicy.error(message)
+}

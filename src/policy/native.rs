@@ -1,0 +1,150 @@
+//! The `networking.k8s.io/v1` backend.
+
+use k8s_openapi::api::networking::v1::{IPBlock, NetworkPolicyPeer, NetworkPolicyPort};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use serde_json::{Value, json};
+
+use super::intent::Intent;
+use super::invalid;
+use super::peer::Selector;
+use super::port::{PolicyPort, Ports};
+use super::rule::{Audience, Direction, Peers, Rule};
+use crate::Result;
+use crate::entity::Cluster;
+use crate::error::Locate;
+use crate::json::{distinct, each};
+use crate::network::{Address, Endpoint, Host, Port, Protocol};
+
+const PRIVATE_RANGES: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
+
+pub fn spec(intent: &Intent, cluster: &Cluster) -> Result<Value> {
+    let ingress = distinct(entries(&intent.ingress_rules, Direction::Ingress)?);
+
+    // Host names cannot be expressed. They open DNS and, unless they are the cluster's own, the internet.
+    let fqdns = || intent.egress_rules.iter().flat_map(Rule::fqdns);
+    let mut egress = distinct(entries(&intent.egress_rules, Direction::Egress)?);
+    let own_rules = egress.len();
+    if !fqdns().all(|name| is_cluster_local(name)) {
+        let except = Some(PRIVATE_RANGES.map(str::to_owned).into());
+        egress.push(json!({ "to": [{ "ipBlock": IPBlock { cidr: "0.0.0.0/0".to_owned(), except } }] }));
+    }
+    if intent.allow_kube_api_server {
+        egress.extend(entries(&api_server_rules(cluster)?, Direction::Egress)?);
+    }
+    let mut egress = distinct(egress);
+    if fqdns().next().is_some() {
+        // Not subject to `distinct`: existing stacks hold this rule twice when they also allow DNS.
+        egress.splice(own_rules..own_rules, entries(&[Rule::dns()], Direction::Egress)?);
+    }
+
+    // A rule that was left out for want of peers still restricts its direction.
+    let types = [
+        ("Ingress", intent.isolate_ingress || !intent.ingress_rules.is_empty()),
+        ("Egress", intent.isolate_egress || !intent.egress_rules.is_empty() || !egress.is_empty()),
+    ];
+    let types: Vec<_> = types.into_iter().filter_map(|(name, applies)| applies.then_some(name)).collect();
+    Ok(
+        json!({ "podSelector": intent.pod_selector, "ingress": ingress, "egress": egress, "policyTypes": types }),
+    )
+}
+
+fn is_cluster_local(name: &str) -> bool {
+    name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase().ends_with(".cluster.local")
+}
+
+fn api_server_rules(cluster: &Cluster) -> Result<Vec<Rule>> {
+    let rule = |address: Address, port| {
+        let peers = Peers { cidrs: vec![address.as_subnet().to_string()], ..Peers::default() };
+        Rule::named(peers, vec![PolicyPort::new(Ports::Number(port), Protocol::Tcp)])
+    };
+    if let Some(access) = &cluster.quirks.fallback_kube_api_access {
+        let read = || {
+            Ok(rule(
+                access.server_ip.parse().at("serverIp")?,
+                Port::read(&access.server_port).at("serverPort")?,
+            ))
+        };
+        return read().map(|rule| vec![rule]).at("cluster.quirks.fallbackKubeApiAccess");
+    }
+    let rules = each(&cluster.api_endpoints, |input| {
+        let endpoint = Endpoint::read(input)?;
+        Ok(match endpoint.host {
+            Host::Ip(address) => Some(rule(address, endpoint.require_transport()?.port)),
+            Host::Name(_) => None,
+        })
+    });
+    let rules: Vec<_> = rules.at("cluster.apiEndpoints")?.into_iter().flatten().collect();
+    if rules.is_empty() {
+        return Err(invalid(
+            "allowKubeApiServer needs the API server's address, and the cluster's apiEndpoints hold none; \
+             set the cluster's quirks.fallbackKubeApiAccess",
+        ));
+    }
+    Ok(rules)
+}
+
+fn entries(rules: &[Rule], direction: Direction) -> Result<Vec<Value>> {
+    rules.iter().filter_map(|rule| entry(rule, direction).transpose()).collect()
+}
+
+fn entry(rule: &Rule, direction: Direction) -> Result<Option<Value>> {
+    let ports: Vec<_> = rule.ports.iter().map(port).collect::<Result<_>>()?;
+    Ok(match &rule.audience {
+        Audience::AnyoneOnPorts => Some(json!({ "ports": ports })),
+        Audience::Named(Peers { all: true, .. }) => Some(json!({ direction.prefix(): [], "ports": ports })),
+        Audience::Named(named) => Some(distinct(peers(named)))
+            .filter(|peers| !peers.is_empty())
+            .map(|peers| json!({ direction.prefix(): peers, "ports": ports })),
+    })
+}
+
+fn port(port: &PolicyPort) -> Result<NetworkPolicyPort> {
+    Ok(NetworkPolicyPort {
+        port: Some(match &port.ports {
+            Ports::Number(first) | Ports::Range(first, _) => IntOrString::Int(first.get().into()),
+            Ports::Name(name) => IntOrString::String(name.clone()),
+        }),
+        end_port: port.ports.end().map(i32::from),
+        protocol: Some(port.protocol_among(&["TCP", "UDP", "SCTP"])?.to_owned()),
+    })
+}
+
+fn peers(named: &Peers) -> Vec<NetworkPolicyPeer> {
+    let pods = |namespace_selector, pod_selector| NetworkPolicyPeer {
+        ip_block: None,
+        namespace_selector,
+        pod_selector,
+    };
+    let namespace = |name: &str| Selector::label("kubernetes.io/metadata.name", name);
+    let cidrs = named.cidrs.iter().map(|cidr| NetworkPolicyPeer {
+        ip_block: Some(IPBlock { cidr: cidr.clone(), except: None }),
+        ..NetworkPolicyPeer::default()
+    });
+    if named.cluster_pods {
+        return [pods(Some(LabelSelector::default()), None)].into_iter().chain(cidrs).collect();
+    }
+
+    let mut peers: Vec<_> = cidrs.collect();
+    peers.extend(named.services.iter().map(|service| {
+        pods(
+            Some(namespace(&service.namespace)),
+            Some(Selector::Labels(service.labels.clone()).to_label_selector()),
+        )
+    }));
+    if named.selects_pods() {
+        let by_name = named.namespaces.iter().map(|peer| namespace(peer.name()));
+        let namespaces =
+            or_absent(by_name.chain(named.namespace_selectors.iter().map(Selector::to_label_selector)));
+        for selector in or_absent(named.selectors.iter().map(Selector::to_label_selector)) {
+            peers.extend(namespaces.iter().map(|namespace| pods(namespace.clone(), selector.clone())));
+        }
+    }
+    peers
+}
+
+/// One side of the product of pod selectors and namespaces: with none, that side is left out of each peer.
+fn or_absent(selectors: impl Iterator<Item = LabelSelector>) -> Vec<Option<LabelSelector>> {
+    let selectors: Vec<_> = selectors.map(Some).collect();
+    if selectors.is_empty() { vec![None] } else { selectors }
+}

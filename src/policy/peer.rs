@@ -1,0 +1,113 @@
+//! The kinds of peer that a rule can name.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::invalid;
+use crate::Result;
+use crate::error::quote;
+use crate::json::{Fields, Reference, from_value};
+use crate::network::Address;
+
+/// Labels, or a label selector. Other backends get it in the form that it was given in.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Selector {
+    Labels(BTreeMap<String, String>),
+    Full(LabelSelector),
+}
+
+impl Selector {
+    /// A label without a value is refused, as is a stray key: dropping either would select more pods.
+    pub fn read(value: Value) -> Result<Self> {
+        const KEYS: [&str; 2] = ["matchLabels", "matchExpressions"];
+        if !KEYS.iter().any(|key| value.get(key).is_some()) {
+            return from_value(value).map(Self::Labels);
+        }
+        let mut fields = Fields::new(value)?;
+        fields.refuse_unknown(&KEYS)?;
+        Ok(Self::Full(LabelSelector {
+            match_labels: fields.take("matchLabels")?,
+            match_expressions: fields.take("matchExpressions")?,
+        }))
+    }
+
+    pub fn label(key: &str, value: &str) -> LabelSelector {
+        Self::Labels([(key.to_owned(), value.to_owned())].into()).to_label_selector()
+    }
+
+    pub fn to_label_selector(&self) -> LabelSelector {
+        match self {
+            Self::Labels(labels) => {
+                LabelSelector { match_labels: Some(labels.clone()), match_expressions: None }
+            }
+            Self::Full(selector) => selector.clone(),
+        }
+    }
+}
+
+/// A namespace, by name or by resource.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum NamespacePeer {
+    Name(String),
+    Resource(Reference),
+}
+
+impl NamespacePeer {
+    pub fn read(value: Value) -> Result<Self> {
+        match value {
+            Value::String(name) => Ok(Self::Name(name)),
+            _ => Reference::read(value, &["Namespace"]).map(Self::Resource),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Name(name) | Self::Resource(Reference { name, .. }) => name,
+        }
+    }
+}
+
+/// The pods that a Service selects.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct ServicePeer {
+    reference: Reference,
+    #[serde(skip)]
+    pub namespace: String,
+    /// Never empty.
+    #[serde(skip)]
+    pub labels: BTreeMap<String, String>,
+}
+
+impl ServicePeer {
+    pub fn read(value: Value) -> Result<Self> {
+        let reference = Reference::read(value, &["Service"])?;
+        let refuse = |fault: &str| invalid(format!("the Service {} {fault}", quote(&reference.name)));
+        let labels = reference.selector.clone().filter(|labels| !labels.is_empty());
+        Ok(Self {
+            labels: labels
+                .ok_or_else(|| refuse("has no selector, so it names no pods; allow its addresses"))?,
+            namespace: reference.namespace.clone().ok_or_else(|| refuse("has no namespace; give it one"))?,
+            reference,
+        })
+    }
+}
+
+/// Reads `address/length`, which is kept as written, or a bare address, which gets the length of one host.
+pub fn read_cidr(value: Value) -> Result<String> {
+    let text: String = from_value(value)?;
+    let address: Address = text.parse()?;
+    Ok(if text.contains('/') { text.trim().to_owned() } else { address.to_string() })
+}
+
+/// Reads a host name or pattern. A blank one is refused: the native backend would open the internet.
+pub fn read_fqdn(value: Value) -> Result<String> {
+    Some(from_value::<String>(value)?)
+        .filter(|name| !name.trim().is_empty())
+        .ok_or_else(|| invalid("the host name is empty; remove it from the list"))
+}

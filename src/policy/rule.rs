@@ -1,0 +1,155 @@
+//! A normalised rule: what every backend starts from.
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::peer::{NamespacePeer, Selector, ServicePeer, read_cidr, read_fqdn};
+use super::port::PolicyPort;
+use crate::json::Fields;
+use crate::{ErrorCode, Result};
+
+/// The most pairs of a pod selector and a namespace in one rule. No API server would store that many.
+const MAX_PAIRS: usize = 100_000;
+
+/// Into or out of the pods that the policy governs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Ingress,
+    Egress,
+}
+
+impl Direction {
+    /// How the names of peer fields begin.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Ingress => "from",
+            Self::Egress => "to",
+        }
+    }
+}
+
+/// Peers, which are alternatives, except that `selectors` intersect with the two lists of namespaces.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Peers {
+    pub all: bool,
+    pub cluster_pods: bool,
+    pub cidrs: Vec<String>,
+    pub fqdns: Vec<String>,
+    pub services: Vec<ServicePeer>,
+    pub namespaces: Vec<NamespacePeer>,
+    pub namespace_selectors: Vec<Selector>,
+    pub selectors: Vec<Selector>,
+}
+
+impl Peers {
+    /// Whether a pod selector or a namespace is named.
+    pub fn selects_pods(&self) -> bool {
+        !(self.selectors.is_empty() && self.namespaces.is_empty() && self.namespace_selectors.is_empty())
+    }
+
+    pub fn names_nobody(&self) -> bool {
+        let names_hosts = !(self.cidrs.is_empty() && self.fqdns.is_empty() && self.services.is_empty());
+        !(self.all || self.cluster_pods || names_hosts || self.selects_pods())
+    }
+
+    /// Backends write every pair, so a short list of arguments could exhaust memory.
+    pub fn check_size(&self) -> Result<()> {
+        let pairs =
+            self.selectors.len().saturating_mul(self.namespaces.len() + self.namespace_selectors.len());
+        if pairs <= MAX_PAIRS {
+            return Ok(());
+        }
+        Err(ErrorCode::LimitExceeded.error(format!(
+            "a rule pairs pod selectors with namespaces {pairs} times, and the limit is {MAX_PAIRS}; use labels that they share"
+        )))
+    }
+}
+
+/// Whom a rule allows.
+#[derive(Clone, Debug)]
+pub enum Audience {
+    /// The rule was given ports and no peer field at all.
+    AnyoneOnPorts,
+    /// These peers and no others. If there are none, nobody.
+    Named(Peers),
+}
+
+/// Peers, and the ports that restrict all of them. No ports means every port.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub audience: Audience,
+    pub ports: Vec<PolicyPort>,
+}
+
+impl Rule {
+    pub fn named(peers: Peers, ports: Vec<PolicyPort>) -> Self {
+        Self { audience: Audience::Named(peers), ports }
+    }
+
+    /// Cluster DNS.
+    pub fn dns() -> Self {
+        let peers = Peers {
+            namespaces: vec![NamespacePeer::Name("kube-system".to_owned())],
+            selectors: vec![Selector::Full(Selector::label("k8s-app", "kube-dns"))],
+            ..Peers::default()
+        };
+        Self::named(peers, vec![PolicyPort::dns()])
+    }
+
+    pub fn fqdns(&self) -> &[String] {
+        match &self.audience {
+            Audience::AnyoneOnPorts => &[],
+            Audience::Named(peers) => &peers.fqdns,
+        }
+    }
+
+    /// Reads a rule that is normalised already. In that form, ports without peers mean anyone.
+    pub fn read_normalized(value: Value) -> Result<Self> {
+        let mut fields = Fields::new(value)?;
+        fields.refuse_unknown(&[
+            "all",
+            "clusterPods",
+            "cidrs",
+            "fqdns",
+            "services",
+            "namespaces",
+            "namespaceSelectors",
+            "selectors",
+            "ports",
+        ])?;
+        let peers = Peers {
+            all: fields.flag("all")?,
+            cluster_pods: fields.flag("clusterPods")?,
+            cidrs: fields.list("cidrs", read_cidr)?,
+            fqdns: fields.list("fqdns", read_fqdn)?,
+            services: fields.list("services", ServicePeer::read)?,
+            namespaces: fields.list("namespaces", NamespacePeer::read)?,
+            namespace_selectors: fields.list("namespaceSelectors", Selector::read)?,
+            selectors: fields.list("selectors", Selector::read)?,
+        };
+        peers.check_size()?;
+        let ports = fields.list("ports", PolicyPort::read)?;
+        let is_ports_only = peers.names_nobody() && !ports.is_empty();
+        Ok(Self {
+            audience: if is_ports_only { Audience::AnyoneOnPorts } else { Audience::Named(peers) },
+            ports,
+        })
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Flat<'a> {
+            #[serde(flatten)]
+            peers: &'a Peers,
+            ports: &'a [PolicyPort],
+        }
+        let peers = match &self.audience {
+            Audience::AnyoneOnPorts => &Peers::default(),
+            Audience::Named(peers) => peers,
+        };
+        Flat { peers, ports: &self.ports }.serialize(serializer)
+    }
+}

@@ -1,0 +1,7 @@
+//! What `render` needs to run a program without a cluster.
+
+mod api_server;
+mod yaml;
+
+pub use api_server::{Admission, admit};
+pub use yaml::to_yaml;
