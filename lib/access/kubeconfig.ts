@@ -1,0 +1,102 @@
+// Into a cluster entity from a kubeconfig, and back out.
+import type { Input, Output } from "@pulumi/pulumi"
+import { containsUnknowns, unknown } from "@pulumi/pulumi"
+import type {
+  Address,
+  Cluster,
+  ClusterFromKubeconfigOptions,
+  File,
+  InternalIpsPolicy,
+  LiveCallOptions,
+} from "../native"
+import * as native from "../native"
+import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
+import { hasInputs, omit, pick, settle } from "../runtime/inputs"
+import type { Pending } from "../runtime/settled"
+import { toSecretOutput } from "../runtime/settled"
+
+/** The options of `clusterFromKubeconfig`, each of which may be an Input. */
+export type ClusterFromKubeconfigArgs = {
+  [Key in keyof ClusterFromKubeconfigOptions]: InputOption<
+    Exclude<ClusterFromKubeconfigOptions[Key], undefined>
+  >
+}
+
+type InputOption<T> = [T] extends [(infer Item)[]] ? Input<Input<Item>[]> : Input<T>
+
+const SOURCES = ["path", "kubeconfig", "context"] as const
+const QUIRKS = ["fallbackKubeApiAccess", "tunDevicePolicy", "externalServiceType"]
+
+/** Lets Rust check and convert the other options in a preview that does not have the kubeconfig yet. */
+const STAND_IN = JSON.stringify({
+  clusters: [{ name: "unknown", cluster: { server: "https://unknown.invalid" } }],
+  contexts: [{ name: "unknown", context: { cluster: "unknown" } }],
+  "current-context": "unknown",
+})
+
+/**
+ * The cluster entity for a kubeconfig, read as kubectl reads it. With neither `path` nor `kubeconfig` it
+ * follows `KUBECONFIG`, then `~/.kube/config`. It opens no connection and runs no exec plugin.
+ */
+export function clusterFromKubeconfig(options?: ClusterFromKubeconfigOptions): Cluster
+/**
+ * The same for a kubeconfig that is an Output, such as a managed cluster's. The result is a secret.
+ * Give `name` and `id`, and a first preview can list the cluster's objects before the cluster exists.
+ */
+export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs): Output<Cluster>
+export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs = {}): Cluster | Output<Cluster> {
+  if (!hasInputs(args)) return native.clusterFromKubeconfig(args as ClusterFromKubeconfigOptions)
+  return toSecretOutput(fromInputs(args))
+}
+
+async function fromInputs(args: ClusterFromKubeconfigArgs): Pending<Cluster> {
+  const resolved = await settle(args as Record<string, unknown>, { partial: true })
+  if (!resolved.known) return resolved.asUnknown()
+  const options = resolved.value
+  for (const key of SOURCES) {
+    // Falling back on this machine's own kubeconfig would deploy to the wrong cluster.
+    if (args[key] && options[key] == null)
+      throw refusal(`${key}: its Output resolved to nothing`, "INVALID_KUBECONFIG")
+  }
+  const hidden = Object.keys(options).filter(key => containsUnknowns(options[key]))
+  const lacksSource = SOURCES.some(key => hidden.includes(key))
+  const given = lacksSource
+    ? { ...omit(options, [...hidden, ...SOURCES]), kubeconfig: STAND_IN }
+    : omit(options, hidden)
+  const cluster = resolved.with(native.clusterFromKubeconfig(given))
+
+  const members = hidden
+    .filter(key => key !== "path" && key !== "context")
+    .map(key => (QUIRKS.includes(key) ? "quirks" : key))
+  if (lacksSource)
+    members.push("kubeconfig", "apiEndpoints", ...["name", "id"].filter(key => options[key] == null))
+  if (members.includes("id")) members.push("$meta", ...(options.connectionId == null ? ["connectionId"] : []))
+  return cluster.map(known => ({ ...known, ...Object.fromEntries(members.map(key => [key, unknown])) }))
+}
+
+/** The text of a cluster's kubeconfig, as a secret. */
+export function getClusterKubeconfigContent(cluster: Input<Cluster>): Output<string> {
+  return toSecretOutput(cross(native.kubeconfigText, pick(cluster, "kubeconfig")))
+}
+
+/** The text of a file whose content is embedded, as a secret. */
+export function getEmbeddedSecretFileContent(file: Input<File>): Output<string> {
+  return toSecretOutput(cross(native.fileText, pick(file, "content")))
+}
+
+/**
+ * The addresses at which a cluster's nodes can be reached from outside: each node's first `ExternalIP`,
+ * and its first `InternalIP` as the policy says. It lists the nodes, in a preview too.
+ *
+ * @param kubeConfig The text of a kubeconfig, or a `KubeConfig` of `@kubernetes/client-node`.
+ */
+export async function detectExternalIps(
+  kubeConfig: string | { exportConfig(): string },
+  internalIpsPolicy: InternalIpsPolicy,
+  options?: LiveCallOptions,
+): Promise<Address[]> {
+  const text =
+    typeof kubeConfig === "object" && kubeConfig?.exportConfig ? kubeConfig.exportConfig() : kubeConfig
+  return native.detectExternalIps(text as string, internalIpsPolicy, options)
+}

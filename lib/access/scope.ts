@@ -1,0 +1,168 @@
+import type { types } from "@pulumi/kubernetes"
+import { core, rbac } from "@pulumi/kubernetes"
+import type {
+  ComponentResourceOptions,
+  CustomResourceOptions,
+  Input,
+  Output,
+  Resource as PulumiResource,
+} from "@pulumi/pulumi"
+import { mergeOptions, runtime } from "@pulumi/pulumi"
+import type { InputArray, NamespaceLike } from "../kinds/common"
+import type { Namespace } from "../kinds/namespace"
+import { Secret } from "../kinds/secret"
+import type { Cluster, ResourceEntity, ScopeBinding } from "../native"
+import { resourceRules, scopeAccount, scopeBindings, scopedCluster, scopeRules } from "../native"
+import { cross } from "../runtime/bridge"
+import { Component, constructs, lifetimeOptions } from "../runtime/component"
+import { chain, dig, peel, reshape, settle } from "../runtime/inputs"
+import { liveMetadata, nameOf, namespaceNameOf, setOrigin } from "../runtime/live"
+import { namespacedSite } from "../runtime/namespaced"
+import { leaveOut } from "../runtime/preview"
+import { providerOf } from "../runtime/provider"
+import type { NamespacedResource, Resource } from "../runtime/resource"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
+import { commonNamespace } from "./common-namespace"
+
+type PolicyRule = types.input.rbac.v1.PolicyRule
+
+/** The arguments of a `ClusterAccessScope`. */
+export type ClusterAccessScopeArgs = {
+  /** The home of the account. It also supplies the cluster. */
+  namespace: Input<Namespace>
+  /** One rule, placed before `rules`. */
+  rule?: Input<PolicyRule>
+  /** What the account may do. */
+  rules?: InputArray<PolicyRule>
+  /**
+   * Objects to narrow the rules to. A rule is narrowed if it names exactly the group and the plural of
+   * one of them. Any other rule stays as wide as it was written.
+   */
+  resources?: InputArray<Resource | ResourceEntity>
+  /** Whether the rules hold in `namespace`. The default is `true`. */
+  allowOriginNamespace?: Input<boolean>
+  /** Further namespaces in which the rules hold. */
+  extraNamespaces?: InputArray<NamespaceLike>
+  /** Makes the rules hold in the whole cluster, whatever the two arguments above say. */
+  clusterWide?: Input<boolean>
+}
+
+interface Objects {
+  account: core.v1.ServiceAccount
+  token: Secret
+  bindings: Settled<PulumiResource[]>
+}
+
+function describeObject(resource: PulumiResource): object {
+  const { apiVersion, kind } = resource as Resource
+  return { apiVersion, kind, metadata: { name: nameOf(resource) } }
+}
+
+/**
+ * A ServiceAccount with the given rights, and a cluster entity that acts as it.
+ *
+ * Its objects are not its children but stand at the top of the stack, where existing stacks have them.
+ * So a scope's name must be unique in the whole program.
+ */
+export class ClusterAccessScope extends Component {
+  /** The name of the ServiceAccount. */
+  readonly serviceAccountName: Output<string>
+
+  readonly #about: string
+  readonly #origin: Pending<Cluster>
+  readonly #objects: Pending<Objects>
+  #cluster?: Output<Cluster>
+
+  constructor(name: string, args: ClusterAccessScopeArgs, opts?: ComponentResourceOptions) {
+    super("highstate:k8s:ClusterAccessScope", name, opts)
+    const about = `ClusterAccessScope ${JSON.stringify(name)}`
+    const { namespace, cluster } = namespacedSite(args, about)
+    const scope = { name, namespace: namespaceNameOf(namespace) }
+    const names = cross(scopeAccount, scope, { about })
+    const { rule, rules, resources, allowOriginNamespace, clusterWide } = args
+    const granted = cross(scopeRules, { rule, rules, resources }, { about, refer: describeObject })
+    const extraNamespaces = reshape(args.extraNamespaces, list =>
+      Array.isArray(list) ? list.map(namespaceNameOf) : list,
+    )
+    const bindings = cross(
+      scopeBindings,
+      { ...scope, allowOriginNamespace, extraNamespaces, clusterWide },
+      { about },
+    )
+
+    const register = async (): Pending<Objects> => {
+      const provider = providerOf(await cluster)
+      if (!provider) {
+        leaveOut(about)
+        return new Settled(undefined).asUnknown()
+      }
+      const after = (...resources: PulumiResource[]): CustomResourceOptions =>
+        mergeOptions(
+          { ...lifetimeOptions(opts), dependsOn: opts?.dependsOn, provider },
+          { dependsOn: resources },
+        )
+      const metadata = (key: string): Output<types.input.meta.v1.ObjectMeta> => toOutput(dig(names, key))
+
+      const account = new core.v1.ServiceAccount(name, { metadata: metadata("account") }, after())
+      setOrigin(account, { object: account, sent: { metadata: dig(names, "account") } })
+      const role = new rbac.v1.ClusterRole(
+        name,
+        { metadata: metadata("role"), rules: toOutput(granted) },
+        after(),
+      )
+      const token = Secret.create(
+        `${name}-token`,
+        {
+          namespace: toOutput(namespace),
+          metadata: metadata("token"),
+          type: "kubernetes.io/service-account-token",
+        },
+        after(account),
+      )
+      const bound = await bindings
+      if (!bound.known) leaveOut(`the bindings of ${about}`)
+      const made = bound.map(all => all.map(binding => bind(bound.with(binding), after(account, role))))
+      return new Settled({ account, token, bindings: made })
+    }
+
+    this.#about = about
+    this.#origin = cluster
+    this.#objects = constructs(this, register())
+    this.serviceAccountName = toOutput(chain(this.#objects, ({ account }) => nameOf(account)))
+  }
+
+  /** The cluster, as the account. It is a secret, and resolves once the account has its rights. */
+  get cluster(): Output<Cluster> {
+    this.#cluster ??= toSecretOutput(chain(this.#objects, objects => this.#scope(objects)))
+    return this.#cluster
+  }
+
+  async #scope({ account, token, bindings }: Objects): Pending<Cluster> {
+    const [value, bound] = await Promise.all([
+      peel(token.getValue("token")),
+      chain(bindings, all => settle(all.map(({ urn }) => urn))),
+    ])
+    // A dry run of the Secret has no token.
+    if (!bound.known || (value.value === "" && runtime.isDryRun())) return value.markedBy(bound).asUnknown()
+    const request = { cluster: this.#origin, account: liveMetadata(account), token: value.markedBy(bound) }
+    return cross(scopedCluster, request, { about: this.#about })
+  }
+
+  /** @deprecated Use the constructor, with `rules` and `resources`. */
+  static async forResources(
+    name: string,
+    resources: InputArray<NamespacedResource>,
+    verbs: string[],
+  ): Promise<ClusterAccessScope> {
+    const namespace = toOutput(await commonNamespace(resources))
+    const rules = toOutput(cross(resourceRules, { resources, verbs }, { refer: describeObject }))
+    return new ClusterAccessScope(name, { namespace, rules })
+  }
+}
+
+function bind(binding: Settled<ScopeBinding>, opts: CustomResourceOptions): PulumiResource {
+  const { resourceName, metadata, roleRef, subjects } = binding.value
+  const Binding = metadata.namespace ? rbac.v1.RoleBinding : rbac.v1.ClusterRoleBinding
+  return new Binding(resourceName, { metadata: toOutput(binding.with(metadata)), roleRef, subjects }, opts)
+}

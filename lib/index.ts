@@ -1,0 +1,164 @@
+// The drop-in API. Every export is listed by name: the list is the contract.
+
+export type { UnitWorker } from "./access/highstate"
+export { createK8sTerminal, createMonitorWorker } from "./access/highstate"
+export type { ClusterFromKubeconfigArgs } from "./access/kubeconfig"
+export {
+  clusterFromKubeconfig,
+  detectExternalIps,
+  getClusterKubeconfigContent,
+  getEmbeddedSecretFileContent,
+} from "./access/kubeconfig"
+export type { ClusterAccessScopeArgs } from "./access/scope"
+export { ClusterAccessScope } from "./access/scope"
+export {
+  getServiceMetadata,
+  hasServiceMetadata,
+  isFromCluster,
+  mapNamespaceLikeToNamespaceName,
+  ScopedResource,
+  withServiceMetadata,
+} from "./deprecated"
+export { images } from "./images"
+export type {
+  CertificateArgs,
+  CreateOrGetCertificateArgs,
+  ExternalCertificateArgs,
+  WrappedCertificateArgs,
+} from "./kinds/certificate"
+export { Certificate } from "./kinds/certificate"
+export type { InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "./kinds/common"
+export {
+  commonExtraArgs,
+  getNamespaceName,
+  mapMetadata,
+  mapNamespaceNameToSelector,
+  mapSelectorLikeToSelector,
+  validateCluster,
+} from "./kinds/common"
+export type {
+  ConfigMapArgs,
+  CreateOrGetConfigMapArgs,
+  ExternalConfigMapArgs,
+  WrappedConfigMapArgs,
+} from "./kinds/config-map"
+export { ConfigMap } from "./kinds/config-map"
+export type {
+  CreateOrGetNamespaceArgs,
+  ExternalNamespaceArgs,
+  NamespaceArgs,
+  WrappedNamespaceArgs,
+} from "./kinds/namespace"
+export { Namespace } from "./kinds/namespace"
+export type {
+  CreateOrGetPersistentVolumeClaimArgs,
+  ExternalPersistentVolumeClaimArgs,
+  PersistentVolumeClaimArgs,
+  WrappedPersistentVolumeClaimArgs,
+} from "./kinds/persistent-volume-claim"
+export { getAutoVolumeName, PersistentVolumeClaim } from "./kinds/persistent-volume-claim"
+export type { CreateOrGetSecretArgs, ExternalSecretArgs, SecretArgs, WrappedSecretArgs } from "./kinds/secret"
+export { Secret } from "./kinds/secret"
+export type {
+  CreateOrGetServiceArgs,
+  ExternalServiceArgs,
+  ServiceArgs,
+  WrappedServiceArgs,
+} from "./kinds/service"
+export { Service } from "./kinds/service"
+export {
+  createServiceSpec,
+  getServiceType,
+  l4EndpointToServicePort,
+  mapContainerPortToServicePort,
+  mapServiceToLabelSelector,
+} from "./kinds/service-spec"
+export type {
+  Address,
+  AddressType,
+  Cluster,
+  ClusterFromKubeconfigOptions,
+  ClusterQuirks,
+  EndpointByMinLevel,
+  EndpointLevel,
+  EndpointServiceMetadata,
+  EntityMeta,
+  ErrorCode,
+  File,
+  ImplementationReference,
+  InputAddress,
+  InputEndpoint,
+  InputL4Endpoint,
+  InputL7Endpoint,
+  InputSubnet,
+  L3Endpoint,
+  L4Endpoint,
+  L4Protocol,
+  L7Endpoint,
+  NamespacedResourceEntity,
+  NamespaceEntity,
+  Network,
+  NetworkPolicyPort,
+  ResourceEntity,
+  ServiceEndpoint,
+  ServiceEntity,
+  Subnet,
+  UnitTerminal,
+  WorkloadEntity,
+} from "./native"
+export {
+  addressToCidr,
+  doesAddressBelongToSubnet,
+  endpointToString,
+  getBestEndpoint,
+  getEntityId,
+  isEndpointFromCluster,
+  isPrivateAddress,
+  l3EndpointToCidr,
+  l3EndpointToL4,
+  l3EndpointToString,
+  l4EndpointToFullString,
+  l4EndpointToL7,
+  l4EndpointToString,
+  l7EndpointToString,
+  mergeAddresses,
+  mergeEndpoints,
+  parseAddress,
+  parseEndpoint,
+  parseEndpoints,
+  parseL4Protocol,
+  parseSubnet,
+  rebaseEndpoint,
+  requireBestEndpoint,
+  subnetToString,
+} from "./native"
+export { addEndpointMetadata } from "./network"
+export type {
+  EgressRuleArgs,
+  IngressRuleArgs,
+  NetworkPolicyArgs,
+  NormalizedNetworkPolicyArgs,
+  NormalizedRuleArgs,
+} from "./policy/arguments"
+export { NativeNetworkPolicy, networkPolicyMediator } from "./policy/backends"
+export { NetworkPolicy } from "./policy/network-policy"
+export { getProvider, getProviderAsync } from "./runtime/provider"
+export { NamespacedResource, Resource } from "./runtime/resource"
+export type {
+  Container,
+  ContainerEnvironment,
+  ContainerEnvironmentSource,
+  ContainerEnvironmentVariable,
+  ContainerVolumeMount,
+  WorkloadArgs,
+  WorkloadServiceArgs,
+  WorkloadVolume,
+} from "./workload/arguments"
+export type {
+  CreateOrGetDeploymentArgs,
+  DeploymentArgs,
+  ExternalDeploymentArgs,
+  WrappedDeploymentArgs,
+} from "./workload/deployment"
+export { Deployment } from "./workload/deployment"
+export { Workload } from "./workload/workload"

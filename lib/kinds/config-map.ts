@@ -1,0 +1,105 @@
+import type { types } from "@pulumi/kubernetes"
+import { core } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type { Cluster, NamespacedResourceEntity } from "../native"
+import type { Parts } from "../runtime/lifecycle"
+import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
+import { builtInObjects } from "../runtime/objects"
+import { entityOf, NamespacedResource } from "../runtime/resource"
+import { toOutput } from "../runtime/settled"
+import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+
+/** The arguments of `ConfigMap.create` and `patch`. */
+export type ConfigMapArgs = ScopedResourceArgs &
+  Omit<types.input.core.v1.ConfigMap, "apiVersion" | "kind" | "metadata">
+
+/** The arguments of `ConfigMap.createOrPatch` and `createOrGet`. */
+export type CreateOrGetConfigMapArgs = ConfigMapArgs & ExistingArgs<NamespacedResourceEntity>
+
+/** The arguments of `ConfigMap.wrap`. */
+export type WrappedConfigMapArgs = WrappedResourceArgs & {
+  /** The resource to stand for. */
+  configMap: Input<core.v1.ConfigMap>
+}
+
+/** The arguments of `ConfigMap.get`. */
+export type ExternalConfigMapArgs = ExternalResourceArgs
+
+/** A ConfigMap. */
+export abstract class ConfigMap extends NamespacedResource {
+  static override readonly apiVersion: string = "v1"
+  static override readonly kind: string = "ConfigMap"
+
+  /** The values. */
+  abstract readonly data: Output<Record<string, string>>
+
+  override get entity(): Output<NamespacedResourceEntity> {
+    return entityOf(this)
+  }
+
+  /** Creates the ConfigMap. */
+  static create(name: string, args: ConfigMapArgs, opts?: ComponentResourceOptions): ConfigMap {
+    return lifecycle.create(name, args, opts)
+  }
+
+  /** Sets the given fields on a ConfigMap that exists, and leaves the others alone. */
+  static patch(name: string, args: ConfigMapArgs, opts?: ComponentResourceOptions): ConfigMap {
+    return lifecycle.patch(name, args, opts)
+  }
+
+  /** Reads a ConfigMap that exists. A missing one fails the program. */
+  static get(name: string, args: ExternalConfigMapArgs, opts?: ComponentResourceOptions): ConfigMap {
+    return lifecycle.get(name, args, opts)
+  }
+
+  /** Stands for a plain Pulumi resource. */
+  static wrap(name: string, args: WrappedConfigMapArgs, opts?: ComponentResourceOptions): ConfigMap {
+    return lifecycle.wrap(name, args, opts)
+  }
+
+  /** Patches the `existing` ConfigMap, or creates one if there is none. */
+  static createOrPatch(
+    name: string,
+    args: CreateOrGetConfigMapArgs,
+    opts?: ComponentResourceOptions,
+  ): ConfigMap {
+    return lifecycle.createOrPatch(name, args, opts)
+  }
+
+  /** Reads the `existing` ConfigMap, or creates one if there is none. */
+  static createOrGet(
+    name: string,
+    args: CreateOrGetConfigMapArgs,
+    opts?: ComponentResourceOptions,
+  ): Promise<ConfigMap> {
+    return lifecycle.createOrGet(name, args, opts)
+  }
+
+  /** Reads the ConfigMap of an entity, once for each program. */
+  static for(entity: NamespacedResourceEntity, cluster: Input<Cluster>): ConfigMap {
+    return lifecycle.for(entity, cluster)
+  }
+
+  /** `for`, once the entity has resolved. */
+  static forAsync(entity: Input<NamespacedResourceEntity>, cluster: Input<Cluster>): Promise<ConfigMap> {
+    return lifecycle.forAsync(entity, cluster)
+  }
+}
+
+class ManagedConfigMap extends ConfigMap {
+  readonly data: ConfigMap["data"]
+
+  constructor(parts: Parts<ConfigMapArgs>) {
+    super(...namespacedBase(parts))
+    this.data = toOutput(parts.live<Record<string, string>>("data"))
+  }
+}
+
+const lifecycle = new NamespacedLifecycle<ConfigMap, ConfigMapArgs>({
+  name: "ConfigMap",
+  wrapKey: "configMap",
+  reusesNamespace: true,
+  Managed: ManagedConfigMap,
+  objects: builtInObjects(core.v1, "ConfigMap"),
+  body: ({ args: { data, binaryData, immutable } }) => ({ data, binaryData, immutable }),
+})

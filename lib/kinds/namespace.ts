@@ -1,0 +1,228 @@
+import type { types } from "@pulumi/kubernetes"
+import { core } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
+import { ClusterAccessScope } from "../access/scope"
+import type {
+  Cluster,
+  EntityLocation,
+  NamespacedResourceEntity,
+  NamespaceEntity,
+  ResourceEntity,
+} from "../native"
+import { locateEntity } from "../native"
+import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "../runtime/adoption"
+import { withParentlessAlias } from "../runtime/component"
+import type { Source } from "../runtime/inputs"
+import { compute } from "../runtime/inputs"
+import type { Parts } from "../runtime/lifecycle"
+import { Lifecycle } from "../runtime/lifecycle"
+import { findNamespacesWith } from "../runtime/namespaced"
+import { builtInObjects } from "../runtime/objects"
+import { placeholderName } from "../runtime/preview"
+import { settleCluster } from "../runtime/provider"
+import { entityOf, Resource } from "../runtime/resource"
+import { toOutput } from "../runtime/settled"
+
+type Spec = types.output.core.v1.NamespaceSpec
+type Status = types.output.core.v1.NamespaceStatus
+
+/** The arguments of `Namespace.create` and `patch`. */
+export type NamespaceArgs = {
+  /** The cluster that it is in, and with it everything made in this namespace. */
+  cluster: Input<Cluster>
+  /** Its name. It defaults to `metadata.name`, then to the Pulumi name. */
+  name?: Input<string>
+  /** Labels, annotations and so on. */
+  metadata?: Input<types.input.meta.v1.ObjectMeta>
+  /** Lets its pods be privileged, by the label `pod-security.kubernetes.io/enforce`. */
+  privileged?: Input<boolean>
+}
+
+/** The arguments of `Namespace.createOrPatch` and `createOrGet`. */
+export type CreateOrGetNamespaceArgs = NamespaceArgs & {
+  /** An object whose namespace is the one to use. It wins over `existing`. */
+  resource?: Input<NamespacedResourceEntity>
+  /** The namespace to use. With neither, a new one is created. */
+  existing?: Input<NamespaceEntity>
+}
+
+/** The arguments of `Namespace.wrap`. */
+export type WrappedNamespaceArgs = {
+  /** The resource to stand for. */
+  namespace: Input<core.v1.Namespace>
+  /** The cluster that it is in. */
+  cluster: Input<Cluster>
+}
+
+/** The arguments of `Namespace.get`. */
+export type ExternalNamespaceArgs = {
+  /** The name of the namespace to read. */
+  name: Input<string>
+  /** The cluster to read it from. */
+  cluster: Input<Cluster>
+}
+
+const PORT_FORWARD_RULES = [
+  { apiGroups: [""], resources: ["services"], verbs: ["get"] },
+  { apiGroups: [""], resources: ["pods"], verbs: ["get", "list"] },
+  { apiGroups: [""], resources: ["pods/portforward"], verbs: ["create"] },
+]
+
+/** A Namespace. Every other kind takes one, and gets its cluster and provider from it. */
+export abstract class Namespace extends Resource {
+  static override readonly apiVersion: string = "v1"
+  static override readonly kind: string = "Namespace"
+
+  constructor(
+    type: string,
+    name: string,
+    args: Inputs,
+    opts: ComponentResourceOptions | undefined,
+    cluster: Input<Cluster>,
+    metadata: Output<types.output.meta.v1.ObjectMeta>,
+    /** The spec, with the API server's defaults. */
+    readonly spec: Output<Spec>,
+    /** The status that the API server reported. */
+    readonly status: Output<Status>,
+  ) {
+    super(type, name, args, opts, cluster, metadata)
+  }
+
+  /** Describes the namespace to other programs. */
+  get entity(): Output<NamespaceEntity> {
+    return entityOf(this)
+  }
+
+  /** The cluster as an account that may only forward ports in this namespace. Only a created one has it. */
+  get portForwardCluster(): Output<Cluster> | undefined {
+    return undefined
+  }
+
+  /** Creates the namespace, and in it an account for port forwarding. */
+  static create(name: string, args: NamespaceArgs, opts?: ComponentResourceOptions): Namespace {
+    return lifecycle.create(name, args, opts)
+  }
+
+  /** Sets the given metadata on a namespace that exists, and leaves the rest alone. */
+  static patch(name: string, args: NamespaceArgs, opts?: ComponentResourceOptions): Namespace {
+    return lifecycle.patch(name, args, opts)
+  }
+
+  /** Reads a namespace that exists. A missing one fails the program. */
+  static get(name: string, args: ExternalNamespaceArgs, opts?: ComponentResourceOptions): Namespace {
+    return lifecycle.get(name, args, opts)
+  }
+
+  /** Stands for a plain Pulumi resource. */
+  static wrap(name: string, args: WrappedNamespaceArgs, opts?: ComponentResourceOptions): Namespace {
+    return lifecycle.wrap(name, args, opts)
+  }
+
+  /** Patches the namespace of `resource` or the `existing` one, or creates one if there is neither. */
+  static createOrPatch(
+    name: string,
+    args: CreateOrGetNamespaceArgs,
+    opts?: ComponentResourceOptions,
+  ): Namespace {
+    const entity = args.resource || args.existing
+    if (!entity) return Namespace.create(name, args, opts)
+    const target = {
+      name: toOutput(compute(locate(entity), args.resource ? namespaceIn : ownName)),
+      cluster: toOutput(checkedCluster(entity, args.cluster)),
+    }
+    return Namespace.patch(name, { ...args, ...target }, withParentlessAlias(opts))
+  }
+
+  /** Reads the namespace of `resource` or the `existing` one, or creates one if there is neither. */
+  static async createOrGet(
+    name: string,
+    args: CreateOrGetNamespaceArgs,
+    opts?: ComponentResourceOptions,
+  ): Promise<Namespace> {
+    if (args.resource) return Namespace.forResourceAsync(args.resource, args.cluster)
+    return args.existing
+      ? Namespace.forAsync(args.existing, args.cluster)
+      : Namespace.create(name, args, opts)
+  }
+
+  /** Reads the namespace of an entity, once for each program. */
+  static for(entity: NamespaceEntity, cluster: Input<Cluster>): Namespace {
+    return read(entity, cluster, ownName)
+  }
+
+  /** `for`, once the entity has resolved. */
+  static forAsync(entity: Input<NamespaceEntity>, cluster: Input<Cluster>): Promise<Namespace> {
+    return readAsync(entity, cluster, ownName)
+  }
+
+  /** `for`, of the namespace that an object is in. */
+  static forResource(resource: NamespacedResourceEntity, cluster: Input<Cluster>): Namespace {
+    return read(resource, cluster, namespaceIn)
+  }
+
+  /** `forResource`, once the entity has resolved. */
+  static forResourceAsync(
+    resource: Input<NamespacedResourceEntity>,
+    cluster: Input<Cluster>,
+  ): Promise<Namespace> {
+    return readAsync(resource, cluster, namespaceIn)
+  }
+}
+
+class ManagedNamespace extends Namespace {
+  readonly #portForward?: ClusterAccessScope
+
+  constructor({ head, cluster, metadata, live, mode, name }: Parts<NamespaceArgs>) {
+    super(...head, cluster as never, metadata, toOutput(live<Spec>("spec")), toOutput(live<Status>("status")))
+    if (mode === "create") {
+      const args = { namespace: this, rules: PORT_FORWARD_RULES }
+      this.#portForward = new ClusterAccessScope(`${name}-port-forward`, args, { parent: this })
+    }
+  }
+
+  override get portForwardCluster(): Output<Cluster> | undefined {
+    return this.#portForward?.cluster
+  }
+}
+
+const lifecycle = new Lifecycle<Namespace, NamespaceArgs>(
+  {
+    name: "Namespace",
+    wrapKey: "namespace",
+    Managed: ManagedNamespace,
+    objects: builtInObjects(core.v1, "Namespace"),
+    metadata: ({ privileged }) => ({ privileged }),
+    body: () => ({}),
+  },
+  args => ({ cluster: settleCluster((args as NamespaceArgs).cluster) }),
+)
+
+const reads = new Reads<Namespace>()
+
+type Naming = (location: EntityLocation) => string
+
+function ownName({ name }: EntityLocation): string {
+  return name
+}
+
+function read(entity: ResourceEntity, cluster: Source<Cluster>, naming: Naming): Namespace {
+  const location = locateEntity(entity)
+  const name = naming(location)
+  return reads.get(`${location.clusterName}.${name}.${location.clusterId}`, entity, cluster, key => {
+    const args = { name, cluster: checkedCluster(entity, cluster) }
+    return lifecycle.get(key, args, undefined)
+  })
+}
+
+async function readAsync(
+  entity: Source<ResourceEntity>,
+  cluster: Source<Cluster>,
+  naming: Naming,
+): Promise<Namespace> {
+  const identity = await identityOf(entity)
+  if (identity.known) return read(identity.value, cluster, naming)
+  const args = { name: identity, cluster }
+  return lifecycle.get(placeholderName(), args, undefined)
+}
+
+findNamespacesWith((entity, cluster) => read(entity, cluster, namespaceIn))

@@ -1,0 +1,145 @@
+import type { types } from "@pulumi/kubernetes"
+import { core } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type { Cluster, NamespacedResourceEntity } from "../native"
+import { claimSpec } from "../native"
+import { cross } from "../runtime/bridge"
+import type { Parts } from "../runtime/lifecycle"
+import { ownFields } from "../runtime/lifecycle"
+import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
+import { builtInObjects } from "../runtime/objects"
+import { entityOf, NamespacedResource } from "../runtime/resource"
+import { toOutput } from "../runtime/settled"
+import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+
+/**
+ * The arguments of `PersistentVolumeClaim.create` and `patch`. On create, `ReadWriteOnce` is put before
+ * the given `accessModes`, unless they include `ReadWriteOncePod`.
+ */
+export type PersistentVolumeClaimArgs = ScopedResourceArgs &
+  types.input.core.v1.PersistentVolumeClaimSpec & {
+    /** The storage to request, unless `resources` does. On create it defaults to `100Mi`. */
+    size?: Input<string>
+  }
+
+/** The arguments of `PersistentVolumeClaim.createOrPatch` and `createOrGet`. */
+export type CreateOrGetPersistentVolumeClaimArgs = PersistentVolumeClaimArgs &
+  ExistingArgs<NamespacedResourceEntity>
+
+/** The arguments of `PersistentVolumeClaim.wrap`. */
+export type WrappedPersistentVolumeClaimArgs = WrappedResourceArgs & {
+  /** The resource to stand for. */
+  pvc: Input<core.v1.PersistentVolumeClaim>
+}
+
+/** The arguments of `PersistentVolumeClaim.get`. */
+export type ExternalPersistentVolumeClaimArgs = ExternalResourceArgs
+
+/** A PersistentVolumeClaim. */
+export abstract class PersistentVolumeClaim extends NamespacedResource {
+  static override readonly apiVersion: string = "v1"
+  static override readonly kind: string = "PersistentVolumeClaim"
+
+  /** The spec, with the API server's defaults. */
+  abstract readonly spec: Output<types.output.core.v1.PersistentVolumeClaimSpec>
+  /** The status that the API server reported. */
+  abstract readonly status: Output<types.output.core.v1.PersistentVolumeClaimStatus>
+
+  override get entity(): Output<NamespacedResourceEntity> {
+    return entityOf(this)
+  }
+
+  /** Creates the claim. */
+  static create(
+    name: string,
+    args: PersistentVolumeClaimArgs,
+    opts?: ComponentResourceOptions,
+  ): PersistentVolumeClaim {
+    return lifecycle.create(name, args, opts)
+  }
+
+  /** Sets the given fields on a claim that exists, and leaves the others alone. */
+  static patch(
+    name: string,
+    args: PersistentVolumeClaimArgs,
+    opts?: ComponentResourceOptions,
+  ): PersistentVolumeClaim {
+    return lifecycle.patch(name, args, opts)
+  }
+
+  /** Reads a claim that exists. A missing one fails the program. */
+  static get(
+    name: string,
+    args: ExternalPersistentVolumeClaimArgs,
+    opts?: ComponentResourceOptions,
+  ): PersistentVolumeClaim {
+    return lifecycle.get(name, args, opts)
+  }
+
+  /** Stands for a plain Pulumi resource. */
+  static wrap(
+    name: string,
+    args: WrappedPersistentVolumeClaimArgs,
+    opts?: ComponentResourceOptions,
+  ): PersistentVolumeClaim {
+    return lifecycle.wrap(name, args, opts)
+  }
+
+  /** Patches the `existing` claim, or creates one if there is none. */
+  static createOrPatch(
+    name: string,
+    args: CreateOrGetPersistentVolumeClaimArgs,
+    opts?: ComponentResourceOptions,
+  ): PersistentVolumeClaim {
+    return lifecycle.createOrPatch(name, args, opts)
+  }
+
+  /** Reads the `existing` claim, or creates one if there is none. */
+  static createOrGet(
+    name: string,
+    args: CreateOrGetPersistentVolumeClaimArgs,
+    opts?: ComponentResourceOptions,
+  ): Promise<PersistentVolumeClaim> {
+    return lifecycle.createOrGet(name, args, opts)
+  }
+
+  /** Reads the claim of an entity, once for each program. */
+  static for(entity: NamespacedResourceEntity, cluster: Input<Cluster>): PersistentVolumeClaim {
+    return lifecycle.for(entity, cluster)
+  }
+
+  /** `for`, once the entity has resolved. */
+  static forAsync(
+    entity: Input<NamespacedResourceEntity>,
+    cluster: Input<Cluster>,
+  ): Promise<PersistentVolumeClaim> {
+    return lifecycle.forAsync(entity, cluster)
+  }
+}
+
+class ManagedPersistentVolumeClaim extends PersistentVolumeClaim {
+  readonly spec: PersistentVolumeClaim["spec"]
+  readonly status: PersistentVolumeClaim["status"]
+
+  constructor(parts: Parts<PersistentVolumeClaimArgs>) {
+    super(...namespacedBase(parts))
+    this.spec = toOutput(parts.live<types.output.core.v1.PersistentVolumeClaimSpec>("spec"))
+    this.status = toOutput(parts.live<types.output.core.v1.PersistentVolumeClaimStatus>("status"))
+  }
+}
+
+const lifecycle = new NamespacedLifecycle<PersistentVolumeClaim, PersistentVolumeClaimArgs>({
+  name: "PersistentVolumeClaim",
+  wrapKey: "pvc",
+  reusesNamespace: true,
+  Managed: ManagedPersistentVolumeClaim,
+  objects: builtInObjects(core.v1, "PersistentVolumeClaim"),
+  body: ({ args, mode, about }) => ({
+    spec: toOutput(cross(claimSpec, { args: ownFields(args), patch: mode === "patch" }, { about })),
+  }),
+})
+
+/** The name of a workload's claim at `index`: `db-data`, then `db-data-1` and so on. */
+export function getAutoVolumeName(workloadName: string, index: number): string {
+  return index === 0 ? `${workloadName}-data` : `${workloadName}-data-${index}`
+}

@@ -1,0 +1,125 @@
+import type { types } from "@pulumi/kubernetes"
+import { core } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import { secret } from "@pulumi/pulumi"
+import type { Cluster, NamespacedResourceEntity } from "../native"
+import { secretValue } from "../native"
+import { compute } from "../runtime/inputs"
+import type { Parts } from "../runtime/lifecycle"
+import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
+import { builtInObjects } from "../runtime/objects"
+import { entityOf, NamespacedResource } from "../runtime/resource"
+import { toOutput, toSecretOutput } from "../runtime/settled"
+import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+
+/** The arguments of `Secret.create` and `patch`. */
+export type SecretArgs = ScopedResourceArgs &
+  Omit<types.input.core.v1.Secret, "apiVersion" | "kind" | "metadata">
+
+/** The arguments of `Secret.createOrPatch` and `createOrGet`. */
+export type CreateOrGetSecretArgs = SecretArgs & ExistingArgs<NamespacedResourceEntity>
+
+/** The arguments of `Secret.wrap`. */
+export type WrappedSecretArgs = WrappedResourceArgs & {
+  /** The resource to stand for. */
+  secret: Input<core.v1.Secret>
+}
+
+/** The arguments of `Secret.get`. */
+export type ExternalSecretArgs = ExternalResourceArgs
+
+/** A Secret. Its data is a Pulumi secret wherever it goes. */
+export abstract class Secret extends NamespacedResource {
+  static override readonly apiVersion: string = "v1"
+  static override readonly kind: string = "Secret"
+
+  /** The values, in base64. */
+  abstract readonly data: Output<Record<string, string>>
+  /** The values that were given as text. The API server folds them into `data`. */
+  abstract readonly stringData: Output<Record<string, string>>
+
+  override get entity(): Output<NamespacedResourceEntity> {
+    return entityOf(this)
+  }
+
+  /** The decoded value under `key`, or `""` if there is none. */
+  getValue(key: string): Output<string> {
+    return toOutput(compute(this.data, data => secretValue(data, key)))
+  }
+
+  /** Creates the Secret. */
+  static create(name: string, args: SecretArgs, opts?: ComponentResourceOptions): Secret {
+    return lifecycle.create(name, args, opts)
+  }
+
+  /** Sets the given fields on a Secret that exists, and leaves the others alone. */
+  static patch(name: string, args: SecretArgs, opts?: ComponentResourceOptions): Secret {
+    return lifecycle.patch(name, args, opts)
+  }
+
+  /** Reads a Secret that exists. A missing one fails the program. */
+  static get(name: string, args: ExternalSecretArgs, opts?: ComponentResourceOptions): Secret {
+    return lifecycle.get(name, args, opts)
+  }
+
+  /** Stands for a plain Pulumi resource. */
+  static wrap(name: string, args: WrappedSecretArgs, opts?: ComponentResourceOptions): Secret {
+    return lifecycle.wrap(name, args, opts)
+  }
+
+  /** Patches the `existing` Secret, or creates one if there is none. */
+  static createOrPatch(name: string, args: CreateOrGetSecretArgs, opts?: ComponentResourceOptions): Secret {
+    return lifecycle.createOrPatch(name, args, opts)
+  }
+
+  /** Reads the `existing` Secret, or creates one if there is none. */
+  static createOrGet(
+    name: string,
+    args: CreateOrGetSecretArgs,
+    opts?: ComponentResourceOptions,
+  ): Promise<Secret> {
+    return lifecycle.createOrGet(name, args, opts)
+  }
+
+  /** Reads the Secret of an entity, once for each program. */
+  static for(entity: NamespacedResourceEntity, cluster: Input<Cluster>): Secret {
+    return lifecycle.for(entity, cluster)
+  }
+
+  /** `for`, once the entity has resolved. */
+  static forAsync(entity: Input<NamespacedResourceEntity>, cluster: Input<Cluster>): Promise<Secret> {
+    return lifecycle.forAsync(entity, cluster)
+  }
+}
+
+class ManagedSecret extends Secret {
+  readonly data: Output<Record<string, string>>
+  readonly stringData: Output<Record<string, string>>
+
+  constructor(parts: Parts<SecretArgs>) {
+    super(...namespacedBase(parts))
+    this.data = toSecretOutput(parts.live<Record<string, string>>("data"))
+    this.stringData = toSecretOutput(parts.live<Record<string, string>>("stringData"))
+  }
+}
+
+const objects = builtInObjects(core.v1, "Secret")
+
+const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
+  name: "Secret",
+  wrapKey: "secret",
+  reusesNamespace: true,
+  Managed: ManagedSecret,
+  objects: {
+    ...objects,
+    // Not every supported SDK marks these on a SecretPatch.
+    patch: (name, props, opts) =>
+      objects.patch(name, props, { ...opts, additionalSecretOutputs: ["data", "stringData"] }),
+  },
+  body: ({ args: { data, stringData, type, immutable } }) => ({
+    data: data && secret(data),
+    stringData: stringData && secret(stringData),
+    type,
+    immutable,
+  }),
+})

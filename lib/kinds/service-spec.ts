@@ -1,0 +1,67 @@
+// A Service's spec and ports, for programs that register the Service themselves.
+import type { core, types } from "@pulumi/kubernetes"
+import type { Input, Output } from "@pulumi/pulumi"
+import type { Cluster, L4Endpoint, ServiceArguments } from "../native"
+import { serviceSpec, serviceType } from "../native"
+import { cross } from "../runtime/bridge"
+import type { Source } from "../runtime/inputs"
+import { hasInputs } from "../runtime/inputs"
+import { ownFields } from "../runtime/lifecycle"
+import { chosen } from "../runtime/live"
+import { clusterFacts } from "../runtime/provider"
+import { toOutput } from "../runtime/settled"
+import type { Service, ServiceArgs } from "./service"
+
+type ServicePort = types.input.core.v1.ServicePort
+type ServiceSpec = types.input.core.v1.ServiceSpec
+
+/** @internal */
+export function specOf(
+  args: Partial<ServiceArgs>,
+  cluster: Source<Cluster>,
+  patch: boolean,
+  about?: string,
+): Output<ServiceSpec> {
+  // Only an external Service reads the cluster, so no other is unknown for what a preview lacks of it.
+  const facts = args.external ? clusterFacts(cluster, "externalIps", "quirks") : undefined
+  return toOutput(cross(serviceSpec, { args: ownFields(args), cluster: facts, patch }, { about }))
+}
+
+/** The spec that `Service.create` would send. */
+export function createServiceSpec(args: Partial<ServiceArgs>, cluster: Cluster): Output<ServiceSpec> {
+  return specOf(args, cluster, false)
+}
+
+/**
+ * The given `type`, else ClusterIP, or for an external Service what the cluster prefers.
+ * With plain arguments it is a plain string.
+ */
+export function getServiceType(
+  service: Pick<ServiceArgs, "type" | "external"> | undefined,
+  cluster: Cluster,
+): Input<string> {
+  const args = { type: service?.type, external: service?.external } as ServiceArguments
+  const request = { args, cluster: { quirks: cluster.quirks } }
+  return hasInputs(request) ? toOutput(cross(serviceType, request)) : serviceType(request)
+}
+
+/** The Service port that leads to a container's port, under the same number. */
+export function mapContainerPortToServicePort({
+  name,
+  containerPort,
+  protocol,
+}: types.input.core.v1.ContainerPort): ServicePort {
+  return { name, port: containerPort, targetPort: containerPort, protocol }
+}
+
+/** The Service port with an endpoint's number and protocol. */
+export function l4EndpointToServicePort({ port, protocol }: L4Endpoint): ServicePort {
+  return { port, protocol: protocol.toUpperCase() }
+}
+
+/** A selector of a Service's pods. For a Service without a selector it selects every pod, so check first. */
+export function mapServiceToLabelSelector(
+  service: core.v1.Service | Service,
+): types.input.meta.v1.LabelSelector {
+  return { matchLabels: toOutput(chosen<Record<string, string>>(service, "spec", "selector")) }
+}

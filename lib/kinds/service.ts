@@ -1,0 +1,133 @@
+import type { types } from "@pulumi/kubernetes"
+import { core } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type { Cluster, ServiceEndpoint, ServiceEntity } from "../native"
+import { serviceEndpoints } from "../native"
+import { cross } from "../runtime/bridge"
+import { dig, pick } from "../runtime/inputs"
+import type { Parts } from "../runtime/lifecycle"
+import { liveMetadata } from "../runtime/live"
+import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
+import { builtInObjects } from "../runtime/objects"
+import { entityOf, NamespacedResource } from "../runtime/resource"
+import { toOutput } from "../runtime/settled"
+import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+import { specOf } from "./service-spec"
+
+/** The arguments of `Service.create` and `patch`: the fields of its spec, and two more. */
+export type ServiceArgs = ScopedResourceArgs &
+  types.input.core.v1.ServiceSpec & {
+    /** One port, placed before `ports`. */
+    port?: Input<types.input.core.v1.ServicePort>
+    /** Exposes the Service in the way that the cluster prefers, and on its `externalIps`. `type` wins. */
+    external?: Input<boolean>
+  }
+
+/** The arguments of `Service.createOrPatch` and `createOrGet`. */
+export type CreateOrGetServiceArgs = ServiceArgs & ExistingArgs<ServiceEntity>
+
+/** The arguments of `Service.wrap`. */
+export type WrappedServiceArgs = WrappedResourceArgs & {
+  /** The resource to stand for. */
+  service: Input<core.v1.Service>
+}
+
+/** The arguments of `Service.get`. */
+export type ExternalServiceArgs = ExternalResourceArgs
+
+/** A Service. */
+export abstract class Service extends NamespacedResource {
+  static override readonly apiVersion: string = "v1"
+  static override readonly kind: string = "Service"
+
+  /** The spec, with the API server's defaults. */
+  abstract readonly spec: Output<types.output.core.v1.ServiceSpec>
+  /** The status that the API server reported. */
+  abstract readonly status: Output<types.output.core.v1.ServiceStatus>
+
+  #endpoints?: Output<ServiceEndpoint[]>
+
+  /**
+   * Where the Service answers, internal endpoints first. In a namespace that this program created they
+   * carry a token for port forwarding, and so are secret.
+   */
+  get endpoints(): Output<ServiceEndpoint[]> {
+    this.#endpoints ??= toOutput(
+      cross(serviceEndpoints, {
+        cluster: pick(this.settledCluster, "id", "name", "endpoints"),
+        metadata: liveMetadata(this),
+        spec: this.spec,
+        status: this.status,
+        portForwardCluster: dig(this.namespace, "portForwardCluster"),
+      }),
+    )
+    return this.#endpoints
+  }
+
+  override get entity(): Output<ServiceEntity> {
+    return entityOf(this, { endpoints: this.endpoints })
+  }
+
+  /** Creates the Service. */
+  static create(name: string, args: ServiceArgs, opts?: ComponentResourceOptions): Service {
+    return lifecycle.create(name, args, opts)
+  }
+
+  /** Sets the given fields on a Service that exists, and leaves the others alone. */
+  static patch(name: string, args: ServiceArgs, opts?: ComponentResourceOptions): Service {
+    return lifecycle.patch(name, args, opts)
+  }
+
+  /** Reads a Service that exists. A missing one fails the program. */
+  static get(name: string, args: ExternalServiceArgs, opts?: ComponentResourceOptions): Service {
+    return lifecycle.get(name, args, opts)
+  }
+
+  /** Stands for a plain Pulumi resource. */
+  static wrap(name: string, args: WrappedServiceArgs, opts?: ComponentResourceOptions): Service {
+    return lifecycle.wrap(name, args, opts)
+  }
+
+  /** Patches the `existing` Service, or creates one if there is none. */
+  static createOrPatch(name: string, args: CreateOrGetServiceArgs, opts?: ComponentResourceOptions): Service {
+    return lifecycle.createOrPatch(name, args, opts)
+  }
+
+  /** Reads the `existing` Service, or creates one if there is none. */
+  static createOrGet(
+    name: string,
+    args: CreateOrGetServiceArgs,
+    opts?: ComponentResourceOptions,
+  ): Promise<Service> {
+    return lifecycle.createOrGet(name, args, opts)
+  }
+
+  /** Reads the Service of an entity, once for each program. */
+  static for(entity: ServiceEntity, cluster: Input<Cluster>): Service {
+    return lifecycle.for(entity, cluster)
+  }
+
+  /** `for`, once the entity has resolved. */
+  static forAsync(entity: Input<ServiceEntity>, cluster: Input<Cluster>): Promise<Service> {
+    return lifecycle.forAsync(entity, cluster)
+  }
+}
+
+class ManagedService extends Service {
+  readonly spec: Service["spec"]
+  readonly status: Service["status"]
+
+  constructor(parts: Parts<ServiceArgs>) {
+    super(...namespacedBase(parts))
+    this.spec = toOutput(parts.live<types.output.core.v1.ServiceSpec>("spec"))
+    this.status = toOutput(parts.live<types.output.core.v1.ServiceStatus>("status"))
+  }
+}
+
+const lifecycle = new NamespacedLifecycle<Service, ServiceArgs>({
+  name: "Service",
+  wrapKey: "service",
+  Managed: ManagedService,
+  objects: builtInObjects(core.v1, "Service"),
+  body: ({ args, cluster, mode, about }) => ({ spec: specOf(args, cluster, mode === "patch", about) }),
+})

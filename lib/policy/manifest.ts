@@ -1,0 +1,89 @@
+// A policy's arguments, on their way into Rust.
+import type { Output, Resource } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
+import type { Cluster, PolicyBackend } from "../native"
+import { networkPolicySpec, objectMetadata } from "../native"
+import { cross } from "../runtime/bridge"
+import type { Source } from "../runtime/inputs"
+import { omit } from "../runtime/inputs"
+import { ownFields } from "../runtime/lifecycle"
+import { chosen, namespaceNameOf, referTo } from "../runtime/live"
+import { clusterFacts } from "../runtime/provider"
+import type { Pending, Settled } from "../runtime/settled"
+import { toOutput } from "../runtime/settled"
+import type { NetworkPolicyArgs } from "./arguments"
+
+/**
+ * The key of a description that this package composed. Unlike a program's own, it is not written into a
+ * native policy, so that existing stacks show no difference.
+ */
+export const COMPOSED_DESCRIPTION = Symbol("composed description")
+
+/** A policy, whichever backend writes it. */
+export interface Policy {
+  /** The Pulumi name. */
+  name: string
+  args: Partial<Record<keyof NetworkPolicyArgs, unknown>> & { [COMPOSED_DESCRIPTION]?: string }
+  cluster: Source<Cluster>
+  /** Whether `args` is a `NormalizedNetworkPolicyArgs`. */
+  normalized?: boolean
+}
+
+/** What a built-in backend registers. */
+export class PolicyManifest {
+  readonly metadata: Output<object>
+  readonly spec: Output<object>
+
+  constructor(backend: PolicyBackend, { name, args, cluster, normalized }: Policy) {
+    const isNative = backend === "native"
+    const metadata = {
+      kind: "NetworkPolicy",
+      name: args.name,
+      metadata: args.metadata,
+      namespace: namespaceNameOf(args.namespace),
+      fallbackName: name,
+      description: isNative ? args.description : undefined,
+    }
+    this.metadata = toOutput(cross(objectMetadata, metadata, { about: aboutPolicy(name) }))
+
+    // Reading no more of the cluster than is needed keeps the spec known in more previews.
+    const facts = !isNative ? ["metadata"] : args.allowKubeApiServer ? ["apiEndpoints", "quirks"] : []
+    const rules = {
+      ...omit(ownFields(args), ["description"]),
+      description: isNative ? undefined : describe(args),
+    }
+    const request = { name, backend, normalized, args: rules, cluster: clusterFacts(cluster, "id", ...facts) }
+    const written = cross(networkPolicySpec, request, { refer: referToPeer, keepUndefined: true })
+    this.spec = toOutput(reportWarnings(written).then(result => result.map(({ spec }) => spec)))
+  }
+}
+
+/** Names a policy in an error or a warning. */
+export function aboutPolicy(name: string): string {
+  return `NetworkPolicy ${JSON.stringify(name)}`
+}
+
+/** The program's description, else ours. */
+export function describe(args: Policy["args"]): unknown {
+  return args.description ?? args[COMPOSED_DESCRIPTION]
+}
+
+/** Stands for a Service or a namespace that a rule names. */
+export function referToPeer(resource: Resource, key: string): object {
+  if (!/services?$/i.test(key)) return referTo(resource)
+  return referTo(resource, {
+    namespace: chosen(resource, "metadata", "namespace"),
+    selector: chosen(resource, "spec", "selector"),
+  })
+}
+
+/** Logs what Rust warns of, without the names in it if they may be secret. */
+export async function reportWarnings<T extends { warnings: string[] }>(
+  pending: Pending<T>,
+): Promise<Settled<T>> {
+  const result = await pending
+  for (const warning of result.known ? result.value.warnings : []) {
+    log.warn(result.secret ? warning.replace(/(?<=host name )".*"/, "[secret]") : warning)
+  }
+  return result
+}

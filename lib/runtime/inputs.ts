@@ -1,0 +1,189 @@
+// Resolving Inputs: the outer wrapper alone, or everything inside.
+import type { Input, OutputInstance, Unwrap } from "@pulumi/pulumi"
+import { isUnknown, Output, Resource } from "@pulumi/pulumi"
+import { refusal } from "./errors"
+import type { Pending } from "./settled"
+import { fromOutput, Settled } from "./settled"
+
+/** As deep as the addon reads. */
+const MAX_DEPTH = 127
+/** One object used twice at each of many levels is small in memory and endless to copy. */
+const MAX_VALUES = 20_000_000
+
+/** An Input, or one of ours that is already being resolved. */
+export type Source<T> = Input<T> | Settled<T> | Pending<T>
+
+type Resolved<T> = unknown extends T
+  ? unknown
+  : T extends Pending<infer V>
+    ? V
+    : T extends Settled<infer V>
+      ? V
+      : Unwrap<T>
+
+/** What `peel` makes of a value. */
+type Peeled<T> =
+  T extends Pending<infer V>
+    ? V
+    : T extends Settled<infer V>
+      ? V
+      : T extends Promise<infer V>
+        ? V
+        : T extends OutputInstance<infer V>
+          ? V
+          : T
+
+function isWrapped(value: unknown): boolean {
+  return value instanceof Promise || value instanceof Settled || Output.isInstance(value)
+}
+
+/** Whether there is an Output or a promise anywhere in `root`. */
+export function hasInputs(root: unknown): boolean {
+  const seen = new Set([root])
+  for (const value of seen) {
+    if (isWrapped(value)) return true
+    if (typeof value === "object" && value !== null)
+      for (const member of Object.values(value)) seen.add(member)
+  }
+  return false
+}
+
+/** Takes off the promises and Outputs around a value. Its members may still be Inputs, or unknown. */
+export async function peel<T>(source: Source<T>): Pending<T> {
+  let current = new Settled<unknown>(source)
+  while (isWrapped(current.value)) {
+    const { value } = current
+    if (value instanceof Promise) current = current.with(await value)
+    else
+      current = (value instanceof Settled ? value : await fromOutput(value as Output<unknown>)).markedBy(
+        current,
+      )
+  }
+  return current as Settled<T>
+}
+
+/** `fn` of the peeled `source`, peeled in turn. It does not run if `source` is unknown. */
+export async function chain<T, R>(source: T, fn: (value: Peeled<T>) => R): Pending<Peeled<R>> {
+  const value = await peel(source as Source<Peeled<T>>)
+  return peel(value.map(fn) as Settled<Peeled<R>>)
+}
+
+/** Peels along a path, so that the result is neither unknown nor secret for what stands beside it. */
+export async function dig<T = unknown>(source: unknown, ...path: string[]): Pending<T> {
+  let current = await peel(source)
+  for (const key of path) current = await peel(current.member(key))
+  return current as Settled<T>
+}
+
+/** Peels `source` and changes it, unless it is unknown or no object: the addon reports a wrong type. */
+export async function reshape<T extends object>(
+  source: Source<T | undefined>,
+  change: (value: T) => unknown,
+): Pending<unknown> {
+  return (await peel(source)).map(value =>
+    typeof value === "object" && value !== null ? change(value) : value,
+  )
+}
+
+/** An object with only some members of `source`. */
+export function pick(source: unknown, ...keys: string[]): Pending<unknown> {
+  return reshape(source as Record<string, unknown>, value =>
+    Object.fromEntries(keys.map(key => [key, value[key]])),
+  )
+}
+
+/** A shallow copy without some members. */
+export function omit(object: object, keys: readonly string[]): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)))
+}
+
+/** How `settle` treats what it finds. */
+export interface SettleOptions {
+  /** Keeps the known members of a value that is partly unknown. */
+  partial?: boolean
+  /** Gives the Input to put in a resource's place. `key` is the nearest key above it. */
+  refer?: (resource: Resource, key: string) => unknown
+  /** Writes `null` for `undefined`, so that the addon sees a member that JSON would drop. */
+  keepUndefined?: boolean
+  /** Receives each string and number that came from a secret. */
+  onSecret?: (text: string) => void
+}
+
+type Holder = Record<string | number, unknown>
+
+/** Copies `source` with every Input in it resolved. One unknown or secret member makes the whole so. */
+export function settle<T>(source: T, options: SettleOptions = {}): Pending<Resolved<T>> {
+  return new Promise((resolve, reject) => {
+    const root: Holder = {}
+    const dependencies = new Set<Resource>()
+    let [open, count, known, secret] = [1, 0, true, false]
+
+    const close = (): void => {
+      if (--open > 0) return
+      const result = new Settled(root.value as Resolved<T>, secret, dependencies)
+      resolve(known || options.partial ? result : result.asUnknown())
+    }
+
+    const copy = (
+      holder: Holder,
+      slot: string | number,
+      value: unknown,
+      key: string,
+      depth: number,
+      inSecret: boolean,
+    ): void => {
+      if (++count > MAX_VALUES)
+        throw refusal(`the arguments hold more than ${MAX_VALUES} values`, "LIMIT_EXCEEDED")
+      // This also reserves the key's place for a value that comes later.
+      holder[slot] = value === undefined && options.keepUndefined ? null : value
+
+      if (typeof value !== "object" || value === null) {
+        if (typeof value === "number" && !Number.isFinite(value))
+          throw refusal(`${key}: expected a finite number`)
+        if (inSecret) options.onSecret?.(String(value))
+      } else if (value instanceof Settled) {
+        secret ||= value.secret
+        for (const resource of value.dependencies) dependencies.add(resource)
+        copy(holder, slot, value.value, key, depth, inSecret || value.secret)
+      } else if (isWrapped(value)) {
+        open++
+        const inner = value instanceof Promise ? value : fromOutput(value as Output<unknown>)
+        inner.then(resolved => copy(holder, slot, resolved, key, depth, inSecret)).then(close, reject)
+      } else if (isUnknown(value)) {
+        known = false
+      } else if (Resource.isInstance(value)) {
+        if (options.refer) copy(holder, slot, options.refer(value, key), key, depth, inSecret)
+      } else if (depth === MAX_DEPTH) {
+        throw refusal(`${key}: is circular, or nested more than ${MAX_DEPTH} levels deep`, "LIMIT_EXCEEDED")
+      } else if (Array.isArray(value)) {
+        const items: unknown[] = []
+        holder[slot] = items
+        for (let index = 0; index < value.length; index++) {
+          copy(items as unknown as Holder, index, value[index], key, depth + 1, inSecret)
+        }
+      } else {
+        // Spreading makes `__proto__` an ordinary key, which an assignment to a new object would not.
+        const members: Holder = { ...value }
+        holder[slot] = members
+        for (const name of Object.keys(members)) copy(members, name, members[name], name, depth + 1, inSecret)
+      }
+    }
+
+    copy(root, "value", source, "the argument", 0, false)
+    close()
+  })
+}
+
+/** Like `apply`: `fn` runs on the resolved `source` unless that is unknown, and may return an Input. */
+export function compute<T, R>(source: T, fn: (value: Resolved<T>) => R): Pending<Peeled<R>> {
+  return chain(settle(source), fn)
+}
+
+/** `compute`, of two sources. */
+export function combine<A, B, R>(
+  first: A,
+  second: B,
+  fn: (first: Resolved<A>, second: Resolved<B>) => R,
+): Pending<Peeled<R>> {
+  return compute([first, second] as unknown, both => fn(...(both as [Resolved<A>, Resolved<B>])))
+}

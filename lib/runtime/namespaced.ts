@@ -1,0 +1,147 @@
+// The lifecycle of a kind that lives in a namespace, with the statics that take an entity.
+import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import { Resource as PulumiResource } from "@pulumi/pulumi"
+import type { Namespace } from "../kinds/namespace"
+import type { Cluster, NamespacedResourceEntity } from "../native"
+import { locateEntity } from "../native"
+import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "./adoption"
+import { withParentlessAlias } from "./component"
+import { refusal } from "./errors"
+import type { Source } from "./inputs"
+import { combine, dig, omit, peel, reshape } from "./inputs"
+import type { CommonArgs, Kind, Parts, Site } from "./lifecycle"
+import { Lifecycle } from "./lifecycle"
+import { namespaceNameOf } from "./live"
+import { placeholderName } from "./preview"
+import { clusterFacts } from "./provider"
+import type { NamespacedResource } from "./resource"
+import { clusterOf, Resource } from "./resource"
+import type { Pending, Settled } from "./settled"
+import { toOutput } from "./settled"
+
+type Options = ComponentResourceOptions | undefined
+type Entity = NamespacedResourceEntity
+type NamespaceFinder = (entity: Entity, cluster: Source<Cluster>) => Namespace
+
+// A Namespace makes a Secret and a Secret finds its Namespace. This is where that cycle is cut.
+let namespaceOf: NamespaceFinder
+
+/** Called by the Namespace kind when it loads. */
+export function findNamespacesWith(finder: NamespaceFinder): void {
+  namespaceOf = finder
+}
+
+/** Whether `value` is our `Namespace`. */
+export function isNamespace(value: unknown): value is Namespace {
+  return value instanceof Resource && value.kind === "Namespace"
+}
+
+/** The refusal of a `namespace` argument that does not lead to a cluster. */
+export function notANamespace(about: string): Error {
+  return refusal(
+    `${about}: namespace: expected a Namespace, from Namespace.create or Namespace.get, which supplies the cluster`,
+  )
+}
+
+async function homeOf(
+  { namespace, cluster }: { namespace?: unknown; cluster?: Source<Cluster> },
+  about: string,
+): Pending<Namespace> {
+  const given = await peel(namespace)
+  if (!given.known || isNamespace(given.value)) return given as Settled<Namespace>
+
+  // Older programs give a name or a plain resource, beside a cluster.
+  if (!cluster || !(typeof given.value === "string" || PulumiResource.isInstance(given.value)))
+    throw notANamespace(about)
+  return combine(namespaceNameOf(given), clusterFacts(cluster, "id", "name"), (name, facts) => {
+    const { id: clusterId, name: clusterName } = facts
+    return namespaceOf({ clusterId, clusterName, metadata: { name, namespace: name } } as Entity, cluster)
+  })
+}
+
+/** The namespace in a kind's arguments, and its cluster. */
+export function namespacedSite(args: object, about: string): Required<Site> {
+  const namespace = homeOf(args, about)
+  return { namespace, cluster: clusterOf(namespace) }
+}
+
+/** The arguments of `NamespacedResource`'s constructor. */
+export function namespacedBase<Args>({ head, metadata, namespace }: Parts<Args>): NamespacedBase {
+  return [...head, metadata, toOutput(namespace as Pending<Namespace>)]
+}
+
+type NamespacedBase = [
+  string,
+  string,
+  Parts<never>["head"][2],
+  Options,
+  Parts<never>["metadata"],
+  Output<Namespace>,
+]
+
+/** A namespaced kind. */
+export interface NamespacedKind<Component, Args> extends Kind<Component, Args> {
+  /** Whether `createOrPatch` uses the given namespace, if it is the entity's, in place of a read. URNs depend on it. */
+  reusesNamespace?: boolean
+}
+
+/** Every static of a namespaced kind. */
+export class NamespacedLifecycle<
+  Component extends NamespacedResource,
+  Args extends CommonArgs,
+> extends Lifecycle<Component, Args> {
+  private readonly reads = new Reads<Component>()
+
+  constructor(protected override readonly kind: NamespacedKind<Component, Args>) {
+    super(kind, namespacedSite)
+  }
+
+  for(entity: Entity, cluster: Source<Cluster>): Component {
+    const at = locateEntity(entity)
+    const key = `${at.clusterName}.${namespaceIn(at)}.${at.name}.${at.clusterId}`
+    return this.reads.get(key, entity, cluster, name => {
+      const args = { name: at.name, namespace: namespaceOf(entity, cluster) }
+      return this.get(name, args, undefined)
+    })
+  }
+
+  async forAsync(entity: Source<Entity>, cluster: Source<Cluster>): Promise<Component> {
+    const identity = await identityOf(entity)
+    if (identity.known) return this.for(identity.value, cluster)
+    const args = { name: identity, namespace: identity }
+    return this.get(placeholderName(), args, undefined)
+  }
+
+  async createOrGet(
+    name: string,
+    args: Args & { existing?: Source<Entity> },
+    opts: Options,
+  ): Promise<Component> {
+    if (!args.existing) return this.create(name, args, opts)
+    return this.forAsync(args.existing, namespacedSite(args, this.about(name)).cluster)
+  }
+
+  createOrPatch(name: string, args: Args & { existing?: Source<Entity> }, opts: Options): Component {
+    const { existing } = args
+    if (!existing) return this.create(name, args, opts)
+    const target = {
+      name: dig(locate(existing), "name"),
+      namespace: this.namespaceToPatchIn(existing, namespacedSite(args, this.about(name))),
+      // It would win over the entity's, and a namesake would be patched.
+      metadata: reshape(args.metadata as object, metadata => omit(metadata, ["namespace"])),
+    }
+    return this.patch(name, { ...args, ...target }, withParentlessAlias(opts))
+  }
+
+  private async namespaceToPatchIn(existing: Source<Entity>, given: Required<Site>): Pending<Namespace> {
+    const [entity, cluster] = await Promise.all([
+      identityOf(existing),
+      checkedCluster(existing, given.cluster),
+    ])
+    if (entity.known && this.kind.reusesNamespace) {
+      const name = await namespaceNameOf(given.namespace)
+      if (!name.known || name.value === namespaceIn(locateEntity(entity.value))) return given.namespace
+    }
+    return entity.map(known => namespaceOf(known, cluster))
+  }
+}

@@ -1,0 +1,161 @@
+// Stands where the Pulumi engine and the Kubernetes provider stand, and writes down what it is asked.
+import { runtime } from "@pulumi/pulumi"
+import type { Manifest } from "../native"
+import { ApiServer, idOf } from "./api-server"
+import type { EngineOptions } from "./options"
+import type { Wire } from "./wire"
+import { decode, holdsSecret, holdsUnknown, secretOnWire } from "./wire"
+
+/** The parts of the SDK's requests that are read here. */
+export interface Request {
+  getType(): string
+  getName(): string
+  getParent(): string
+  /** Of a read. */
+  getId?(): string
+  /** Of a registration. */
+  getCustom?(): boolean
+  getObject?(): { toJavaScript(): Wire } | undefined
+}
+
+/** One resource, as the engine was told of it. */
+export interface Registration {
+  urn: string
+  role: "component" | "custom" | "read"
+  request: Request
+  inputs: Wire
+  /** Its inputs again, if they are a Kubernetes object's. */
+  manifest?: Wire
+}
+
+interface Answer {
+  id: string
+  state: Wire
+}
+
+type Reply = (error: unknown, response?: object) => void
+
+const STACK_TYPE = "pulumi:pulumi:Stack"
+
+/** The engine of one run. */
+export class Engine {
+  readonly api = new ApiServer()
+  /** By URN, in the order of registration. The stack itself is left out. */
+  readonly registrations = new Map<string, Registration>()
+
+  constructor(private readonly options: EngineOptions) {
+    for (const manifest of options.existing ?? []) this.api.apply(manifest)
+  }
+
+  /** Makes this the engine that the SDK talks to. */
+  async attach(): Promise<void> {
+    const { project = "project", stack = "stack", preview, config, call = refuseCall } = this.options
+    await runtime.setMocks(
+      { newResource: () => ({ id: undefined, state: {} }), call },
+      project,
+      stack,
+      Boolean(preview),
+    )
+    const qualified = Object.entries(config ?? {}).map(([key, value]) => [
+      key.includes(":") ? key : `${project}:${key}`,
+      value,
+    ])
+    runtime.setAllConfig(Object.fromEntries(qualified))
+
+    // The SDK's own mocks hide options, shorten URNs, and mark a whole property for one secret inside.
+    const handle = (request: Request, reply: Reply): void => {
+      this.#handle(request, `urn:pulumi:${stack}::${project}::`).then(
+        response => reply(null, response),
+        reply,
+      )
+    }
+    Object.assign(runtime.getMonitor() as object, {
+      registerResource: handle,
+      readResource: handle,
+      registerResourceOutputs: (_request: unknown, reply: Reply) => reply(null, {}),
+    })
+  }
+
+  async #handle(request: Request, prefix: string): Promise<object> {
+    const parentType = request.getParent().split("::")[2] ?? STACK_TYPE
+    const urn = `${prefix}${parentType === STACK_TYPE ? "" : `${parentType}$`}${request.getType()}::${request.getName()}`
+    if (this.registrations.has(urn))
+      throw new Error(`Duplicate resource URN '${urn}'; give one of the two another name`)
+
+    const role = request.getId ? "read" : request.getCustom?.() ? "custom" : "component"
+    const inputs = request.getObject?.()?.toJavaScript() ?? {}
+    const isObject = role === "custom" && request.getType().startsWith("kubernetes:") && inputs.kind
+    const registration: Registration = {
+      urn,
+      role,
+      request,
+      inputs,
+      manifest: isObject ? named(inputs, request) : undefined,
+    }
+    if (request.getType() !== STACK_TYPE) this.registrations.set(urn, registration)
+
+    const { id, state } = role === "component" ? { id: "", state: {} } : await this.#answer(registration)
+    const struct = { toJavaScript: () => state }
+    return {
+      getUrn: () => urn,
+      getId: () => id,
+      getObject: () => struct,
+      getProperties: () => struct,
+      getPropertydependenciesMap: () => undefined,
+      getResult: () => 0,
+    }
+  }
+
+  async #answer({ request, inputs, manifest }: Registration): Promise<Answer> {
+    const [type, name, readId] = [request.getType(), request.getName(), request.getId?.()]
+    if (readId === runtime.unknownValue) return { id: readId, state: {} }
+
+    const id = readId ?? (this.options.preview ? "" : name.replaceAll("::", ":"))
+    const given = await this.options.respond?.({ type, name, id: readId, inputs: decode(inputs) as Wire })
+    if (given) return { id, state: await runtime.serializeProperties(name, given) }
+    if (manifest) return this.#apply(manifest)
+    if (readId === undefined || !type.startsWith("kubernetes:")) return { id, state: inputs }
+
+    const kind = type.slice(type.lastIndexOf(":") + 1)
+    const object = this.api.find(kind, readId)
+    if (!object) throw new Error(`${kind} "${readId}" does not exist; supply it in render's existing option`)
+    return { id, state: withSecrets(object, {}) }
+  }
+
+  #apply(sent: Wire): Answer {
+    const { preview } = this.options
+    const manifest = decode(sent) as Manifest
+    const id = idOf(manifest)
+    if (!preview) return { id, state: withSecrets(this.api.apply(manifest), sent) }
+
+    // Like the provider, this asks no server about a manifest that is partly unknown.
+    const canDryRun = !holdsUnknown(sent)
+    if (canDryRun && this.api.find(manifest.kind, id))
+      return { id, state: withSecrets(this.api.dryRun(manifest), sent) }
+    if (!canDryRun || preview !== "dry-run") return { id: "", state: preview === "empty" ? {} : sent }
+    // No controller sees a dry run, so a token Secret stays empty.
+    const { data, ...object } = this.api.dryRun(manifest)
+    return { id: "", state: withSecrets(sent.data || sent.stringData ? { ...object, data } : object, sent) }
+  }
+}
+
+function refuseCall({ token }: runtime.MockCallArgs): never {
+  throw new Error(`The program calls ${token}; answer it with render's call option`)
+}
+
+/** The provider names an object that has no name. */
+function named(inputs: Wire, request: Request): Wire {
+  const { metadata = {} } = inputs
+  if (typeof metadata !== "object" || (decode(metadata) as Wire | null)?.name !== undefined) return inputs
+  const content = { ...(runtime.unwrapRpcSecret(metadata) as Wire), name: `${request.getName()}-autonamed` }
+  return { ...inputs, metadata: runtime.isRpcSecret(metadata) ? secretOnWire(content) : content }
+}
+
+/** An output is secret if its input was, and so is a Secret's data. */
+function withSecrets(object: Wire, sent: Wire): Wire {
+  const isSecret = (key: string): boolean =>
+    holdsSecret(sent[key]) || (object.kind === "Secret" && key === "data")
+  return Object.fromEntries(
+    Object.entries(object).map(([key, value]) => [key, isSecret(key) ? secretOnWire(value) : value]),
+  )
+}

@@ -1,0 +1,48 @@
+import type { runtime } from "@pulumi/pulumi"
+import type { Manifest } from "../native"
+
+/**
+ * How the provider answers in a preview for an object that does not exist yet: with a server-side dry
+ * run, with the inputs, or with nothing.
+ */
+export type PreviewMode = "dry-run" | "echo" | "empty"
+
+/** A resource that a program registers or reads. */
+export type ResourceRequest = {
+  /** Such as `random:index/randomPassword:RandomPassword`. */
+  type: string
+  /** The Pulumi name. */
+  name: string
+  /** Present in a read. */
+  id?: string
+  /** With secrets in the clear. */
+  inputs: Record<string, unknown>
+}
+
+type Outputs = Record<string, unknown> | undefined
+
+/** What surrounds the program. */
+export type EngineOptions = {
+  /** Objects that are in the cluster already, for `get`, `for` and `patch`. */
+  existing?: Manifest[]
+  /** The stack's configuration. A key without a colon is the project's. */
+  config?: Record<string, string>
+  /** The project's name. The default is `project`. */
+  project?: string
+  /** The stack's name. The default is `stack`. */
+  stack?: string
+  /** Runs the program as a preview. */
+  preview?: PreviewMode
+  /** Gives a resource's outputs. Without an answer, one that is no Kubernetes object gets its inputs. */
+  respond?: (resource: ResourceRequest) => Outputs | Promise<Outputs>
+  /** Answers a provider's function. Without this, calling one fails the program. */
+  call?: runtime.Mocks["call"]
+}
+
+/** The options of `render`. */
+export type RenderOptions = EngineOptions & {
+  /** Writes secrets into `yaml` in the clear. */
+  showSecrets?: boolean
+  /** How long the program may take. The default is 60. */
+  timeoutSeconds?: number
+}

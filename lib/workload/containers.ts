@@ -1,0 +1,51 @@
+// A workload's containers feed three manifests. Each is given only what it reads, so that a secret or an
+// unknown in one does not spread to the others.
+import type { Resource } from "@pulumi/pulumi"
+import type { Source } from "../runtime/inputs"
+import { chain, dig, peel, reshape } from "../runtime/inputs"
+import { onceCreated, referTo } from "../runtime/live"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
+import type { Container, WorkloadArgs } from "./arguments"
+
+/** One of the two pairs of containers. */
+export type Pair = "container" | "initContainer"
+
+/** Both members of a pair, with each container changed by `change`. */
+export function reshapePair(
+  args: Partial<WorkloadArgs>,
+  pair: Pair,
+  change: (container: Container) => unknown,
+): object {
+  const plural = `${pair}s` as const
+  const one = (container: unknown): Pending<unknown> => reshape(container as Container, change)
+  return {
+    [pair]: args[pair] && one(args[pair]),
+    [plural]: args[plural] && reshape(args[plural], list => (Array.isArray(list) ? list.map(one) : list)),
+  }
+}
+
+/** Joins lists whose items may still be Inputs. One unknown list makes the whole unknown. */
+export async function concat<T>(...sources: unknown[]): Pending<T[]> {
+  const lists = await Promise.all(sources.map(source => peel(source as Source<T[] | undefined>)))
+  const marks = lists.reduce((all, list) => all.markedBy(list), new Settled<T[]>([]))
+  return lists.every(list => list.known)
+    ? marks.with(lists.flatMap(list => list.value || []))
+    : marks.asUnknown()
+}
+
+/** The containers of a pair, as one list. */
+export function containersOf(args: Partial<WorkloadArgs>, pair: Pair): Pending<Source<Container>[]> {
+  return concat(args[pair] && [args[pair]], args[`${pair}s`])
+}
+
+/** The `allowedEndpoints` of the containers of a pair, in order. */
+export function allowedEndpointsOf(args: Partial<WorkloadArgs>, pair: Pair): Pending<unknown[]> {
+  return chain(containersOf(args, pair), all => concat(...all.map(it => dig(it, "allowedEndpoints"))))
+}
+
+/** Stands for a Secret, ConfigMap or claim. Only a mounted one's uid is read, for the dependency hash. */
+export function referToSource(resource: Resource, key: string): object {
+  const isMounted = key === "volume" || key === "volumes"
+  return referTo(resource, isMounted ? { uid: onceCreated(resource, "metadata", "uid") } : undefined)
+}
