@@ -5,8 +5,8 @@ import os from "node:os"
 import path from "node:path"
 import { Worker } from "node:worker_threads"
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest"
+import type { ClusterFromKubeconfigOptions } from "../../index.js"
 import {
-  type ClusterFromKubeconfigOptions,
   clusterFromKubeconfig,
   currentContext,
   kubeconfigText,

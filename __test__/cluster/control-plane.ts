@@ -8,7 +8,8 @@ import net from "node:net"
 import path from "node:path"
 import { text } from "node:stream/consumers"
 import { findBinaries } from "../../scripts/control-plane-binaries.mjs"
-import { type ServerGroup, startServerGroup } from "./server-group"
+import type { ServerGroup } from "./server-group"
+import { startServerGroup } from "./server-group"
 
 const LOOPBACK = "127.0.0.1"
 

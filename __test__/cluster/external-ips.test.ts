@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest"
-import { detectExternalIps, type InternalIpsPolicy, parseAddress } from "../../index.js"
-import { type ControlPlane, startControlPlane } from "./control-plane"
+import type { InternalIpsPolicy } from "../../index.js"
+import { detectExternalIps, parseAddress } from "../../index.js"
+import type { ControlPlane } from "./control-plane"
+import { startControlPlane } from "./control-plane"
 
 let plane: ControlPlane
 

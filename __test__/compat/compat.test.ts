@@ -1,0 +1,36 @@
+// The cases that define "drop-in". README.md in this folder describes them.
+import fs from "node:fs"
+import { describe, expect, test } from "vitest"
+import { compare, mask } from "./compare.mjs"
+import { runCase } from "./harness.mjs"
+import awaited from "./needs-other-kinds.json"
+
+const read = (file: string) => JSON.parse(fs.readFileSync(new URL(file, import.meta.url), "utf8"))
+
+for (const file of fs.readdirSync(new URL("cases", import.meta.url))) {
+  const suite = file.replace(".mjs", "")
+  const { default: cases } = await import(`./cases/${suite}.mjs`)
+  const recordings = suite.endsWith("-corrections") ? {} : read(`expected/${suite}.json`)
+
+  describe(suite, () => {
+    for (const [name, definition] of Object.entries(cases)) {
+      const {
+        run,
+        check,
+        throws,
+        mayThrow,
+        masks = [],
+      } = typeof definition === "function" ? { run: definition } : definition
+      // Such a case must fail, so that it leaves the list as soon as its kind is there.
+      const define = awaited[suite]?.includes(name) ? test.fails : test
+
+      define(name, async () => {
+        const outcome = await runCase(`${suite}/${name}`, run)
+        if (throws) return expect(outcome.error).toMatch(throws)
+        if (!mayThrow) expect(outcome.error).toBeUndefined()
+        if (check) await check(outcome)
+        else expect(compare(recordings[name], mask(outcome.raw, masks))).toEqual([])
+      })
+    }
+  })
+}
