@@ -1,0 +1,99 @@
+import * as pulumi from "@pulumi/pulumi"
+import {
+  ClusterAccessScope,
+  ConfigMap,
+  clusterFromKubeconfig,
+  Deployment,
+  getClusterKubeconfigContent,
+  Namespace,
+  NetworkPolicy,
+  PersistentVolumeClaim,
+  Secret,
+} from "highstate-k8s-native"
+
+const config = new pulumi.Config()
+
+// Without the setting, this is the cluster that kubectl would use.
+const cluster = clusterFromKubeconfig({ path: config.get("kubeconfig") })
+const namespace = Namespace.create("shop", { cluster })
+
+// Nothing in the namespace reaches anything but DNS, until a policy below says so.
+NetworkPolicy.isolateNamespace(namespace)
+NetworkPolicy.allowKubeDns(namespace)
+
+const podsOf = (workload: string) => ({ "app.kubernetes.io/name": workload })
+
+const credentials = Secret.create("database", {
+  namespace,
+  stringData: { password: config.requireSecret("databasePassword") },
+})
+const password = { secret: credentials, key: "password" }
+
+const data = PersistentVolumeClaim.create("database", {
+  namespace,
+  size: "1Gi",
+  // Many storage classes bind a claim only once a pod uses it.
+  metadata: { annotations: { "pulumi.com/skipAwait": "true" } },
+})
+
+const database = Deployment.create("database", {
+  namespace,
+  strategy: { type: "Recreate" },
+  container: {
+    image: "postgres:17",
+    port: { name: "postgres", containerPort: 5432 },
+    environment: { POSTGRES_DB: "shop", POSTGRES_PASSWORD: password, PGDATA: "/data/postgres" },
+    volumeMount: { volume: data, mountPath: "/data" },
+  },
+  service: {},
+  networkPolicy: { ingressRule: { fromSelector: podsOf("api"), toPort: { port: 5432 } } },
+})
+
+const api = Deployment.create("api", {
+  namespace,
+  replicas: 2,
+  container: {
+    image: "postgrest/postgrest:v12.2.3",
+    port: { name: "http", containerPort: 3000 },
+    environment: { PGHOST: "database", PGDATABASE: "shop", PGUSER: "postgres", PGPASSWORD: password },
+  },
+  service: {},
+  networkPolicy: {
+    ingressRule: { fromSelector: podsOf("web"), toPort: { port: 3000 } },
+    egressRule: { toService: database.service, toPort: { port: 5432 } },
+  },
+})
+
+const site = ConfigMap.create("web", {
+  namespace,
+  data: {
+    "default.conf": "server {\n  listen 8080;\n  location /api/ { proxy_pass http://api:3000/; }\n}\n",
+  },
+})
+
+const web = Deployment.create("web", {
+  namespace,
+  container: {
+    image: "nginxinc/nginx-unprivileged:1.27",
+    port: { name: "http", containerPort: 8080 },
+    volumeMount: { volume: site, mountPath: "/etc/nginx/conf.d", readOnly: true },
+  },
+  service: { external: true },
+  networkPolicy: {
+    ingressRule: { fromAll: true, toPort: { port: 8080 } },
+    egressRule: { toService: api.service, toPort: { port: 3000 } },
+  },
+})
+
+// CI may roll out the two stateless tiers and look at pods, and nothing else.
+const ci = new ClusterAccessScope("ci", {
+  namespace,
+  rules: [
+    { apiGroups: ["apps"], resources: ["deployments"], verbs: ["get", "patch"] },
+    { apiGroups: [""], resources: ["pods"], verbs: ["get", "list"] },
+  ],
+  resources: [web, api],
+})
+
+export const ciKubeconfig = getClusterKubeconfigContent(ci.cluster)
+export const webNodePort = web.service.spec.ports[0].nodePort
