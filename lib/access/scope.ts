@@ -15,7 +15,7 @@ import type { Cluster, ResourceEntity, ScopeBinding } from "../native"
 import { resourceRules, scopeAccount, scopeBindings, scopedCluster, scopeRules } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, constructs, lifetimeOptions } from "../runtime/component"
-import { chain, dig, peel, reshape, settle } from "../runtime/inputs"
+import { chain, dig, peel, reshape, settle, snapshot } from "../runtime/inputs"
 import { liveMetadata, nameOf, namespaceNameOf, setOrigin } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
@@ -82,7 +82,7 @@ export class ClusterAccessScope extends Component {
     const names = cross(scopeAccount, scope, { about })
     const { rule, rules, resources, allowOriginNamespace, clusterWide } = args
     const granted = cross(scopeRules, { rule, rules, resources }, { about, refer: describeObject })
-    const extraNamespaces = reshape(args.extraNamespaces, list =>
+    const extraNamespaces = reshape(snapshot(args.extraNamespaces), list =>
       Array.isArray(list) ? list.map(namespaceNameOf) : list,
     )
     const bindings = cross(

@@ -15,10 +15,10 @@ import type { Policy } from "./manifest"
 import { describe, PolicyManifest, referToPeer, reportWarnings } from "./manifest"
 
 /** The contract between `NetworkPolicy` and a package that writes policies for another CNI. */
-export const networkPolicyMediator = new Mediator<
+export const networkPolicyMediator: Mediator<
   { name: string; args: NormalizedNetworkPolicyArgs },
   ComponentResource
->(
+> = new Mediator(
   "network-policy",
   input =>
     typeof (input as { name?: unknown } | undefined)?.name === "string" ? undefined : "name must be a string",

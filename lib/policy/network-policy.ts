@@ -5,7 +5,7 @@ import type { Cluster, InputEndpoint } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, childOptions, constructs } from "../runtime/component"
-import { peel, settle } from "../runtime/inputs"
+import { peel, snapshot } from "../runtime/inputs"
 import { isNamespace, notANamespace } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts, providerOf, settleCluster } from "../runtime/provider"
@@ -146,15 +146,6 @@ export class NetworkPolicy extends Component {
   ): NetworkPolicy {
     return new NetworkPolicy(name, args, opts)
   }
-}
-
-/** The backend is known only later, by when the program may have changed its lists for another policy. */
-function snapshot(args: NetworkPolicyArgs | OlderNetworkPolicyArgs): Policy["args"] {
-  const copy: Record<string, unknown> = { ...args }
-  for (const [key, value] of Object.entries(args)) {
-    if (typeof value === "object" && value !== null) copy[key] = settle(value, { partial: true })
-  }
-  return copy
 }
 
 async function clusterFor(

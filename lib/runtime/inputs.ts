@@ -48,6 +48,22 @@ export function hasInputs(root: unknown): boolean {
   return false
 }
 
+/**
+ * A copy of the plain objects and arrays in `root`. Arguments are read later than they are given, by when
+ * the program may have changed them for its next resource.
+ */
+export function snapshot<T>(root: T, copies = new Map<object, unknown>(), depth = 0): T {
+  // What is deeper is refused when it is read.
+  if (typeof root !== "object" || root === null || depth > MAX_DEPTH) return root
+  if (!Array.isArray(root) && Object.getPrototypeOf(root) !== Object.prototype) return root
+  if (!copies.has(root)) {
+    const copy = (Array.isArray(root) ? [...root] : { ...root }) as Holder
+    copies.set(root, copy)
+    for (const key of Object.keys(copy)) copy[key] = snapshot(copy[key], copies, depth + 1)
+  }
+  return copies.get(root) as T
+}
+
 /** Takes off the promises and Outputs around a value. Its members may still be Inputs, or unknown. */
 export async function peel<T>(source: Source<T>): Pending<T> {
   let current = new Settled<unknown>(source)

@@ -13,7 +13,7 @@ import { objectMetadata } from "../native"
 import { cross } from "./bridge"
 import { childOptions, constructs } from "./component"
 import { refusal } from "./errors"
-import { chain, combine, dig, omit, pick } from "./inputs"
+import { chain, combine, dig, omit, pick, snapshot } from "./inputs"
 import { namespaceNameOf, onceCreated, setOrigin } from "./live"
 import type { Objects } from "./objects"
 import { leaveOut } from "./preview"
@@ -144,7 +144,8 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs> {
     return component
   }
 
-  private write(mode: "create" | "patch", name: string, args: Args, opts: Options): Component {
+  private write(mode: "create" | "patch", name: string, given: Args, opts: Options): Component {
+    const args = snapshot(given)
     const draft = { ...this.draft(mode, name, args, opts), args }
     const { kind } = this
     const identity = {

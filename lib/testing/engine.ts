@@ -140,7 +140,9 @@ export class Engine {
 }
 
 function refuseCall({ token }: runtime.MockCallArgs): never {
-  throw new Error(`The program calls ${token}; answer it with render's call option`)
+  const message = `The program calls ${token}; answer it with render's call option`
+  // The SDK reads the message where gRPC would put it.
+  throw Object.assign(new Error(message), { details: message })
 }
 
 /** The provider names an object that has no name. */

@@ -70,6 +70,10 @@ impl Scope {
             let message = format!("the scope's name {} needs a letter or a digit", quote(&self.name));
             return Err(ErrorCode::InvalidArgument.error(message));
         }
+        // A binding without a namespace is one for the whole cluster.
+        if self.namespace.is_empty() {
+            return Err(ErrorCode::InvalidArgument.error("is empty").at("namespace"));
+        }
         let role = format!("hs.{}.{account}", self.namespace);
         Ok((account, role))
     }
@@ -112,7 +116,7 @@ impl BindingsRequest {
         if self.cluster_wide {
             return Ok(vec![binding(name.clone(), None)]);
         }
-        // The provider would put a binding without a namespace into its default one.
+
         if let Some(index) = self.extra_namespaces.iter().position(String::is_empty) {
             return Err(ErrorCode::InvalidArgument
                 .error("is empty")
