@@ -8,8 +8,8 @@ import { root } from "./shell.mjs"
 // From here, the package's own name resolves to this checkout.
 const require = createRequire(path.join(root, "package.json"))
 
-/** A function that runs the program's source and returns its exports. */
-export function programOf(source, filename) {
+/** A function that runs the program's source and returns its exports. `modules` replace those of their names. */
+export function programOf(source, filename, modules = {}) {
   const ts = require("typescript")
   const { outputText } = ts.transpileModule(source, {
     compilerOptions: { module: "commonjs", target: "es2022" },
@@ -17,7 +17,7 @@ export function programOf(source, filename) {
   const evaluate = compileFunction(outputText, ["require", "exports"], { filename })
   return () => {
     const exports = {}
-    evaluate(require, exports)
+    evaluate(name => modules[name] ?? require(name), exports)
     return exports
   }
 }

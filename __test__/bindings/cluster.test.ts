@@ -191,12 +191,8 @@ describe("failed requests", () => {
 
 describe("unusable kubeconfigs", () => {
   test.each<[string, (server: string) => string, RegExp]>([
-    [
-      "broken YAML",
-      () => `users:\n- user:\n    token: ${SECRET}\n   name: [`,
-      /not valid YAML or JSON \(line 4\)/,
-    ],
-    ["bottomless YAML", () => `users: ${"[".repeat(100_000)}`, /not valid YAML/],
+    ["broken YAML", () => `users:\n- user:\n    token: ${SECRET}\n   name: [`, /invalid YAML at line 4/],
+    ["bottomless YAML", () => `users: ${"[".repeat(100_000)}`, /nested more than/],
     ["a bare token", () => SECRET, /expected an object/],
     ["empty text", () => "", /expected an object/],
     [

@@ -1,0 +1,82 @@
+// What a program sees of the package: its entries and its declarations.
+import { execFileSync } from "node:child_process"
+import fs from "node:fs"
+import { createRequire } from "node:module"
+import path from "node:path"
+import { expect, test } from "vitest"
+import { root } from "../../scripts/shell.mjs"
+
+const require = createRequire(import.meta.url)
+const ts = require("typescript")
+const ENTRIES = ["dist/index.d.ts", "dist/testing/index.d.ts", "index.d.ts"].map(file =>
+  path.join(root, file),
+)
+const program = ts.createProgram(ENTRIES, { module: ts.ModuleKind.Node16, types: [] })
+const declarations = program.getSourceFiles().filter(({ fileName }) => !fileName.includes("node_modules"))
+
+const node = (...args: string[]) =>
+  JSON.parse(execFileSync(process.execPath, args, { cwd: root, encoding: "utf8" }))
+
+test("require and import give one copy of every export", () => {
+  const source = `
+    import { createRequire } from "node:module"
+    const differing = []
+    for (const name of ["", "/native", "/testing"].map(entry => "highstate-k8s-native" + entry)) {
+      const [imported, required] = [await import(name), createRequire(process.cwd() + "/")(name)]
+      differing.push(Object.keys(required).filter(key => imported[key] !== required[key]))
+    }
+    console.log(JSON.stringify(differing))`
+  expect(node("--input-type=module", "-e", source)).toEqual([[], [], []])
+})
+
+test("/native loads no package, and the root none but Pulumi's", () => {
+  const loadedBy = (entry: string, before = "") =>
+    node(
+      "-p",
+      `${before}; const known = new Set(Object.keys(require.cache)); require("${entry}")
+      JSON.stringify(Object.keys(require.cache).filter(file => !known.has(file) && file.includes("node_modules")))`,
+    )
+  expect(loadedBy("highstate-k8s-native/native")).toEqual([])
+  const others = loadedBy("highstate-k8s-native", 'require("@pulumi/pulumi"); require("@pulumi/kubernetes")')
+  expect(others).toEqual([])
+})
+
+test("the declarations parse under TypeScript 3.8, which Pulumi falls back on", () => {
+  const old = require("@pulumi/pulumi/vendor/typescript@3.8.3/typescript.js")
+  const broken = declarations.filter(
+    ({ fileName, text }) =>
+      old.createSourceFile(fileName, text, old.ScriptTarget.Latest).parseDiagnostics.length > 0,
+  )
+  expect(declarations.length).toBeGreaterThan(20)
+  expect(broken.map(({ fileName }) => fileName)).toEqual([])
+})
+
+test("the declarations are sound, and have no any", () => {
+  const errors = declarations.flatMap(file => program.getSemanticDiagnostics(file))
+  expect(
+    errors.map(error => `${error.file.fileName}: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}`),
+  ).toEqual([])
+  const hasAny = syntax => syntax.kind === ts.SyntaxKind.AnyKeyword || ts.forEachChild(syntax, hasAny)
+  expect(declarations.filter(hasAny).map(({ fileName }) => fileName)).toEqual([])
+})
+
+test("every export has a doc comment", () => {
+  const checker = program.getTypeChecker()
+  const exported = ENTRIES.flatMap(entry =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry))),
+  )
+  const isDocumented = symbol =>
+    symbol.getDocumentationComment(checker).length + symbol.getJsDocTags(checker).length > 0
+  const bare = exported.filter(
+    symbol => !isDocumented(symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol),
+  )
+  expect(bare.map(({ name }) => name)).toEqual([])
+})
+
+test("the error codes are the same in Rust, in the types and in the manual", () => {
+  const codesIn = (file: string, pattern: RegExp) =>
+    [...fs.readFileSync(path.join(root, file), "utf8").matchAll(pattern)].map(([, code]) => code)
+  const codes = codesIn("src/error.rs", /=> "([A-Z_]+)"/g)
+  expect(codesIn("src/bindings/bridge.d.ts", /\| "([A-Z_]+)"/g)).toEqual(codes)
+  expect(codesIn("docs/bindings.md", /^\| `([A-Z_]+)`/gm)).toEqual(codes)
+})
