@@ -1,8 +1,10 @@
+import { scrypt } from "node:crypto"
 import fs from "node:fs/promises"
 import { setTimeout as sleep } from "node:timers/promises"
+import { promisify } from "node:util"
 import * as kubernetes from "@pulumi/kubernetes"
 import * as pulumi from "@pulumi/pulumi"
-import { expect, test } from "vitest"
+import { expect, onTestFinished, test, vi } from "vitest"
 import { ConfigMap, Deployment, Namespace, NetworkPolicy, Secret, Service } from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
 import { makeCluster } from "../support.ts"
@@ -52,6 +54,29 @@ test("waits for resources that nothing refers to, made after timers and file rea
     })
   })
   expect(names(manifests, "ConfigMap")).toEqual(["late"])
+})
+
+test("waits for work of a kind that it does not know, and for a promise from elsewhere", async () => {
+  for (const work of [
+    () => promisify(scrypt)("a", "b", 32),
+    (
+      begun => () =>
+        begun
+    )(sleep(600)),
+  ]) {
+    const { manifests } = await render(() => {
+      const namespace = app()
+      pulumi.output(work()).apply(() => ConfigMap.create("late", { namespace }))
+    })
+    expect(names(manifests, "ConfigMap")).toEqual(["late"])
+  }
+})
+
+test("warns of a promise that stays pending, and finishes", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {})
+  onTestFinished(() => warn.mockRestore())
+  await render(() => void new Promise(() => {}))
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("left a promise pending")]])
 })
 
 test("waits for an Input that was under way before it began", async () => {
@@ -128,11 +153,12 @@ test.each([
   ["at once", fail],
   ["after an await", () => sleep(1).then(fail)],
   ["in an apply that nothing reads", () => void app().metadata.apply(fail)],
+  ["in a timer", () => void setTimeout(fail, 1)],
   ["in an Input", () => void ConfigMap.create("a", { namespace: app(), data: { a: sleep(5).then(fail) } })],
 ])("rejects with the cause of a program that fails %s, and works afterwards", async (_when, program) => {
   const listeners = process.listeners("unhandledRejection")
   await expect(render(program)).rejects.toBe(cause)
-  expect(process.listeners("unhandledRejection")).toEqual(listeners)
+  await expect.poll(() => process.listeners("unhandledRejection")).toEqual(listeners)
   expect(names((await render(() => void app())).manifests, "Namespace")).toEqual(["app"])
 })
 
@@ -142,6 +168,16 @@ test("one program's failure does not reach another that runs beside it", async (
     render(() => sleep(200, "fine")),
   ])
   expect(outcomes).toMatchObject([{ reason: cause }, { value: { result: "fine" } }])
+})
+
+test("a failure does not wait for the program's timers", async () => {
+  let timer: NodeJS.Timeout
+  const program = () => {
+    timer = setInterval(() => {}, 1000)
+    fail()
+  }
+  await expect(render(program, { timeoutSeconds: 3600 })).rejects.toBe(cause)
+  clearInterval(timer)
 })
 
 test("refuses a duplicate URN, as the engine does", async () => {

@@ -1,43 +1,15 @@
 // Runs one program against an engine, apart from every other in the process.
 import { AsyncLocalStorage } from "node:async_hooks"
-import { runtime } from "@pulumi/pulumi"
-import { Activity } from "./activity"
+import { log, runtime } from "@pulumi/pulumi"
+import { Activity, untilIdle } from "./activity"
 import type { Engine } from "./engine"
+import { interceptFailures, programs } from "./failures"
 
 // The Automation API runs inline programs with these two, which the SDK does not declare.
 const { waitForRPCs } = runtime as unknown as { waitForRPCs(): Promise<void> }
 const {
   withLocalStorage,
 }: { withLocalStorage<T>(callback: () => T): T } = require("@pulumi/pulumi/runtime/state")
-
-/** Receives the failures of the program whose code is running. */
-const programs = new AsyncLocalStorage<(error: unknown) => void>()
-
-let running = 0
-let displaced: NodeJS.UnhandledRejectionListener[] = []
-
-/**
- * A failed Output is a rejection that nothing handles, which a test runner counts against the whole run.
- * So while programs run, theirs go to them, and all others to the listeners that were there.
- */
-function routeRejection(error: unknown, promise: Promise<unknown>): void {
-  const fail = programs.getStore()
-  if (fail) fail(error)
-  else if (displaced.length === 0) throw error
-  else for (const listener of displaced) listener(error, promise)
-}
-
-function interceptRejections(): () => void {
-  if (running++ === 0) {
-    displaced = process.listeners("unhandledRejection")
-    process.removeAllListeners("unhandledRejection").on("unhandledRejection", routeRejection)
-  }
-  return () => {
-    if (--running > 0) return
-    process.off("unhandledRejection", routeRejection)
-    for (const listener of displaced) process.on("unhandledRejection", listener)
-  }
-}
 
 async function execute<T>(program: () => Promise<T>, engine: Engine): Promise<T> {
   await engine.attach()
@@ -60,29 +32,40 @@ export async function run<T>(program: () => Promise<T>, engine: Engine, timeoutS
   })
   const inRun = withLocalStorage(() => programs.run(fail, () => AsyncLocalStorage.snapshot()))
   const activity = new Activity(() => programs.getStore() === fail)
-  const restoreListeners = interceptRejections()
+  const release = interceptFailures()
 
-  const deadline = new AbortController()
+  let isOverdue = false
   const timer = setTimeout(() => {
+    isOverdue = true
     fail(
       new Error(
-        `The program has not finished after ${timeoutSeconds} s. Does it await an unknown Output, or leave a timer running?`,
+        `The program has not finished after ${timeoutSeconds} s. Does it leave a timer running, or a promise pending?`,
       ),
     )
-    deadline.abort()
   }, timeoutSeconds * 1000)
-
-  try {
-    const result = await Promise.race([inRun(() => execute(program, engine)).catch(fail), failed])
-    // What is still running may register more, and what is registered may wait for more.
-    await activity.idle(deadline.signal)
-    await Promise.race([inRun(waitForRPCs), failed])
-    await activity.idle(deadline.signal)
-    if (failures.length > 0) throw failures[0]
-    return result as T
-  } finally {
+  const finish = (): void => {
     clearTimeout(timer)
     activity.stop()
-    restoreListeners()
+    release()
   }
+
+  const isBusy = (): boolean => failures.length === 0 && (activity.isRunning || activity.isWaiting)
+  const result = await Promise.race([inRun(() => execute(program, engine)).catch(fail), failed])
+  // What is still running may register more, and what is registered may wait for more.
+  await untilIdle(isBusy)
+  await Promise.race([inRun(waitForRPCs), failed])
+  await untilIdle(isBusy)
+  // In a preview, a promise that is taken from an unknown Output stays pending for good.
+  if (activity.hasPendingPromises && failures.length === 0 && !inRun(runtime.isDryRun)) {
+    console.warn(
+      "render: the program left a promise pending. If resources follow from it, await it in the program.",
+    )
+  }
+  if (inRun(log.hasErrors)) fail(new Error("The program logged an error"))
+
+  // A program that has failed may go on failing, which must not reach the test runner either.
+  if (activity.isRunning) void untilIdle(() => activity.isRunning && !isOverdue).then(finish)
+  else finish()
+  if (failures.length > 0) throw failures[0]
+  return result as T
 }
