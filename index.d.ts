@@ -93,6 +93,33 @@ export type LiveCallOptions = {
   timeoutSeconds?: number
 }
 
+/** A port of a container. */
+export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
+
+/** A raw volume, or a claim, ConfigMap or Secret. */
+export type VolumeArgument = Reference | ({ name: string } & OtherFields)
+
+/** A mount of a volume, or of a name. */
+export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
+
+/** Variables by name. An object is `{ secret, key }`, `{ configMap, key }` or a raw source. */
+export type EnvironmentArgument = Record<string, string | number | boolean | null | undefined | OtherFields>
+
+/** A `Container` as plain data. */
+export type ContainerArguments = {
+  name?: string
+  port?: ContainerPort
+  ports?: ContainerPort[]
+  volume?: VolumeArgument
+  volumes?: VolumeArgument[]
+  volumeMount?: MountArgument
+  volumeMounts?: MountArgument[]
+  environment?: EnvironmentArgument
+  environmentSource?: Reference | OtherFields
+  environmentSources?: (Reference | OtherFields)[]
+  enableTun?: boolean
+} & OtherFields
+
 /** A value that Highstate protects. To Pulumi it is ordinary data. */
 export type HighstateSecret<T> = { "240e5789-6ae4-4b22-b9d8-87169e8b4bab": true; value: T }
 
@@ -323,51 +350,6 @@ export type ServiceArguments = {
   externalIPs?: string[]
 } & OtherFields
 
-/** A port of a container. */
-export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
-
-/** A raw volume, or a claim, ConfigMap or Secret. */
-export type VolumeArgument = Reference | ({ name: string } & OtherFields)
-
-/** A mount of a volume, or of a name. */
-export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
-
-/** A `Container` as plain data. */
-export type ContainerArguments = {
-  name?: string
-  port?: ContainerPort
-  ports?: ContainerPort[]
-  volume?: VolumeArgument
-  volumes?: VolumeArgument[]
-  volumeMount?: MountArgument
-  volumeMounts?: MountArgument[]
-  environment?: Record<string, string | number | boolean | null | undefined | OtherFields>
-  environmentSource?: Reference | OtherFields
-  environmentSources?: (Reference | OtherFields)[]
-  enableTun?: boolean
-} & OtherFields
-
-/** The kinds of workload. */
-export type WorkloadKind = "Deployment"
-
-/** A workload's arguments as plain data. The other fields are those of its `spec`. */
-export type WorkloadArguments = {
-  container?: ContainerArguments
-  containers?: ContainerArguments[]
-  initContainer?: ContainerArguments
-  initContainers?: ContainerArguments[]
-  service?: ServiceArguments
-  /** A Highstate unit's own arguments. */
-  args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
-} & OtherFields
-
-/** A workload whose `spec` is wanted. */
-export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
-  kind: WorkloadKind
-  /** Its Pulumi name, which labels and containers follow. */
-  name: string
-}
-
 /** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
 export type EntityMeta = {
   /** A versioned name, such as `k8s.secret.v1`. */
@@ -497,6 +479,13 @@ export type EndpointServiceMetadata = {
 /** An endpoint of a Kubernetes Service. */
 export type ServiceEndpoint = L4Endpoint & { metadata: { "k8s.service": EndpointServiceMetadata } }
 
+/** As the callback of `map`. Its index is taken as the minimum level, so use `parseEndpoints` for more than four. */
+export declare function parseEndpoint(
+  endpoint: InputEndpoint,
+  index: number,
+  list: readonly unknown[],
+): L3Endpoint
+
 /** A port by number or name, or a range with both ends included. The protocol defaults to TCP. */
 export type NetworkPolicyPort = { protocol?: string } & (
   | { port: number | string }
@@ -610,7 +599,7 @@ export type PolicyRequest = {
 export type PolicyBackend = "native" | "cilium"
 
 /** A policy to be written by a built-in backend. */
-export type PolicySpecRequest = Omit<PolicyRequest, "args"> & {
+export type PolicySpecRequest = Pick<PolicyRequest, "cluster"> & {
   backend: PolicyBackend
   args: PolicyArguments | NormalizedPolicy
   /** Whether `args` is normalised already. */
@@ -639,6 +628,83 @@ export type Admission = {
   stored?: Manifest
   /** The cluster IPs and node ports of other Services. */
   taken?: (string | number)[]
+}
+
+/** The kinds of workload. */
+export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
+
+/** A workload's arguments as plain data. The other fields are those of its `spec`. */
+export type WorkloadArguments = {
+  container?: ContainerArguments
+  containers?: ContainerArguments[]
+  initContainer?: ContainerArguments
+  initContainers?: ContainerArguments[]
+  service?: ServiceArguments
+  /** A Highstate unit's own arguments. */
+  args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
+} & OtherFields
+
+/** A workload whose `spec` is wanted. */
+export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
+  kind: WorkloadKind
+  /** Its Pulumi name, which labels and containers follow. */
+  name: string
+  /** The name of a StatefulSet's Service. */
+  serviceName?: string
+}
+
+/** The containers of a program's own kind of workload. */
+export type PodRequest = Omit<SpecRequest<WorkloadArguments>, "patch"> & {
+  /** Its Pulumi name, which containers follow. */
+  name: string
+  labels?: Record<string, string>
+}
+
+/** A StatefulSet whose claims are wanted. */
+export type ClaimsRequest = {
+  /** Its Pulumi name. */
+  name: string
+  /** Its `metadata.name`. */
+  objectName: string
+  spec: { replicas?: number; ordinals?: { start?: number }; volumeClaimTemplates?: OtherFields[] }
+  /** Its `status.replicas`. */
+  running?: number
+}
+
+/** One claim of one pod of a StatefulSet. */
+export type StatefulSetClaim = {
+  /** The Pulumi name of its read. */
+  resourceName: string
+  /** Its `metadata.name`. */
+  name: string
+  /** The position of its template. */
+  template: number
+  /** Whether its pod is yet to come. */
+  isAwaited: boolean
+}
+
+/** What a workload's terminal does. */
+export type TerminalAction =
+  | { shell: { shell?: string } }
+  | { logs: Record<string, never> }
+  | {
+      command: { name: string; command: string[]; meta?: OtherFields; env?: OtherFields; files?: OtherFields }
+    }
+
+/** A workload, and what to do in it. */
+export type WorkloadTerminalRequest = {
+  image: string
+  kubeconfig: string
+  workload: {
+    kind: string
+    name: string
+    namespace: string
+    labels?: Record<string, string>
+    container: string
+  }
+  /** That of its shell terminal. */
+  meta: UnitTerminal["meta"]
+  action: TerminalAction
 }
 
 
@@ -689,6 +755,12 @@ export declare function endpointToString(endpoint: L3Endpoint): string
 /** The text of a file whose content is embedded. */
 export declare function fileText(file: File): string
 
+/** The pod template that containers imply, for a program's own kind of workload. */
+export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
+
+/** The arguments of one kind, from those of `createOrPatchGeneric`. */
+export declare function genericWorkloadArguments(request: { kind: WorkloadKind; args: WorkloadArguments }): WorkloadArguments
+
 /**
  * The endpoint that a client in `cluster` should use: one inside the cluster, else one on a network that
  * the cluster shares, else a global one, else the first. It is the same object as in the list.
@@ -697,6 +769,12 @@ export declare function getBestEndpoint<E extends L3Endpoint>(endpoints: E[], cl
 
 /** The id that Highstate derives from an entity's type and identity. */
 export declare function getEntityId(entity: { $meta: EntityMeta }): string
+
+/** What a container without a name is called: `web`, then `web-1` and so on. */
+export declare function getFallbackContainerName(name: string, index: number): string
+
+/** What a workload's arguments say of its Service, with no defaults. */
+export declare function givenService(args: WorkloadArguments): ServiceArguments
 
 /** The arguments of the Service that a workload asks for. */
 export declare function impliedService(request: { args: WorkloadArguments; selector?: Record<string, string> }): ServiceArguments
@@ -761,6 +839,9 @@ export declare function normalizeNetworkPolicy(request: PolicyRequest): { args: 
 /** An object's `metadata`, with its name and namespace worked out. */
 export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
 
+/** A pod template with only the containers and init containers that `owned` has too. */
+export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
+
 /** A patched workload's live `spec`, with only the containers that the patch sent. */
 export declare function ownedWorkloadSpec(request: { kind: WorkloadKind; live: OtherFields; sent: OtherFields }): OtherFields
 
@@ -791,8 +872,26 @@ export declare function podLabels(workload: { name: string; labels?: Record<stri
 /** A selector of the pods with all of a workload's `labels`. Having none is refused. */
 export declare function podSelector(workload: { name: string; labels?: Record<string, string> }): { matchLabels: Record<string, string> }
 
+/** Where the pod template is in the `spec` of a kind. */
+export declare function podTemplatePath(kind: WorkloadKind): string[]
+
 /** The Pulumi name of a cluster's provider, of which there is one for each connection. */
 export declare function providerName(cluster: { id: string; name: string; connectionId?: string }): string
+
+/** A container with our conveniences turned into Kubernetes's fields. */
+export declare function rawContainer(request: { container: ContainerArguments; cluster?: Pick<Cluster, 'quirks'>; fallbackName: string }): OtherFields
+
+/** The variables of an `environment`, in the order of its keys. */
+export declare function rawEnvironment(environment: EnvironmentArgument): ({ name: string } & OtherFields)[]
+
+/** A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret. */
+export declare function rawEnvironmentSource(source: Reference | OtherFields): OtherFields
+
+/** A raw volume as it is, or the volume for a claim, a ConfigMap or a Secret. */
+export declare function rawVolume(volume: VolumeArgument): OtherFields
+
+/** A mount with the name of its `volume` in that one's place. */
+export declare function rawVolumeMount(mount: MountArgument): OtherFields
 
 /** The endpoint on the host of `base`, and on its port if both have one. */
 export declare function rebaseEndpoint<E extends L3Endpoint>(endpoint: E, base: L3Endpoint): E
@@ -805,6 +904,9 @@ export declare function resourceEntity<E extends ResourceEntity = ResourceEntity
 
 /** One rule for each type among the objects, which grants the verbs on those objects alone. */
 export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
+
+/** The text itself if it may name a container or a volume, else a name that stands for it alone. */
+export declare function safeName(text: string): string
 
 /** The metadata of a scope's ServiceAccount, ClusterRole and token Secret. */
 export declare function scopeAccount(scope: Scope): ScopeAccount
@@ -833,8 +935,20 @@ export declare function serviceSpec(request: SpecRequest<ServiceArguments>): Oth
 /** The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers. */
 export declare function serviceType(request: SpecRequest<ServiceArguments>): string
 
+/** The claims that a StatefulSet's controller makes, by template and then by ordinal. */
+export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetClaim[]
+
 /** The subnet as text: `10.1.0.0/20`. */
 export declare function subnetToString(subnet: Subnet): string
 
+/** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
+export declare function workloadKind(request: { existing?: { kind?: string; type?: string }; defaultType?: string }): WorkloadKind
+
 /** The `spec` of a workload, with its generated pod template. */
 export declare function workloadSpec(request: WorkloadRequest): OtherFields
+
+/** A terminal with a shell in a workload's pod, its logs, or any command. */
+export declare function workloadTerminal(request: WorkloadTerminalRequest): UnitTerminal
+
+/** How a workload's shell terminal is shown. */
+export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal['meta']

@@ -18,7 +18,13 @@ export {
   mapNamespaceLikeToNamespaceName,
   ScopedResource,
   withServiceMetadata,
-} from "./deprecated"
+} from "./deprecated/resources"
+export type { ExposableWorkloadArgs } from "./deprecated/workloads"
+export {
+  ExposableWorkload,
+  exposableWorkloadExtraArgs,
+  getExposableWorkloadComponents,
+} from "./deprecated/workloads"
 export { images } from "./images"
 export type {
   CertificateArgs,
@@ -112,6 +118,7 @@ export {
   endpointToString,
   getBestEndpoint,
   getEntityId,
+  getFallbackContainerName,
   isEndpointFromCluster,
   isPrivateAddress,
   l3EndpointToCidr,
@@ -150,15 +157,57 @@ export type {
   ContainerEnvironmentSource,
   ContainerEnvironmentVariable,
   ContainerVolumeMount,
+  CronJobArgs,
+  DaemonSetArgs,
+  DeploymentArgs,
+  GenericWorkloadArgs,
+  JobArgs,
+  Scheduling,
+  StatefulSetArgs,
   WorkloadArgs,
   WorkloadServiceArgs,
+  WorkloadTerminalArgs,
+  WorkloadType,
   WorkloadVolume,
 } from "./workload/arguments"
+export type { WorkloadComponents, WorkloadServiceComponents } from "./workload/components"
+export {
+  getWorkloadComponents,
+  getWorkloadServiceComponents,
+  workloadExtraArgs,
+  workloadServiceExtraArgs,
+} from "./workload/components"
+export type { CreateOrGetCronJobArgs, ExternalCronJobArgs, WrappedCronJobArgs } from "./workload/cron-job"
+export { CronJob } from "./workload/cron-job"
+export type {
+  CreateOrGetDaemonSetArgs,
+  ExternalDaemonSetArgs,
+  WrappedDaemonSetArgs,
+} from "./workload/daemon-set"
+export { DaemonSet } from "./workload/daemon-set"
 export type {
   CreateOrGetDeploymentArgs,
-  DeploymentArgs,
   ExternalDeploymentArgs,
   WrappedDeploymentArgs,
 } from "./workload/deployment"
 export { Deployment } from "./workload/deployment"
+export type { CreateOrGetJobArgs, ExternalJobArgs, WrappedJobArgs } from "./workload/job"
+export { Job } from "./workload/job"
+export {
+  filterPatchOwnedContainersInTemplate,
+  getWorkloadVolumeResourceUuid,
+  mapContainerEnvironment,
+  mapContainerToRaw,
+  mapEnvironmentSource,
+  mapVolumeMount,
+  mapWorkloadVolume,
+  podSpecDefaults,
+} from "./workload/mappers"
+export { createSchedulingTransform } from "./workload/scheduling"
+export type {
+  CreateOrGetStatefulSetArgs,
+  ExternalStatefulSetArgs,
+  WrappedStatefulSetArgs,
+} from "./workload/stateful-set"
+export { StatefulSet } from "./workload/stateful-set"
 export { Workload } from "./workload/workload"

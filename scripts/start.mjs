@@ -1,5 +1,5 @@
 // Prints the manifests of examples/shop.
 import "./build.mjs"
-import { renderShop } from "./program.mjs"
+import { renderShop } from "./examples.mjs"
 
 process.stdout.write((await renderShop()).yaml)

@@ -3,29 +3,34 @@
 //   node scripts/test.mjs            all of them
 //   node scripts/test.mjs cluster    those on a real API server
 import { execFileSync } from "node:child_process"
-import { findBinaries } from "./control-plane-binaries.mjs"
+import { CONTROL_PLANE, findPrograms, SHELLS } from "./programs.mjs"
 import { run, tool } from "./shell.mjs"
 
-const CLUSTER_SUITES = "__test__/cluster/"
-const isClusterOnly = process.argv[2] === "cluster"
+const cluster = {
+  folder: "__test__/cluster/",
+  programs: CONTROL_PLANE,
+  hint: "conda-forge has them as etcd, kubernetes-server and kubernetes-client. Put them on PATH or in KUBEBUILDER_ASSETS.",
+}
+const shell = { folder: "__test__/shell/", programs: SHELLS, hint: "Debian has packages of those names." }
 
-const { missing } = findBinaries()
-const lack =
-  `The suites on a real API server need ${missing.join(", ")}, on PATH or in KUBEBUILDER_ASSETS. ` +
-  "conda-forge has them as etcd, kubernetes-server and kubernetes-client."
-if (missing.length > 0 && (isClusterOnly || process.env.CI === "true")) {
-  console.error(lack)
+const isClusterOnly = process.argv[2] === "cluster"
+const skipped = (isClusterOnly ? [cluster] : [cluster, shell]).flatMap(({ folder, programs, hint }) => {
+  const { missing } = findPrograms(programs)
+  return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
+})
+if (skipped.length > 0 && (isClusterOnly || process.env.CI === "true")) {
+  for (const { reason } of skipped) console.error(reason)
   process.exit(1)
 }
 
 run(process.execPath, ["scripts/build.mjs"])
 
 if (isClusterOnly) {
-  tool("vitest", ["run", CLUSTER_SUITES])
+  tool("vitest", ["run", cluster.folder])
 } else {
   // napi builds for an explicit target. Naming the same one shares the compiled dependencies.
   const host = /^host: (.+)$/m.exec(execFileSync("rustc", ["-vV"], { encoding: "utf8" }))[1]
   run("cargo", ["test", "--locked", "--lib", "--target", host])
-  tool("vitest", ["run", ...(missing.length > 0 ? ["--exclude", `${CLUSTER_SUITES}**`] : [])])
-  if (missing.length > 0) console.log(`SKIPPED: ${CLUSTER_SUITES}. ${lack}`)
+  tool("vitest", ["run", ...skipped.flatMap(({ folder }) => ["--exclude", `${folder}**`])])
+  for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }

@@ -13,7 +13,9 @@ pub mod meta;
 pub mod names;
 pub mod network;
 pub mod policy;
+pub mod shell;
 pub mod testing;
+pub mod workload;
 pub mod yaml;
 
 #[cfg(feature = "bindings")]

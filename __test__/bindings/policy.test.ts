@@ -2,7 +2,7 @@ import { expect, test } from "vitest"
 import * as native from "../../index.js"
 import { thrownBy } from "../support.ts"
 
-const specOf = (args, backend = "native") => native.networkPolicySpec({ name: "p", backend, args }).spec
+const specOf = (args, backend = "native") => native.networkPolicySpec({ backend, args }).spec
 
 test("the backend follows the cluster, and native stands in for no other", () => {
   const cilium = { package: "@highstate/cilium", data: {} }
@@ -30,14 +30,13 @@ test.each(["native", "cilium"])("the %s backend writes the same from normalised 
     egressRule: { toEndpoints: ["udp://10.0.0.1:53", "example.com"], toPort: { range: [1, 2] } },
   }
   const { args: normalized } = native.normalizeNetworkPolicy({ name: "p", args })
-  expect(native.networkPolicySpec({ name: "p", backend, args: normalized, normalized: true }).spec).toEqual(
+  expect(native.networkPolicySpec({ backend, args: normalized, normalized: true }).spec).toEqual(
     specOf(args, backend),
   )
 })
 
 test("ingress from a host name is a warning, and denies", () => {
   const { spec, warnings } = native.networkPolicySpec({
-    name: "p",
     backend: "native",
     args: { ingressRule: { fromEndpoint: "peer" } },
   })
@@ -57,7 +56,11 @@ test.each([
   [{ ingressRule: { fromSelector: { app: null } } }, "ingressRule.fromSelector.app: expected a string"],
   [{ ingressRule: { fromSelectors: [null] } }, "fromSelectors[0]: expected an object"],
   [{ ingressRule: { fromSelector: { matchLabels: {}, app: "web" } } }, 'unknown key "app"'],
-  [{ egressRule: { toFqdns: [" "] } }, "toFqdns[0]: the host name is empty"],
+  [{ egressRule: { toFqdns: [" "] } }, "toFqdns[0]: the host is empty"],
+  [{ egressRule: { toFqdn: "db.app.svc.cluster.local:5432" } }, "is neither an IP address nor a host name"],
+  [{ egressRule: { toFqdn: "10.0.0.1" } }, "put it in toCidr"],
+  [{ podSelector: { app: "web" } }, 'unknown key "podSelector"; did you mean selector?'],
+  [{ isolateEgres: true }, "did you mean isolateEgress?"],
   [{ egressRule: { toAll: true, toPort: 80 } }, "toPort: expected an object"],
   [{ egressRule: { toAll: true, toPort: { port: 80.5 } } }, '"80.5" is not a port'],
   [
@@ -66,6 +69,10 @@ test.each([
   ],
 ])("%j could allow more than was meant, and is refused", (args, message) => {
   expect(() => specOf(args)).toThrow(message)
+})
+
+test("an unrelated key beside the arguments is ignored", () => {
+  expect(specOf({ isolateEgress: true, replicas: 2, game: "x" })).toEqual(specOf({ isolateEgress: true }))
 })
 
 test("a product of selectors and namespaces past the limit is refused", () => {

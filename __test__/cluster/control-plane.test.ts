@@ -2,7 +2,7 @@ import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest"
-import { findBinaries } from "../../scripts/control-plane-binaries.mjs"
+import { CONTROL_PLANE, findPrograms } from "../../scripts/programs.mjs"
 import { startControlPlane } from "./control-plane"
 import { startServerGroup } from "./server-group"
 
@@ -41,7 +41,7 @@ test("it fills a token Secret, and leaves nothing behind", async () => {
 test("a server that dies is reported with its log, and leaves nothing behind", async () => {
   const broken = "#!/bin/sh\necho unknown flag >&2\nexit 3\n"
   fs.writeFileSync(path.join(scratch, "kube-apiserver"), broken, { mode: 0o755 })
-  for (const [name, file] of Object.entries(findBinaries().paths)) {
+  for (const [name, file] of Object.entries(findPrograms(CONTROL_PLANE).paths)) {
     if (name !== "kube-apiserver") fs.symlinkSync(file, path.join(scratch, name))
   }
   vi.stubEnv("KUBEBUILDER_ASSETS", scratch)

@@ -7,7 +7,7 @@ import fs from "node:fs"
 import net from "node:net"
 import path from "node:path"
 import { text } from "node:stream/consumers"
-import { findBinaries } from "../../scripts/control-plane-binaries.mjs"
+import { CONTROL_PLANE, findPrograms } from "../../scripts/programs.mjs"
 import type { ServerGroup } from "./server-group"
 import { startServerGroup } from "./server-group"
 
@@ -38,7 +38,7 @@ export type ControlPlane = {
 
 /** Starts a control plane, and resolves once the `default` namespace has its service account. */
 export async function startControlPlane(): Promise<ControlPlane> {
-  const { paths, missing } = findBinaries()
+  const { paths, missing } = findPrograms(CONTROL_PLANE)
   if (missing.length > 0) throw new Error(`Cannot find ${missing.join(", ")} in KUBEBUILDER_ASSETS or PATH.`)
 
   const group = await startServerGroup()
@@ -119,7 +119,7 @@ async function startServers(group: ServerGroup, paths: Record<string, string>): 
       `--kubeconfig=${writeFile(group.folder, adminKubeconfig())}`,
       "--secure-port=0",
       "--leader-elect=false",
-      "--controllers=serviceaccount,serviceaccount-token",
+      "--controllers=serviceaccount,serviceaccount-token,statefulset",
       `--service-account-private-key-file=${accountKey}`,
       `--root-ca-file=${certificate}`,
     ],

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest"
 import type { Rendered } from "../../dist/testing/index.js"
 import { manifestsToYaml } from "../../index.js"
-import { renderShop } from "../../scripts/program.mjs"
+import { renderShop } from "../../scripts/examples.mjs"
 import type { ControlPlane } from "./control-plane.ts"
 import { startControlPlane } from "./control-plane.ts"
 import { APPLY, deployTo, withKubeconfigFile } from "./deploy.ts"
@@ -36,6 +36,8 @@ test("every manifest is accepted by server-side apply with strict validation, al
       "PersistentVolumeClaim",
       "Service",
       "Deployment",
+      "StatefulSet",
+      "CronJob",
       "NetworkPolicy",
     ]),
   )
@@ -78,7 +80,8 @@ test.each([
 test.each([
   "get secrets -n shop",
   "get secret/database -n shop",
-  "get deployment/database -n shop",
+  "get statefulset/database -n shop",
+  "get deployment/other -n shop",
   "delete deployment/web -n shop",
   "get pods -n default",
   "get deployment/web -n default",

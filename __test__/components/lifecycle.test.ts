@@ -119,11 +119,72 @@ test.each([
     "INVALID_ARGUMENT",
     /Deployment "web": containers\[1\]\.port: expected an object/,
   ],
+  [
+    { networkPolicy: Promise.resolve({ isolateEgress: true }) },
+    "INVALID_ARGUMENT",
+    /networkPolicy: expected a plain object/,
+  ],
+  ...[
+    { fromCidr: () => "10.0.0.0/8", toPort: { port: 80 } },
+    { fromNamespaceSelector: new Map([["team", "a"]]) },
+    new (class {
+      toPort = { port: 80 }
+      get fromCidr() {
+        return "10.0.0.0/8"
+      }
+    })(),
+  ].map(ingressRule => [{ networkPolicy: { ingressRule } }, "INVALID_ARGUMENT", /expected plain data/]),
   [{ namespace: "app" }, "INVALID_ARGUMENT", /namespace: expected a Namespace/],
   [{ namespace: undefined }, "INVALID_ARGUMENT", /namespace: expected a Namespace/],
 ])("bad arguments fail the program with a code: %#", async (args, code, message) => {
   const error = await failureOf(() => void k8s.Deployment.create("web", { namespace: app(), ...args }))
   expect(error).toMatchObject({ code, message: expect.stringMatching(message) })
+})
+
+test("a misspelt argument of a scope is refused, since its rules would stay wide", async () => {
+  const error = await failureOf(() => {
+    const namespace = app()
+    new k8s.ClusterAccessScope("ci", { namespace, resource: k8s.Secret.create("one", { namespace }) })
+  })
+  expect(error.message).toContain('unknown key "resource"; did you mean resources?')
+})
+
+test("depending on an ancestor is no deadlock", async () => {
+  const { manifests } = await render(
+    () => {
+      const [first, second] = ["first", "second"].map(
+        name => new pulumi.ComponentResource("test:index:App", name),
+      )
+      const namespace = k8s.Namespace.create("app", { cluster }, { parent: first, dependsOn: [first] })
+      const later = k8s.Namespace.create("later", { cluster }, { dependsOn: [second] })
+      new k8s.ClusterAccessScope("ci", { namespace: later }, { parent: second })
+      const third = new pulumi.ComponentResource("test:index:App", "third")
+      const volumeClaimTemplates = [{ metadata: { name: "data" } }]
+      k8s.StatefulSet.create(
+        "db",
+        { namespace, container: { image: "a" }, volumeClaimTemplates },
+        { parent: third, dependsOn: [third] },
+      )
+    },
+    { timeoutSeconds: 20 },
+  )
+  expect(manifests.filter(({ kind }) => kind === "RoleBinding" || kind === "StatefulSet")).toHaveLength(4)
+})
+
+test("a secret annotation hides no name from what refers to the object, and a secret name stays so", async () => {
+  const yamlOf = async args =>
+    (
+      await render(
+        () =>
+          void k8s.ConfigMap.create("settings", {
+            namespace: k8s.Namespace.create("app", { cluster, ...args }),
+          }),
+      )
+    ).yaml
+  expect(await yamlOf({ metadata: { annotations: { a: pulumi.secret("hunter2") } } })).toContain(
+    "name: settings",
+  )
+  expect(await yamlOf({ name: pulumi.secret("hunter2") })).not.toContain("hunter2")
 })
 
 test("a kubeconfig Output of nothing does not fall back on the machine's own", async () => {

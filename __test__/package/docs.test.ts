@@ -5,7 +5,7 @@ import os from "node:os"
 import path from "node:path"
 import { afterAll, beforeAll, expect, test, vi } from "vitest"
 import { render } from "../../dist/testing/index.js"
-import { programOf } from "../../scripts/program.mjs"
+import { programOf } from "../../scripts/examples.mjs"
 import { root } from "../../scripts/shell.mjs"
 import { typeErrors } from "./type-check.ts"
 

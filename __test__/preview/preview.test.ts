@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi"
 import { afterEach, describe, expect, test, vi } from "vitest"
 import * as k8s from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
-import { renderShop } from "../../scripts/program.mjs"
+import { renderShop } from "../../scripts/examples.mjs"
 import { KUBECONFIG, makeCluster } from "../support.ts"
 
 const cluster = makeCluster()

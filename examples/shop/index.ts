@@ -2,6 +2,7 @@ import * as pulumi from "@pulumi/pulumi"
 import {
   ClusterAccessScope,
   ConfigMap,
+  CronJob,
   clusterFromKubeconfig,
   Deployment,
   getClusterKubeconfigContent,
@@ -9,6 +10,7 @@ import {
   NetworkPolicy,
   PersistentVolumeClaim,
   Secret,
+  StatefulSet,
 } from "highstate-k8s-native"
 
 const config = new pulumi.Config()
@@ -29,24 +31,39 @@ const credentials = Secret.create("database", {
 })
 const password = { secret: credentials, key: "password" }
 
-const data = PersistentVolumeClaim.create("database", {
-  namespace,
-  size: "1Gi",
-  // Many storage classes bind a claim only once a pod uses it.
-  metadata: { annotations: { "pulumi.com/skipAwait": "true" } },
-})
+// Many storage classes bind a claim only once a pod uses it.
+const metadata = { annotations: { "pulumi.com/skipAwait": "true" } }
+const data = PersistentVolumeClaim.create("database", { namespace, size: "1Gi", metadata })
+const backups = PersistentVolumeClaim.create("backups", { namespace, size: "5Gi", metadata })
 
-const database = Deployment.create("database", {
+const database = StatefulSet.create("database", {
   namespace,
-  strategy: { type: "Recreate" },
   container: {
     image: "postgres:17",
     port: { name: "postgres", containerPort: 5432 },
     environment: { POSTGRES_DB: "shop", POSTGRES_PASSWORD: password, PGDATA: "/data/postgres" },
     volumeMount: { volume: data, mountPath: "/data" },
   },
-  service: {},
-  networkPolicy: { ingressRule: { fromSelector: podsOf("api"), toPort: { port: 5432 } } },
+  networkPolicy: {
+    ingressRule: { fromSelectors: [podsOf("api"), podsOf("backup")], toPort: { port: 5432 } },
+  },
+})
+
+const connection = { PGHOST: "database", PGDATABASE: "shop", PGUSER: "postgres", PGPASSWORD: password }
+const toDatabase = { toService: database.service, toPort: { port: 5432 } }
+
+CronJob.create("backup", {
+  namespace,
+  schedule: "0 3 * * *",
+  concurrencyPolicy: "Forbid",
+  container: {
+    image: "postgres:17",
+    // One dump for each day of the week.
+    command: ["sh", "-c", "pg_dump --format=custom --file=/backups/`date +%a`.dump"],
+    environment: connection,
+    volumeMount: { volume: backups, mountPath: "/backups" },
+  },
+  networkPolicy: { egressRule: toDatabase },
 })
 
 const api = Deployment.create("api", {
@@ -55,12 +72,12 @@ const api = Deployment.create("api", {
   container: {
     image: "postgrest/postgrest:v12.2.3",
     port: { name: "http", containerPort: 3000 },
-    environment: { PGHOST: "database", PGDATABASE: "shop", PGUSER: "postgres", PGPASSWORD: password },
+    environment: connection,
   },
   service: {},
   networkPolicy: {
     ingressRule: { fromSelector: podsOf("web"), toPort: { port: 3000 } },
-    egressRule: { toService: database.service, toPort: { port: 5432 } },
+    egressRule: toDatabase,
   },
 })
 

@@ -9,7 +9,7 @@ import type { Pending } from "../runtime/settled"
 /** The one namespace that all of `resources` are in. */
 export function commonNamespace(resources: InputArray<NamespacedResource>): Pending<Namespace> {
   return compute(resources, async all => {
-    const [first] = all
+    const first = Array.isArray(all) ? all[0] : undefined
     if (!first) throw refusal("resources: expected at least one, to take the namespace from")
     const homes = all.map(resource => [
       dig(resource.settledCluster, "id"),

@@ -14,8 +14,8 @@ import { Secret } from "../kinds/secret"
 import type { Cluster, ResourceEntity, ScopeBinding } from "../native"
 import { resourceRules, scopeAccount, scopeBindings, scopedCluster, scopeRules } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, constructs, lifetimeOptions } from "../runtime/component"
-import { chain, dig, peel, reshape, settle, snapshot } from "../runtime/inputs"
+import { Component, keepsRunning, lifetimeOptions } from "../runtime/component"
+import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
 import { liveMetadata, nameOf, namespaceNameOf, setOrigin } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
@@ -54,6 +54,13 @@ interface Objects {
   bindings: Settled<PulumiResource[]>
 }
 
+/** Lets Rust see a misspelt argument, without waiting for any value. */
+function keysOf(args: object): object {
+  return Object.fromEntries(
+    Object.entries(args).map(([key, value]) => [key, value === undefined ? undefined : true]),
+  )
+}
+
 function describeObject(resource: PulumiResource): object {
   const { apiVersion, kind } = resource as Resource
   return { apiVersion, kind, metadata: { name: nameOf(resource) } }
@@ -74,15 +81,20 @@ export class ClusterAccessScope extends Component {
   readonly #objects: Pending<Objects>
   #cluster?: Output<Cluster>
 
-  constructor(name: string, args: ClusterAccessScopeArgs, opts?: ComponentResourceOptions) {
+  constructor(name: string, given: ClusterAccessScopeArgs, opts?: ComponentResourceOptions) {
     super("highstate:k8s:ClusterAccessScope", name, opts)
     const about = `ClusterAccessScope ${JSON.stringify(name)}`
+    const args = argumentsOf(about, given)
     const { namespace, cluster } = namespacedSite(args, about)
     const scope = { name, namespace: namespaceNameOf(namespace) }
     const names = cross(scopeAccount, scope, { about })
     const { rule, rules, resources, allowOriginNamespace, clusterWide } = args
-    const granted = cross(scopeRules, { rule, rules, resources }, { about, refer: describeObject })
-    const extraNamespaces = reshape(snapshot(args.extraNamespaces), list =>
+    const granted = cross(
+      scopeRules,
+      { ...keysOf(args), rule, rules, resources },
+      { about, refer: describeObject },
+    )
+    const extraNamespaces = reshape(args.extraNamespaces, list =>
       Array.isArray(list) ? list.map(namespaceNameOf) : list,
     )
     const bindings = cross(
@@ -128,7 +140,7 @@ export class ClusterAccessScope extends Component {
 
     this.#about = about
     this.#origin = cluster
-    this.#objects = constructs(this, register())
+    this.#objects = keepsRunning(register())
     this.serviceAccountName = toOutput(chain(this.#objects, ({ account }) => nameOf(account)))
   }
 

@@ -1,10 +1,4 @@
 // cert-manager's v1 Certificate. The published type packages refuse Outputs, so these are our own.
-import type { Input } from "@pulumi/pulumi"
-
-type InputOf<T> = T extends (infer Item)[] ? Input<InputOf<Item>>[] : T extends object ? DeepInput<T> : T
-
-/** `T` with an Input allowed at every level. */
-export type DeepInput<T> = { [Key in keyof T]: Input<InputOf<Exclude<T[Key], undefined>>> }
 
 type Keystore = { create: boolean; password?: string; passwordSecretRef?: { name: string; key?: string } }
 type NameRanges = {

@@ -8,8 +8,14 @@ import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { customObjects } from "../runtime/objects"
 import { entityOf, NamespacedResource } from "../runtime/resource"
 import { toOutput } from "../runtime/settled"
-import type { CertificateSpec, CertificateStatus, DeepInput } from "./certificate-types"
-import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+import type { CertificateSpec, CertificateStatus } from "./certificate-types"
+import type {
+  DeepInput,
+  ExistingArgs,
+  ExternalResourceArgs,
+  ScopedResourceArgs,
+  WrappedResourceArgs,
+} from "./common"
 import { Secret } from "./secret"
 
 const API_VERSION = "cert-manager.io/v1"

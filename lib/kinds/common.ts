@@ -12,6 +12,11 @@ import type { Namespace } from "./namespace"
 /** A list whose items may be Inputs too. */
 export type InputArray<T> = Input<Input<T>[]>
 
+type InputOf<T> = T extends (infer Item)[] ? Input<InputOf<Item>>[] : T extends object ? DeepInput<T> : T
+
+/** `T` with an Input allowed at every level. */
+export type DeepInput<T> = { [Key in keyof T]: Input<InputOf<Exclude<T[Key], undefined>>> }
+
 /** The arguments of every namespaced kind. */
 export type ScopedResourceArgs = {
   /** The object's name. It defaults to `metadata.name`, then to the Pulumi name. */

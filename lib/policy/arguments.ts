@@ -7,11 +7,16 @@ import type { Cluster, InputEndpoint, NetworkPolicyPort } from "../native"
 
 type AnyService = core.v1.Service | Service
 
+type PortArgs = { protocol?: Input<string> } & (
+  | { port: Input<number | string> }
+  | { range: Input<[Input<number>, Input<number>]> }
+)
+
 type RulePorts = {
   /** A port that the rule is restricted to. With no port at all, the rule is for every port. */
-  toPort?: Input<NetworkPolicyPort>
+  toPort?: Input<PortArgs>
   /** More such ports. */
-  toPorts?: InputArray<NetworkPolicyPort>
+  toPorts?: InputArray<PortArgs>
 }
 
 /**

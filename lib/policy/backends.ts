@@ -12,7 +12,7 @@ import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import type { NormalizedNetworkPolicyArgs } from "./arguments"
 import type { Policy } from "./manifest"
-import { describe, PolicyManifest, referToPeer, reportWarnings } from "./manifest"
+import { describe, PolicyManifest, policyCrossing, referToPeer } from "./manifest"
 
 /** The contract between `NetworkPolicy` and a package that writes policies for another CNI. */
 export const networkPolicyMediator: Mediator<
@@ -72,7 +72,7 @@ export function handOff(ref: ImplementationReference, { name, args, cluster }: P
 
   const own = { ...omit(args, ["namespace", "cluster"]), description: describe(args) }
   const request = { name, args: own, cluster: clusterFacts(cluster, "id") }
-  const normalized = reportWarnings(cross(normalizeNetworkPolicy, request, { refer, keepUndefined: true }))
+  const normalized = cross(normalizeNetworkPolicy, request, policyCrossing(name, refer))
 
   return combine(normalized, { namespace: args.namespace, cluster }, ({ args: policy }, place) => {
     const [ingressRules, egressRules] = [policy.ingressRules, policy.egressRules].map(rules =>

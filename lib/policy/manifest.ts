@@ -1,15 +1,15 @@
 // A policy's arguments, on their way into Rust.
 import type { Output, Resource } from "@pulumi/pulumi"
-import { log } from "@pulumi/pulumi"
+
 import type { Cluster, PolicyBackend } from "../native"
 import { networkPolicySpec, objectMetadata } from "../native"
+import type { CrossOptions } from "../runtime/bridge"
 import { cross } from "../runtime/bridge"
 import type { Source } from "../runtime/inputs"
 import { omit } from "../runtime/inputs"
 import { ownFields } from "../runtime/lifecycle"
 import { chosen, namespaceNameOf, referTo } from "../runtime/live"
 import { clusterFacts } from "../runtime/provider"
-import type { Pending, Settled } from "../runtime/settled"
 import { toOutput } from "../runtime/settled"
 import type { NetworkPolicyArgs } from "./arguments"
 
@@ -52,9 +52,9 @@ export class PolicyManifest {
       ...omit(ownFields(args), ["description"]),
       description: isNative ? undefined : describe(args),
     }
-    const request = { name, backend, normalized, args: rules, cluster: clusterFacts(cluster, "id", ...facts) }
-    const written = cross(networkPolicySpec, request, { refer: referToPeer, keepUndefined: true })
-    this.spec = toOutput(reportWarnings(written).then(result => result.map(({ spec }) => spec)))
+    const request = { backend, normalized, args: rules, cluster: clusterFacts(cluster, "id", ...facts) }
+    const written = cross(networkPolicySpec, request, policyCrossing(name))
+    this.spec = toOutput(written.then(result => result.map(({ spec }) => spec)))
   }
 }
 
@@ -77,13 +77,10 @@ export function referToPeer(resource: Resource, key: string): object {
   })
 }
 
-/** Logs what Rust warns of, without the names in it if they may be secret. */
-export async function reportWarnings<T extends { warnings: string[] }>(
-  pending: Pending<T>,
-): Promise<Settled<T>> {
-  const result = await pending
-  for (const warning of result.known ? result.value.warnings : []) {
-    log.warn(result.secret ? warning.replace(/(?<=host name )".*"/, "[secret]") : warning)
-  }
-  return result
+/** How a policy's rules cross. */
+export function policyCrossing<R extends { warnings: string[] }>(
+  name: string,
+  refer = referToPeer,
+): CrossOptions<R> {
+  return { about: aboutPolicy(name), refer, keepUndefined: true, warningsOf: ({ warnings }) => warnings }
 }

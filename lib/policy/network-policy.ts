@@ -4,14 +4,15 @@ import type { Namespace } from "../kinds/namespace"
 import type { Cluster, InputEndpoint } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, constructs } from "../runtime/component"
-import { peel, snapshot } from "../runtime/inputs"
+import { Component, childOptions, constructs, keepsRunning } from "../runtime/component"
+import type { Source } from "../runtime/inputs"
+import { argumentsOf, peel } from "../runtime/inputs"
 import { isNamespace, notANamespace } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts, providerOf, settleCluster } from "../runtime/provider"
 import { clusterOf } from "../runtime/resource"
-import type { Pending } from "../runtime/settled"
-import { Settled, toOutput } from "../runtime/settled"
+import type { Pending, Settled } from "../runtime/settled"
+import { toOutput } from "../runtime/settled"
 import type { NetworkPolicyArgs, OlderNetworkPolicyArgs } from "./arguments"
 import { CiliumNetworkPolicy, handOff, NativeNetworkPolicy, networkPolicyMediator } from "./backends"
 import type { Policy } from "./manifest"
@@ -24,35 +25,34 @@ export class NetworkPolicy extends Component {
   /** The manifest's resource for a native policy, and the backend's component for any other. */
   readonly networkPolicy: Output<Resource>
 
-  constructor(name: string, args: NetworkPolicyArgs | OlderNetworkPolicyArgs, opts?: ResourceOptions) {
+  constructor(name: string, given: NetworkPolicyArgs | OlderNetworkPolicyArgs, opts?: ResourceOptions) {
     super("k8s:network-policy", name, opts)
-    const policy = { name, args: snapshot(args), cluster: clusterFor(name, args) }
-    this.networkPolicy = toOutput(constructs(this, this.#register(policy, opts)))
+    const args = argumentsOf(aboutPolicy(name), given)
+    const begun = constructs(this, this.#begin({ name, args, cluster: clusterFor(name, args) }, opts))
+    const written = keepsRunning(begun.then(({ backend }) => peel(backend)))
+    this.networkPolicy = toOutput(
+      written.then(result => {
+        if (!result.known) leaveOut(aboutPolicy(name))
+        return result
+      }),
+    )
   }
 
-  async #register(policy: Policy, opts: ResourceOptions | undefined): Pending<Resource> {
-    const made = await this.#write(policy, opts)
-    if (!made.known) leaveOut(aboutPolicy(policy.name))
-    return made
-  }
-
-  async #write(policy: Policy, opts: ResourceOptions | undefined): Pending<Resource> {
+  /** Constructs a built-in backend at once. Another package's has to wait for the arguments. */
+  async #begin(policy: Policy, opts: ResourceOptions | undefined): Promise<{ backend: Source<Resource> }> {
     const cluster = await peel(policy.cluster)
     const choice = await cross(networkPolicyBackend, clusterFacts(cluster, "networkPolicyImplRef", "cni"))
-    if (!choice.known) return choice.asUnknown()
+    if (!choice.known) return { backend: choice.asUnknown<Resource>() }
 
     const { implRef, builtIn } = choice.value
     if (implRef && !(builtIn && (await networkPolicyMediator.lacksPackage(implRef))))
-      return handOff(implRef, policy)
+      return { backend: handOff(implRef, policy) }
 
     const provider = providerOf(cluster)
-    if (!provider || !builtIn) return choice.asUnknown()
+    if (!provider || !builtIn) return { backend: choice.asUnknown<Resource>() }
     const [manifest, options] = [new PolicyManifest(builtIn, policy), childOptions(opts, this, provider)]
-    return new Settled(
-      builtIn === "native"
-        ? new NativeNetworkPolicy(policy.name, manifest, options).networkPolicy
-        : new CiliumNetworkPolicy(policy.name, manifest, options),
-    )
+    if (builtIn === "cilium") return { backend: new CiliumNetworkPolicy(policy.name, manifest, options) }
+    return { backend: new NativeNetworkPolicy(policy.name, manifest, options).networkPolicy }
   }
 
   /** Denies all traffic of the namespace's pods that no other policy allows. */

@@ -1,5 +1,6 @@
 // The one way from Inputs into Rust.
 import type { Resource } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
 import type { ErrorCode } from "../native"
 import { messageOf, refusal } from "./errors"
 import type { SettleOptions } from "./inputs"
@@ -7,9 +8,11 @@ import { settle } from "./inputs"
 import type { Pending } from "./settled"
 
 /** How a call crosses. */
-export interface CrossOptions extends Pick<SettleOptions, "refer" | "keepUndefined"> {
+export interface CrossOptions<R> extends Pick<SettleOptions, "refer" | "keepUndefined"> {
   /** What is being built, such as `Service "web"`, for the front of an error. */
   about?: string
+  /** What to warn the program of. */
+  warningsOf?(result: R): string[]
 }
 
 /** A binding's request with an Input allowed anywhere. The keys are checked here, and the values by Rust. */
@@ -34,17 +37,19 @@ function redact(message: string, secrets: string[]): string {
 export async function cross<T, R>(
   binding: (request: T) => R,
   request: Request<T>,
-  { about, refer = refuseResource, keepUndefined }: CrossOptions = {},
+  { about, refer = refuseResource, keepUndefined, warningsOf }: CrossOptions<R> = {},
 ): Pending<R> {
   const secrets: string[] = []
-  const explain = (error: unknown): Error => {
-    const message = secrets.length > 0 ? redact(messageOf(error), secrets) : messageOf(error)
-    return refusal(about ? `${about}: ${message}` : message, (error as { code?: ErrorCode }).code)
-  }
-  const resolved = await settle(request, { refer, keepUndefined, onSecret: text => secrets.push(text) })
+  const explain = (text: string): string => `${about ? `${about}: ` : ""}${redact(text, secrets)}`
+  const onSecret = (text: string): number => secrets.push(text)
+  const resolved = await settle(request, { refer, keepUndefined, plainOnly: true, onSecret })
   try {
-    return resolved.map(value => binding(value as T))
+    return resolved.map(value => {
+      const result = binding(value as T)
+      for (const warning of warningsOf?.(result) ?? []) log.warn(explain(warning))
+      return result
+    })
   } catch (error) {
-    throw explain(error)
+    throw refusal(explain(messageOf(error)), (error as { code?: ErrorCode }).code)
   }
 }

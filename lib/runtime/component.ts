@@ -19,9 +19,17 @@ export abstract class Component extends ComponentResource {
   }
 }
 
-/** Declares that `work` constructs resources for `component`. The run does not end before it does. */
+/**
+ * Declares that `work` constructs children of `component`. Whatever depends on the component or on an
+ * ancestor waits for it, so it must not itself wait for a resource. For such work, use `keepsRunning`.
+ */
 export function constructs<T>(component: Component, work: Promise<T>): Promise<T> {
   construction.set(component, [...(construction.get(component) ?? []), work])
+  return keepsRunning(work)
+}
+
+/** The run does not end before `work` does. */
+export function keepsRunning<T>(work: Promise<T>): Promise<T> {
   const release = runtime.rpcKeepAlive()
   work.then(release, release)
   return work

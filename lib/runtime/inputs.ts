@@ -33,7 +33,8 @@ type Peeled<T> =
           ? V
           : T
 
-function isWrapped(value: unknown): boolean {
+/** Whether `value` is an Output, a promise, or one of ours. */
+export function isWrapped(value: unknown): boolean {
   return value instanceof Promise || value instanceof Settled || Output.isInstance(value)
 }
 
@@ -52,16 +53,50 @@ export function hasInputs(root: unknown): boolean {
  * A copy of the plain objects and arrays in `root`. Arguments are read later than they are given, by when
  * the program may have changed them for its next resource.
  */
-export function snapshot<T>(root: T, copies = new Map<object, unknown>(), depth = 0): T {
-  // What is deeper is refused when it is read.
-  if (typeof root !== "object" || root === null || depth > MAX_DEPTH) return root
-  if (!Array.isArray(root) && Object.getPrototypeOf(root) !== Object.prototype) return root
-  if (!copies.has(root)) {
-    const copy = (Array.isArray(root) ? [...root] : { ...root }) as Holder
-    copies.set(root, copy)
-    for (const key of Object.keys(copy)) copy[key] = snapshot(copy[key], copies, depth + 1)
+export function snapshot<T>(root: T, replaceOther = (value: object): unknown => value): T {
+  const copies = new Map<object, Holder>()
+  const copyOf = (value: unknown, key: string, depth: number): unknown => {
+    if (typeof value !== "object" || value === null) return value
+    if (!Array.isArray(value) && Object.getPrototypeOf(value) !== Object.prototype) return replaceOther(value)
+    if (depth === MAX_DEPTH) throw tooDeep(key)
+    if (!copies.has(value)) {
+      const copy = (Array.isArray(value) ? [...value] : { ...value }) as Holder
+      for (const name of Object.keys(copy))
+        copy[name] = copyOf(copy[name], Array.isArray(value) ? key : name, depth + 1)
+      copies.set(value, copy)
+    }
+    return copies.get(value)
   }
-  return copies.get(root) as T
+  return copyOf(root, "the argument", 0) as T
+}
+
+/** A snapshot of a component's arguments, which must be an object. */
+export function argumentsOf<T>(about: string, given: T): T {
+  if (typeof given !== "object" || given === null || isWrapped(given)) {
+    throw refusal(`${about}: expected an object of arguments; its members may be Inputs`)
+  }
+  return snapshot(given)
+}
+
+function notPlain(key: string): Error {
+  return refusal(`${key}: expected plain data, not a function, a Map or an object with getters`)
+}
+
+function tooDeep(key: string): Error {
+  return refusal(`${key}: is circular, or nested more than ${MAX_DEPTH} levels deep`, "LIMIT_EXCEEDED")
+}
+
+/** Whether copying its own members would lose something: it is a function, a Map, or has getters. */
+function isOpaque(value: unknown): boolean {
+  if (typeof value !== "object" || value === null)
+    return typeof value === "function" || typeof value === "symbol"
+  const prototype: object | null = Object.getPrototypeOf(value)
+  if (prototype === Object.prototype || prototype === null || Array.isArray(value)) return false
+  const inherited = Object.entries(Object.getOwnPropertyDescriptors(prototype))
+  return (
+    Object.prototype.toString.call(value) !== "[object Object]" ||
+    inherited.some(([key, { get }]) => get && key !== "__proto__")
+  )
 }
 
 /** Takes off the promises and Outputs around a value. Its members may still be Inputs, or unknown. */
@@ -108,6 +143,15 @@ export function pick(source: unknown, ...keys: string[]): Pending<unknown> {
   )
 }
 
+/** Joins lists whose items may still be Inputs. One unknown list makes the whole unknown. */
+export async function concat<T>(...sources: unknown[]): Pending<T[]> {
+  const lists = await Promise.all(sources.map(source => peel(source as Source<T[] | undefined>)))
+  const marks = lists.reduce((all, list) => all.markedBy(list), new Settled<T[]>([]))
+  return lists.every(list => list.known)
+    ? marks.with(lists.flatMap(list => list.value || []))
+    : marks.asUnknown()
+}
+
 /** A shallow copy without some members. */
 export function omit(object: object, keys: readonly string[]): Record<string, unknown> {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)))
@@ -121,6 +165,8 @@ export interface SettleOptions {
   refer?: (resource: Resource, key: string) => unknown
   /** Writes `null` for `undefined`, so that the addon sees a member that JSON would drop. */
   keepUndefined?: boolean
+  /** Refuses what JSON would silently drop. In a policy, what is dropped is no longer a restriction. */
+  plainOnly?: boolean
   /** Receives each string and number that came from a secret. */
   onSecret?: (text: string) => void
 }
@@ -156,6 +202,7 @@ export function settle<T>(source: T, options: SettleOptions = {}): Pending<Resol
       if (typeof value !== "object" || value === null) {
         if (typeof value === "number" && !Number.isFinite(value))
           throw refusal(`${key}: expected a finite number`)
+        if (options.plainOnly && isOpaque(value)) throw notPlain(key)
         if (inSecret) options.onSecret?.(String(value))
       } else if (value instanceof Settled) {
         secret ||= value.secret
@@ -170,7 +217,9 @@ export function settle<T>(source: T, options: SettleOptions = {}): Pending<Resol
       } else if (Resource.isInstance(value)) {
         if (options.refer) copy(holder, slot, options.refer(value, key), key, depth, inSecret)
       } else if (depth === MAX_DEPTH) {
-        throw refusal(`${key}: is circular, or nested more than ${MAX_DEPTH} levels deep`, "LIMIT_EXCEEDED")
+        throw tooDeep(key)
+      } else if (options.plainOnly && isOpaque(value)) {
+        throw notPlain(key)
       } else if (Array.isArray(value)) {
         const items: unknown[] = []
         holder[slot] = items

@@ -1,6 +1,7 @@
 // Create, patch, get and wrap, once for all kinds.
 import type { types } from "@pulumi/kubernetes"
 import type {
+  ComponentResource,
   ComponentResourceOptions,
   CustomResource,
   CustomResourceOptions,
@@ -13,7 +14,7 @@ import { objectMetadata } from "../native"
 import { cross } from "./bridge"
 import { childOptions, constructs } from "./component"
 import { refusal } from "./errors"
-import { chain, combine, dig, omit, pick, snapshot } from "./inputs"
+import { argumentsOf, chain, combine, dig, omit, pick } from "./inputs"
 import { namespaceNameOf, onceCreated, setOrigin } from "./live"
 import type { Objects } from "./objects"
 import { leaveOut } from "./preview"
@@ -51,12 +52,18 @@ export interface Draft<Args> extends Site {
   /** All of `Args` in create and patch. */
   args: Partial<Args>
   opts: Options
+  /** The component, once it has been constructed. */
+  self(): Promise<ComponentResource>
 }
 
 /** What a kind's private subclass is constructed from. */
-export interface Parts<Args> extends Draft<Args> {
+export interface Parts<Args, Implied = undefined> extends Draft<Args> {
   /** The first arguments of every base constructor. */
   head: [string, string, Inputs, Options]
+  /** What the kind's `implied` gave. */
+  implied: Implied
+  /** The plain Pulumi resource. */
+  object: Pending<CustomResource>
   /** What the object was given besides its metadata. Empty in get and wrap. */
   body: Record<string, unknown>
   /** The object's metadata. */
@@ -66,17 +73,19 @@ export interface Parts<Args> extends Draft<Args> {
 }
 
 /** All that tells one kind from another. */
-export interface Kind<Component, Args> {
+export interface Kind<Component, Args, Implied> {
   name: string
   /** The argument of `wrap` that holds the plain resource. */
   wrapKey: string
   objects: Objects
   /** The private subclass that the statics return. */
   Managed: new (
-    parts: Parts<Args>,
+    parts: Parts<Args, Implied>,
   ) => Component
+  /** Starts on the other resources that the arguments ask for. */
+  implied?(draft: Draft<Args>): Implied
   /** What the object is given besides its metadata. Values are Inputs. */
-  body(draft: Draft<Args> & { args: Args }): Record<string, unknown>
+  body(draft: Draft<Args> & { args: Args }, implied: Implied): Record<string, unknown>
   /** Arguments that the kind's rule for metadata reads. */
   metadata?(args: Args): { [Key in keyof MetadataRequest]?: unknown }
 }
@@ -93,61 +102,82 @@ export function ownFields(args: object): Record<string, unknown> {
   return omit(args, ["name", "namespace", "metadata", "existing", "cluster"])
 }
 
+/** What a mode makes of a draft. */
+interface Making {
+  /** Registers or finds the plain Pulumi resource. */
+  object: Pending<CustomResource>
+  body?: Record<string, unknown>
+  /** In the place of the object's own. */
+  metadata?: Pending<ObjectMeta>
+  /** What a preview may fall back on. */
+  sent?: object
+}
+
 /** The four modes of one kind. */
-export class Lifecycle<Component extends Resource, Args extends CommonArgs> {
+export class Lifecycle<Component extends Resource, Args extends CommonArgs, Implied = undefined> {
   constructor(
-    protected readonly kind: Kind<Component, Args>,
+    protected readonly kind: Kind<Component, Args, Implied>,
     private readonly siteOf: (args: object, about: string) => Site,
   ) {}
 
   create(name: string, args: Args, opts: Options): Component {
-    return this.write("create", name, args, opts)
+    return this.assemble("create", name, args, opts, (draft, implied) => this.write("create", draft, implied))
   }
 
   patch(name: string, args: Args, opts: Options): Component {
-    return this.write("patch", name, args, opts)
+    return this.assemble("patch", name, args, opts, (draft, implied) => this.write("patch", draft, implied))
   }
 
   get(name: string, args: { name: unknown }, opts: Options): Component {
-    const draft = this.draft("get", name, args, opts)
-    // Nothing can be read from a namespace that is yet to be created.
-    const namespace = draft.namespace && chain(draft.namespace, it => onceCreated(it, "metadata", "name"))
-    const id = combine(namespace, args.name, (namespace, name) => {
-      if (typeof name !== "string" || !name) throw refusal(`${draft.about}: name: expected the object's name`)
-      return namespace ? `${namespace}/${name}` : name
-    })
-    const object = this.register(
-      draft,
-      () => component,
-      options => this.kind.objects.read(name, toOutput(id), options),
-    )
-    const metadata = dig<ObjectMeta>(object, "metadata").then(async live => {
-      if (live.value) return live
-      throw refusal(`${draft.about}: the read of ${(await id).value} came back without metadata`)
-    })
-    const component: Component = this.assemble(draft, object, { metadata })
-    setOrigin(component, {
-      object,
-      sent: { metadata: { name: args.name, namespace: namespaceNameOf(draft.namespace) } },
-    })
-    return component
+    return this.assemble("get", name, args, opts, draft => this.read(draft))
   }
 
   wrap(name: string, args: object, opts: Options): Component {
-    const draft = this.draft("wrap", name, args, opts)
-    const object = dig<CustomResource>(args, this.kind.wrapKey).then(given => {
-      if (given.value) return given
-      throw refusal(`${draft.about}: ${this.kind.wrapKey}: expected the resource to wrap`)
+    const { wrapKey } = this.kind
+    return this.assemble("wrap", name, args, opts, ({ about }) => ({
+      object: dig<CustomResource>(args, wrapKey).then(given => {
+        if (given.value) return given
+        throw refusal(`${about}: ${wrapKey}: expected the resource to wrap`)
+      }),
+    }))
+  }
+
+  protected about(name: string): string {
+    return `${this.kind.name} ${JSON.stringify(name)}`
+  }
+
+  private assemble(
+    mode: Mode,
+    name: string,
+    given: object,
+    opts: Options,
+    make: (draft: Draft<Args>, implied: Implied) => Making,
+  ): Component {
+    const about = this.about(name)
+    const args = argumentsOf(about, given)
+    const self = (): Promise<Component> => Promise.resolve().then(() => component)
+    const draft: Draft<Args> = { mode, name, about, args, opts, self, ...this.siteOf(args, about) }
+    const implied = this.kind.implied?.(draft) as Implied
+    const { object, body = {}, metadata = dig<ObjectMeta>(object, "metadata"), sent } = make(draft, implied)
+
+    const component = new this.kind.Managed({
+      ...draft,
+      head: [`highstate:k8s:${TYPE_NAMES[mode](this.kind.name)}`, name, {}, opts],
+      implied,
+      object,
+      body,
+      metadata: toOutput(metadata),
+      live: key => dig(object, key),
     })
-    const component = this.assemble(draft, object)
-    setOrigin(component, { object })
+    setOrigin(component, { object, sent })
+    if (mode !== "wrap") constructs(component, object)
     return component
   }
 
-  private write(mode: "create" | "patch", name: string, given: Args, opts: Options): Component {
-    const args = snapshot(given)
-    const draft = { ...this.draft(mode, name, args, opts), args }
+  private write(mode: "create" | "patch", draft: Draft<Args>, implied: Implied): Making {
     const { kind } = this
+    const { name } = draft
+    const args = draft.args as Args
     const identity = {
       kind: kind.name,
       name: args.name,
@@ -159,64 +189,48 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs> {
       { ...identity, metadata: args.metadata, ...kind.metadata?.(args) },
       draft,
     )
-    const body = kind.body(draft)
-
-    const object = this.register(
-      draft,
-      () => component,
-      options => kind.objects[mode](name, { metadata: toOutput(metadata), ...body }, options),
-    )
-    const component: Component = this.assemble(draft, object, { body })
-    // One unknown label must not hide the name from all that refers to this object.
+    // One unknown or secret label must not hide the name from all that refers to this object.
     const names = metadata.then(whole =>
-      whole.known
+      whole.known && !whole.secret
         ? whole
         : cross(objectMetadata, { ...identity, metadata: pick(args.metadata, "name", "namespace") }, draft),
     )
-    setOrigin(component, { object, sent: { ...body, metadata: names } })
-    return component
+    const body = kind.body({ ...draft, args }, implied)
+    const object = register(draft, options =>
+      kind.objects[mode](name, { metadata: toOutput(metadata), ...body }, options),
+    )
+    return { object, body, sent: { ...body, metadata: names } }
   }
 
-  protected about(name: string): string {
-    return `${this.kind.name} ${JSON.stringify(name)}`
-  }
-
-  private draft(mode: Mode, name: string, args: object, opts: Options): Draft<Args> {
-    const about = this.about(name)
-    if (typeof args !== "object" || args === null) throw refusal(`${about}: expected an object of arguments`)
-    return { mode, name, about, args, opts, ...this.siteOf(args, about) }
-  }
-
-  /** The child is registered as soon as its provider is known. All else about it is an Output. */
-  private async register(
-    { cluster, about, opts }: Draft<Args>,
-    parent: () => Component,
-    make: (options: CustomResourceOptions) => CustomResource,
-  ): Pending<CustomResource> {
-    const resolved = await cluster
-    const provider = providerOf(resolved)
-    if (provider) return new Settled(make(childOptions(opts, parent(), provider)))
-    leaveOut(about)
-    return resolved.revealed().asUnknown()
-  }
-
-  private assemble(
-    draft: Draft<Args>,
-    object: Pending<CustomResource>,
-    {
-      body = {},
-      metadata = dig(object, "metadata"),
-    }: { body?: Record<string, unknown>; metadata?: Pending<ObjectMeta> } = {},
-  ): Component {
-    const type = `highstate:k8s:${TYPE_NAMES[draft.mode](this.kind.name)}`
-    const component = new this.kind.Managed({
-      ...draft,
-      head: [type, draft.name, {}, draft.opts],
-      body,
-      metadata: toOutput(metadata),
-      live: key => dig(object, key),
+  private read(draft: Draft<Args>): Making {
+    const { name, args, about } = draft
+    // Nothing can be read from a namespace that is yet to be created.
+    const namespace = draft.namespace && chain(draft.namespace, it => onceCreated(it, "metadata", "name"))
+    const id = combine(namespace, args.name as unknown, (namespace, name) => {
+      if (typeof name !== "string" || !name) throw refusal(`${about}: name: expected the object's name`)
+      return namespace ? `${namespace}/${name}` : name
     })
-    if (draft.mode !== "wrap") constructs(component, object)
-    return component
+    const object = register(draft, options => this.kind.objects.read(name, toOutput(id), options))
+    const metadata = dig<ObjectMeta>(object, "metadata").then(async live => {
+      if (live.value) return live
+      throw refusal(`${about}: the read of ${(await id).value} came back without metadata`)
+    })
+    return {
+      object,
+      metadata,
+      sent: { metadata: { name: args.name, namespace: namespaceNameOf(draft.namespace) } },
+    }
   }
+}
+
+/** The child is registered as soon as its provider is known. All else about it is an Output. */
+async function register(
+  { cluster, about, opts, self }: Draft<unknown>,
+  make: (options: CustomResourceOptions) => CustomResource,
+): Pending<CustomResource> {
+  const [resolved, parent] = await Promise.all([cluster, self()])
+  const provider = providerOf(resolved)
+  if (provider) return new Settled(make(childOptions(opts, parent, provider)))
+  leaveOut(about)
+  return resolved.revealed().asUnknown()
 }

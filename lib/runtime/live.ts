@@ -47,9 +47,12 @@ export function liveMetadata(resource: Resource): Pending<types.output.meta.v1.O
  */
 export async function chosen<T = unknown>(resource: Resource, ...path: string[]): Pending<T> {
   const live = await dig<T>(resource, ...path)
-  if (live.known && (live.value !== undefined || !(await isYetToBeCreated(resource)))) return live
+  const isAnswered = live.known && (live.value !== undefined || !(await isYetToBeCreated(resource)))
+  if (isAnswered && !live.secret) return live
   const sent = await dig<T>(origins.get(resource)?.sent, ...path)
-  return sent.value === undefined ? live.asUnknown() : sent.markedBy(live)
+  if (sent.value === undefined) return isAnswered ? live : live.asUnknown()
+  // A whole output is secret for one secret in it. What was sent tells whether this is that one.
+  return (isAnswered ? sent.with(live.value) : sent).markedBy(live.revealed())
 }
 
 /** The name of an object. */
@@ -62,10 +65,14 @@ export function namespaceNameOf(namespace: unknown): Pending<string> {
   return chain(namespace, given => (Resource.isInstance(given) ? nameOf(given) : (given as string)))
 }
 
-/** Stands for `resource` in a call to Rust. Give in `more` only what the rule reads. */
-export function referTo(resource: Resource, more?: object): object {
+/** The kind of a component's or a plain resource's object. */
+export function kindOf(resource: Resource): string {
   const { kind, __pulumiType: token } = resource as unknown as { kind: unknown; __pulumiType: string }
   // The `kind` of a plain Pulumi resource is an Output, which a preview may not know.
-  const $ref = typeof kind === "string" ? kind : token.replace(/^.*:|Patch$/g, "")
-  return { $ref, name: nameOf(resource), ...more }
+  return typeof kind === "string" ? kind : token.replace(/^.*:|Patch$/g, "")
+}
+
+/** Stands for `resource` in a call to Rust. Give in `more` only what the rule reads. */
+export function referTo(resource: Resource, more?: object): object {
+  return { $ref: kindOf(resource), name: nameOf(resource), ...more }
 }

@@ -31,6 +31,13 @@ export function findNamespacesWith(finder: NamespaceFinder): void {
   namespaceOf = finder
 }
 
+const ENTITY = Symbol("entity")
+
+/** The entity that a component with these arguments was made from, if any. */
+export function entityBehind(args: object): Source<Entity> | undefined {
+  return (args as { [ENTITY]?: Source<Entity> })[ENTITY]
+}
+
 /** Whether `value` is our `Namespace`. */
 export function isNamespace(value: unknown): value is Namespace {
   return value instanceof Resource && value.kind === "Namespace"
@@ -66,7 +73,7 @@ export function namespacedSite(args: object, about: string): Required<Site> {
 }
 
 /** The arguments of `NamespacedResource`'s constructor. */
-export function namespacedBase<Args>({ head, metadata, namespace }: Parts<Args>): NamespacedBase {
+export function namespacedBase({ head, metadata, namespace }: Parts<unknown, unknown>): NamespacedBase {
   return [...head, metadata, toOutput(namespace as Pending<Namespace>)]
 }
 
@@ -80,7 +87,7 @@ type NamespacedBase = [
 ]
 
 /** A namespaced kind. */
-export interface NamespacedKind<Component, Args> extends Kind<Component, Args> {
+export interface NamespacedKind<Component, Args, Implied> extends Kind<Component, Args, Implied> {
   /** Whether `createOrPatch` uses the given namespace, if it is the entity's, in place of a read. URNs depend on it. */
   reusesNamespace?: boolean
 }
@@ -89,25 +96,26 @@ export interface NamespacedKind<Component, Args> extends Kind<Component, Args> {
 export class NamespacedLifecycle<
   Component extends NamespacedResource,
   Args extends CommonArgs,
-> extends Lifecycle<Component, Args> {
+  Implied = undefined,
+> extends Lifecycle<Component, Args, Implied> {
   private readonly reads = new Reads<Component>()
 
-  constructor(protected override readonly kind: NamespacedKind<Component, Args>) {
+  constructor(protected override readonly kind: NamespacedKind<Component, Args, Implied>) {
     super(kind, namespacedSite)
   }
 
-  for(entity: Entity, cluster: Source<Cluster>): Component {
+  for(entity: Entity, cluster: Source<Cluster>, whole: Source<Entity> = entity): Component {
     const at = locateEntity(entity)
     const key = `${at.clusterName}.${namespaceIn(at)}.${at.name}.${at.clusterId}`
     return this.reads.get(key, entity, cluster, name => {
-      const args = { name: at.name, namespace: namespaceOf(entity, cluster) }
+      const args = { name: at.name, namespace: namespaceOf(entity, cluster), [ENTITY]: whole }
       return this.get(name, args, undefined)
     })
   }
 
   async forAsync(entity: Source<Entity>, cluster: Source<Cluster>): Promise<Component> {
     const identity = await identityOf(entity)
-    if (identity.known) return this.for(identity.value, cluster)
+    if (identity.known) return this.for(identity.value, cluster, entity)
     const args = { name: identity, namespace: identity }
     return this.get(placeholderName(), args, undefined)
   }
@@ -117,20 +125,27 @@ export class NamespacedLifecycle<
     args: Args & { existing?: Source<Entity> },
     opts: Options,
   ): Promise<Component> {
-    if (!args.existing) return this.create(name, args, opts)
+    if (!args?.existing) return this.create(name, args, opts)
     return this.forAsync(args.existing, namespacedSite(args, this.about(name)).cluster)
   }
 
   createOrPatch(name: string, args: Args & { existing?: Source<Entity> }, opts: Options): Component {
-    const { existing } = args
-    if (!existing) return this.create(name, args, opts)
+    const existing = args?.existing
+    return existing
+      ? this.patchEntity(name, args, existing, withParentlessAlias(opts))
+      : this.create(name, args, opts)
+  }
+
+  /** Patches the object that an entity names. Of `args.namespace`, only the cluster counts. */
+  patchEntity(name: string, args: Args, existing: Source<Entity>, opts: Options): Component {
     const target = {
+      [ENTITY]: existing,
       name: dig(locate(existing), "name"),
       namespace: this.namespaceToPatchIn(existing, namespacedSite(args, this.about(name))),
       // It would win over the entity's, and a namesake would be patched.
       metadata: reshape(args.metadata as object, metadata => omit(metadata, ["namespace"])),
     }
-    return this.patch(name, { ...args, ...target }, withParentlessAlias(opts))
+    return this.patch(name, { ...args, ...target }, opts)
   }
 
   private async namespaceToPatchIn(existing: Source<Entity>, given: Required<Site>): Pending<Namespace> {

@@ -1,5 +1,5 @@
-import type { Manifest } from "../native"
-import { admitManifest } from "../native"
+import type { ClaimsRequest, Manifest } from "../native"
+import { admitManifest, statefulSetClaims } from "../native"
 
 type ServiceSpec = { clusterIP?: string; ports?: { nodePort?: number }[] }
 
@@ -33,7 +33,23 @@ export class ApiServer {
       for (const value of [clusterIP, ...ports.map(({ nodePort }) => nodePort)])
         if (value) this.#taken.add(value)
     }
+    if (object.kind === "StatefulSet") this.#makeClaims(object)
     return object
+  }
+
+  /** As the StatefulSet controller does. */
+  #makeClaims({ metadata: { name, namespace }, spec }: Manifest): void {
+    const set = spec as ClaimsRequest["spec"]
+    for (const claim of statefulSetClaims({ name, objectName: name, spec: set })) {
+      const template = set.volumeClaimTemplates?.[claim.template]
+      const manifest = {
+        apiVersion: "v1",
+        kind: "PersistentVolumeClaim",
+        metadata: { name: claim.name, namespace },
+        spec: template?.spec,
+      }
+      if (!this.find(manifest.kind, idOf(manifest))) this.apply(manifest)
+    }
   }
 }
 

@@ -1,11 +1,11 @@
 import type { core, types } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
-import type { InputArray, ScopedResourceArgs } from "../kinds/common"
+import type { InputArray, ScopedResourceArgs, WrappedResourceArgs } from "../kinds/common"
 import type { ConfigMap } from "../kinds/config-map"
 import type { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import type { Secret } from "../kinds/secret"
 import type { ServiceArgs } from "../kinds/service"
-import type { InputEndpoint, WorkloadEntity } from "../native"
+import type { InputEndpoint, L3Endpoint, WorkloadEntity, WorkloadKind } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 
 type AnySecret = Secret | core.v1.Secret
@@ -65,6 +65,18 @@ export type Container = Omit<types.input.core.v1.Container, "name" | "volumeMoun
   enableTun?: Input<boolean>
 }
 
+/** How a workload's shell terminal works. */
+export type WorkloadTerminalArgs = {
+  /** The program to run in the container: one word, with no arguments. The default is `bash`. */
+  shell?: string
+}
+
+/** A route that leads to a workload. */
+export type WorkloadRoute = { route: Input<{ endpoints: Input<L3Endpoint[]> }> }
+
+/** The kinds of workload. */
+export type WorkloadType = WorkloadKind
+
 /** The arguments of every workload. */
 export type WorkloadArgs = ScopedResourceArgs & {
   /** One container, placed before `containers`. */
@@ -75,6 +87,8 @@ export type WorkloadArgs = ScopedResourceArgs & {
   initContainer?: Input<Container>
   /** The pod's init containers. */
   initContainers?: InputArray<Container>
+  /** Settings of the `terminal`. */
+  terminal?: Input<WorkloadTerminalArgs>
   /** A policy for the workload's pods. A patch makes none. */
   networkPolicy?: Omit<NetworkPolicyArgs, "selector" | "namespace">
 }
@@ -84,10 +98,16 @@ export type Scheduling = Pick<types.input.core.v1.PodSpec, "affinity" | "nodeSel
 
 type ImpliedServiceArgs = Omit<ServiceArgs, "namespace">
 
+type UnitArgs = {
+  external?: Input<boolean>
+  service?: Input<ImpliedServiceArgs>
+  scheduling?: Input<Scheduling>
+}
+
 /** The arguments of a workload that can have a Service. */
 export type WorkloadServiceArgs = WorkloadArgs & {
   /** A Highstate unit's own arguments. Members other than these three are ignored. */
-  args?: { external?: Input<boolean>; service?: Input<ImpliedServiceArgs>; scheduling?: Input<Scheduling> }
+  args?: UnitArgs | (UnitArgs & Record<string, unknown>)
   /** Asks for a Service, even as `{}`. Its selector and ports default to the pods'. */
   service?: Input<ImpliedServiceArgs>
   /** Set by `createOrPatch`. */
@@ -97,11 +117,66 @@ export type WorkloadServiceArgs = WorkloadArgs & {
 /** What is merged over the generated pod template. */
 export type PodTemplate = {
   metadata?: Input<types.input.meta.v1.ObjectMeta>
-  spec?: Input<Partial<types.input.core.v1.PodSpec>>
+  spec?: Input<{ [Key in keyof types.input.core.v1.PodSpec]?: types.input.core.v1.PodSpec[Key] | null }>
 }
 
 /** A kind's raw spec, with every field optional. */
-export type OwnSpec<Spec> = Partial<Omit<Spec, "template">> & {
+type OwnSpec<Spec> = Partial<Omit<Spec, "template">> & {
   /** Merged over the generated template: objects by key, and arrays by appending. */
   template?: Input<PodTemplate>
+}
+
+/** The arguments of `Deployment.create` and `patch`. The fields of its spec merge over the generated ones. */
+export type DeploymentArgs = Omit<WorkloadServiceArgs, "existing"> &
+  OwnSpec<types.input.apps.v1.DeploymentSpec>
+
+/** The arguments of `StatefulSet.create` and `patch`. The fields of its spec merge over the generated ones. */
+export type StatefulSetArgs = Omit<WorkloadServiceArgs, "existing"> &
+  OwnSpec<types.input.apps.v1.StatefulSetSpec>
+
+/** The arguments of `DaemonSet.create` and `patch`. The fields of its spec merge over the generated ones. */
+export type DaemonSetArgs = Omit<WorkloadServiceArgs, "existing"> & OwnSpec<types.input.apps.v1.DaemonSetSpec>
+
+/** The arguments of `Job.create` and `patch`. The fields of its spec merge over the generated ones. */
+export type JobArgs = WorkloadArgs & OwnSpec<types.input.batch.v1.JobSpec>
+
+/** The arguments of `CronJob.create` and `patch`. The fields of its spec merge over the generated ones. */
+export type CronJobArgs = WorkloadArgs &
+  Partial<Omit<types.input.batch.v1.CronJobSpec, "jobTemplate">> & {
+    /** The Job that each run starts. */
+    jobTemplate?: Input<{
+      metadata?: Input<types.input.meta.v1.ObjectMeta>
+      spec?: Input<OwnSpec<types.input.batch.v1.JobSpec>>
+    }>
+  }
+
+/** What every workload's `wrap` takes besides the resource. */
+export type WrappedWorkloadArgs = WrappedResourceArgs & Pick<WorkloadArgs, "terminal">
+
+type OwnEntry<Args> = Input<Omit<Args, "name" | "namespace">>
+
+/** The arguments of `Workload.createOrPatchGeneric`. A kind's own entry merges over the rest. */
+export type GenericWorkloadArgs = Omit<WorkloadServiceArgs, "existing"> & {
+  /** The kind to create if nothing exists. */
+  defaultType: WorkloadType
+  /** The workload to patch. If it resolves to `undefined`, a new one is created. */
+  existing: Input<WorkloadEntity | undefined>
+  /** Merged over the generated pod template, of any kind. */
+  template?: Input<PodTemplate>
+  /** For a Deployment or a StatefulSet. */
+  replicas?: Input<number>
+  /** A Deployment's `strategy`, or a DaemonSet's `updateStrategy`. */
+  strategy?: Input<
+    Partial<types.input.apps.v1.DeploymentStrategy | types.input.apps.v1.DaemonSetUpdateStrategy>
+  >
+  /** For a Deployment only. */
+  deployment?: OwnEntry<DeploymentArgs>
+  /** For a StatefulSet only. */
+  statefulSet?: OwnEntry<StatefulSetArgs>
+  /** For a DaemonSet only. */
+  daemonSet?: OwnEntry<DaemonSetArgs>
+  /** For a Job only. */
+  job?: OwnEntry<JobArgs>
+  /** For a CronJob only. Fields of a Job's spec go into its `jobTemplate`. */
+  cronJob?: OwnEntry<CronJobArgs & JobArgs>
 }

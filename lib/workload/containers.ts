@@ -2,10 +2,9 @@
 // unknown in one does not spread to the others.
 import type { Resource } from "@pulumi/pulumi"
 import type { Source } from "../runtime/inputs"
-import { chain, dig, peel, reshape } from "../runtime/inputs"
+import { chain, concat, dig, omit, reshape } from "../runtime/inputs"
 import { onceCreated, referTo } from "../runtime/live"
 import type { Pending } from "../runtime/settled"
-import { Settled } from "../runtime/settled"
 import type { Container, WorkloadArgs } from "./arguments"
 
 /** One of the two pairs of containers. */
@@ -25,13 +24,13 @@ export function reshapePair(
   }
 }
 
-/** Joins lists whose items may still be Inputs. One unknown list makes the whole unknown. */
-export async function concat<T>(...sources: unknown[]): Pending<T[]> {
-  const lists = await Promise.all(sources.map(source => peel(source as Source<T[] | undefined>)))
-  const marks = lists.reduce((all, list) => all.markedBy(list), new Settled<T[]>([]))
-  return lists.every(list => list.known)
-    ? marks.with(lists.flatMap(list => list.value || []))
-    : marks.asUnknown()
+/** Both pairs, as far as the pod reads them. */
+export function podArguments(args: Partial<WorkloadArgs>): object {
+  const withoutEndpoints = (container: Container): object => omit(container, ["allowedEndpoints"])
+  return {
+    ...reshapePair(args, "container", withoutEndpoints),
+    ...reshapePair(args, "initContainer", withoutEndpoints),
+  }
 }
 
 /** The containers of a pair, as one list. */

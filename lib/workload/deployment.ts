@@ -1,27 +1,18 @@
 import type { types } from "@pulumi/kubernetes"
 import { apps } from "@pulumi/kubernetes"
-import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { ExistingArgs, ExternalResourceArgs, WrappedResourceArgs } from "../kinds/common"
+import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
+import type { ExistingArgs, ExternalResourceArgs } from "../kinds/common"
 import type { Cluster, WorkloadEntity } from "../native"
-import type { Parts } from "../runtime/lifecycle"
 import { builtInObjects } from "../runtime/objects"
-import { toOutput } from "../runtime/settled"
-import type { OwnSpec, WorkloadServiceArgs } from "./arguments"
-import { assembleWorkload, workloadLifecycle } from "./lifecycle"
-import { Workload } from "./workload"
-
-type Spec = types.output.apps.v1.DeploymentSpec
-type Status = types.output.apps.v1.DeploymentStatus
-
-/** The arguments of `Deployment.create` and `patch`. The fields of its spec merge over the generated ones. */
-export type DeploymentArgs = Omit<WorkloadServiceArgs, "existing"> &
-  OwnSpec<types.input.apps.v1.DeploymentSpec>
+import type { DeploymentArgs, WrappedWorkloadArgs } from "./arguments"
+import { BuiltInWorkload } from "./built-in"
+import { workloadLifecycle } from "./lifecycle"
 
 /** The arguments of `Deployment.createOrPatch` and `createOrGet`. */
 export type CreateOrGetDeploymentArgs = DeploymentArgs & ExistingArgs<WorkloadEntity>
 
 /** The arguments of `Deployment.wrap`. */
-export type WrappedDeploymentArgs = WrappedResourceArgs & {
+export type WrappedDeploymentArgs = WrappedWorkloadArgs & {
   /** The resource to stand for. */
   deployment: Input<apps.v1.Deployment>
 }
@@ -30,18 +21,12 @@ export type WrappedDeploymentArgs = WrappedResourceArgs & {
 export type ExternalDeploymentArgs = ExternalResourceArgs
 
 /** A Deployment, with the Service and the NetworkPolicy that its arguments ask for. */
-export abstract class Deployment extends Workload {
+export abstract class Deployment extends BuiltInWorkload<
+  types.output.apps.v1.DeploymentSpec,
+  types.output.apps.v1.DeploymentStatus
+> {
   static override readonly apiVersion: string = "apps/v1"
   static override readonly kind: string = "Deployment"
-
-  /** The spec, with the API server's defaults. For a patch it shows only the patch's own containers. */
-  abstract readonly spec: Output<Spec>
-  /** The status that the API server reported. */
-  abstract readonly status: Output<Status>
-
-  override get entity(): Output<WorkloadEntity> {
-    return this.entityWith(this.spec)
-  }
 
   /** Creates the Deployment. */
   static create(name: string, args: DeploymentArgs, opts?: ComponentResourceOptions): Deployment {
@@ -92,22 +77,9 @@ export abstract class Deployment extends Workload {
   }
 }
 
-class ManagedDeployment extends Deployment {
-  readonly spec: Output<Spec>
-  readonly status: Output<Status>
-
-  constructor(parts: Parts<DeploymentArgs>) {
-    const workload = assembleWorkload<Spec>("Deployment", parts)
-    super(...workload.base)
-    this.spec = workload.spec
-    this.status = toOutput(parts.live<Status>("status"))
-    workload.adopt(this)
-  }
-}
-
 const lifecycle = workloadLifecycle<Deployment, DeploymentArgs>({
   name: "Deployment",
-  wrapKey: "deployment",
-  Managed: ManagedDeployment,
+  Class: Deployment,
   objects: builtInObjects(apps.v1, "Deployment"),
+  service: "if asked",
 })

@@ -1,81 +1,105 @@
 // The Service and the NetworkPolicy that a workload's arguments ask for.
 //
 // Where a preview cannot tell whether one will exist, it lists it: that is the likely outcome.
-import type { ComponentResource } from "@pulumi/pulumi"
 import type { Namespace } from "../kinds/namespace"
 import type { ServiceArgs } from "../kinds/service"
 import { Service } from "../kinds/service"
 import type { ServiceEntity } from "../native"
-import { impliedService } from "../native"
+import { givenService, impliedService } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 import { COMPOSED_DESCRIPTION } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
+import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
 import { lifetimeOptions } from "../runtime/component"
-import { dig, pick } from "../runtime/inputs"
+import { refusal } from "../runtime/errors"
+import { concat, dig, isWrapped, pick } from "../runtime/inputs"
 import type { Draft } from "../runtime/lifecycle"
+import { chosen } from "../runtime/live"
 import type { Pending } from "../runtime/settled"
 import { Settled, toOutput } from "../runtime/settled"
 import type { WorkloadServiceArgs } from "./arguments"
-import { allowedEndpointsOf, concat, reshapePair } from "./containers"
+import { allowedEndpointsOf, reshapePair } from "./containers"
 
-type Workload = Draft<WorkloadServiceArgs>
-type Labels = Pending<Record<string, string>>
+type Workload = Omit<Draft<WorkloadServiceArgs>, "mode">
+/** The labels that find a workload's pods. A patch has none of its own. */
+type Labels = Pending<Record<string, string>> | undefined
 
-const NONE = new Settled(undefined)
+/** The one label of a pod template that decides anything here. */
+export const NAME_LABEL = "app.kubernetes.io/name"
+
+/** No Service, or no policy. */
+export const NONE: Pending<undefined> = Promise.resolve(new Settled(undefined))
 
 /** The policy, if `networkPolicy` is given or a container has `allowedEndpoints`. A patch has none. */
 export async function impliedPolicy(
-  { name, args, opts, mode, namespace }: Workload,
+  { name, args, opts, about, namespace, self }: Workload,
   labels: Labels,
-  parent: () => ComponentResource,
 ): Pending<NetworkPolicy | undefined> {
-  if (mode !== "create") return NONE
+  if (!labels) return NONE
+  if (isWrapped(args.networkPolicy)) {
+    throw refusal(`${about}: networkPolicy: expected a plain object; its members may be Inputs`)
+  }
   const main = allowedEndpointsOf(args, "container")
   // An init container's endpoints alone make no policy, which would cut the main containers off.
   if (!args.networkPolicy && (await main).map(list => list.length).value === 0) return NONE
-  await undefined
 
   const endpoints = concat(main, allowedEndpointsOf(args, "initContainer"))
   const rule = endpoints.then(all =>
     all.map(toEndpoints => (toEndpoints.length > 0 ? [{ toEndpoints }] : [])),
   )
+  const own: Partial<NetworkPolicyArgs> = args.networkPolicy ?? {}
   const policy = {
-    ...args.networkPolicy,
-    namespace: (args.networkPolicy as Partial<NetworkPolicyArgs> | undefined)?.namespace ?? namespace,
-    selector: (args.networkPolicy as Partial<NetworkPolicyArgs> | undefined)?.selector ?? labels,
-    egressRules: concat(args.networkPolicy?.egressRules, rule),
+    ...own,
+    namespace: own.namespace ?? namespace,
+    selector: own.selector ?? labels,
+    egressRules: concat(own.egressRules, rule),
     [COMPOSED_DESCRIPTION]: `Network policy for "${name}"`,
   }
-  return new Settled(new NetworkPolicy(name, policy as never, { ...opts, parent: parent() }))
+  return new Settled(new NetworkPolicy(name, policy as never, { ...opts, parent: await self() }))
 }
 
-async function asksForService({ service, args }: Partial<WorkloadServiceArgs>): Promise<boolean> {
-  if (service) return true
+async function asksForService({ service, args, route, routes }: Record<string, unknown>): Promise<boolean> {
+  if (service || route || routes) return true
   const [own, external] = await Promise.all([dig<object | undefined>(args, "service"), dig(args, "external")])
   return !own.known || !external.known || Object.keys(own.value ?? {}).length > 0 || external.value === true
 }
 
+async function refuseRoutes({ args, about }: Workload): Promise<void> {
+  const { route, routes } = args as Record<string, unknown>
+  const all = await concat(route && [route], routes)
+  if (all.known && all.value.length > 0) throw refusal(`${about}: route: this version has no routes`)
+}
+
 /** The Service, if one is asked for: that of the `existing` workload, or a new one. */
 export async function impliedServiceOf(
-  { name, args, opts, about, namespace, cluster }: Workload,
-  selector: () => Labels,
+  workload: Workload,
+  labels: Labels,
+  always = false,
 ): Pending<Service | undefined> {
-  if (!(await asksForService(args))) return NONE
+  const { name, args, opts, about, namespace, cluster, self } = workload
+  if (!always && !(await asksForService(args))) return NONE
   if (args.existing) {
-    const entity = await dig<ServiceEntity | undefined>(args.existing, "service")
-    return entity.revealed().map(known => known && Service.for(known, cluster as never))
+    // The cluster first: it comes from the read of a namespace, which `for` would otherwise begin with it.
+    const [entity, resolved] = await Promise.all([
+      identityOf<ServiceEntity>(dig<ServiceEntity>(args.existing, "service")),
+      cluster,
+    ])
+    return entity.map(known => known && Service.for(known, resolved as never))
   }
+  await refuseRoutes(workload)
 
   const own = {
     service: args.service,
     args: pick(args.args, "service", "external"),
     ...reshapePair(args, "container", ({ port, ports }) => ({ port, ports })),
   }
-  const given = await cross(impliedService, { args: own, selector: selector() }, { about })
+  const selector = labels ?? chosen(await self(), "spec", "selector", "matchLabels")
+  const given = await cross(impliedService, { args: own, selector }, { about })
   const keys = given.known ? Object.keys(given.value) : ["ports"]
   const service = Object.fromEntries(keys.map(key => [key, given.member(key)]))
-  if (!given.known) Object.assign(service, await namesOf(args))
+  // Its name is no secret or unknown for its ports being so, and a StatefulSet's spec holds that name.
+  if (!given.known || given.secret) Object.assign(service, await namesOf(args))
   const home = toOutput(namespace as Pending<Namespace>)
   // It has no parent: existing stacks have it at the top.
   return new Settled(
@@ -83,10 +107,10 @@ export async function impliedServiceOf(
   )
 }
 
-/** The Service's name and metadata alone, for a preview that does not know its ports or its selector. */
+/** The Service's name and metadata alone. */
 async function namesOf(args: Partial<WorkloadServiceArgs>): Promise<object> {
   const names = (service: unknown): Pending<unknown> => pick(service, "name", "metadata")
   const own = { service: names(args.service), args: { service: names(dig(args.args, "service")) } }
-  const given = await cross(impliedService, { args: own, selector: { any: "" } })
+  const given = await cross(givenService, own)
   return { name: given.member("name"), metadata: given.member("metadata") }
 }

@@ -1,118 +1,114 @@
 // The one path that every kind of workload takes.
-import type { types } from "@pulumi/kubernetes"
-import type { ComponentResourceOptions, Inputs, Output } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
+import { log } from "@pulumi/pulumi"
 import type { Service } from "../kinds/service"
 import type { WorkloadKind } from "../native"
-import { ownedWorkloadSpec, podLabels, workloadSpec } from "../native"
+import { podLabels, podTemplatePath, workloadSpec } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
-import { constructs } from "../runtime/component"
-import { refusal } from "../runtime/errors"
-import { dig, omit, pick, settle } from "../runtime/inputs"
+import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
 import type { Draft, Parts } from "../runtime/lifecycle"
 import { ownFields } from "../runtime/lifecycle"
-import { chosen } from "../runtime/live"
-import type { NamespacedKind } from "../runtime/namespaced"
-import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
+import { nameOf, namespaceNameOf } from "../runtime/live"
+import { NamespacedLifecycle } from "../runtime/namespaced"
+import type { Objects } from "../runtime/objects"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
-import { Settled, toOutput } from "../runtime/settled"
-import type { Container, WorkloadServiceArgs } from "./arguments"
-import { allowedEndpointsOf, containersOf, referToSource, reshapePair } from "./containers"
-import { impliedPolicy, impliedServiceOf } from "./implied"
+import { toOutput } from "../runtime/settled"
+import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
+import { allowedEndpointsOf, podArguments, referToSource } from "./containers"
+import { addGenericKind } from "./generic"
+import { impliedPolicy, impliedServiceOf, NAME_LABEL, NONE } from "./implied"
 import type { Workload } from "./workload"
 
-type PodTemplateSpec = types.output.core.v1.PodTemplateSpec
+/** All that tells one kind of workload from another, on this side of the bridge. */
+export interface WorkloadDescriptor<Component> {
+  name: WorkloadKind
+  /** The kind's abstract class. */
+  Class: { prototype: Component }
+  objects: Objects
+  /** When it has a Service. The default is never. */
+  service?: "if asked" | "always"
+}
+
+/** What a workload's arguments imply. */
+export interface Implied {
+  kind: WorkloadKind
+  policy: Pending<NetworkPolicy | undefined>
+  service: Pending<Service | undefined>
+}
+
+/** What a workload is constructed from. */
+export type WorkloadParts = Parts<WorkloadServiceArgs, Implied>
 
 /** The lifecycle of a kind of workload. */
-export function workloadLifecycle<Component extends Workload, Args extends WorkloadServiceArgs>(
-  kind: Omit<NamespacedKind<Component, Args>, "body"> & { name: WorkloadKind },
-): NamespacedLifecycle<Component, Args> {
-  return new NamespacedLifecycle<Component, Args>({
-    ...kind,
-    body: draft => ({ spec: toOutput(specOf(kind.name, draft)) }),
+export function workloadLifecycle<Component extends Workload, Args extends WorkloadArgs>(
+  descriptor: WorkloadDescriptor<Component>,
+): NamespacedLifecycle<Component, Args, Implied> {
+  const { name, Class, objects } = descriptor
+  const lifecycle = new NamespacedLifecycle<Component, Args, Implied>({
+    name,
+    wrapKey: name.charAt(0).toLowerCase() + name.slice(1),
+    objects,
+    Managed: class extends (Class as unknown as new (parts: unknown) => object) {} as new (
+      parts: unknown,
+    ) => Component,
+    implied: draft => imply(descriptor, draft),
+    body: (draft, implied) => ({ spec: toOutput(specOf(descriptor, draft, implied)) }),
   })
+  addGenericKind(name, lifecycle)
+  return lifecycle
 }
 
-function specOf(
-  kind: WorkloadKind,
-  { name, args, mode, about, cluster }: Draft<WorkloadServiceArgs>,
+function imply(
+  { name: kind, service: when }: WorkloadDescriptor<unknown>,
+  draft: Draft<WorkloadServiceArgs>,
+): Implied {
+  const { name, args, mode, about } = draft
+  if (mode === "get") return { kind, policy: NONE, service: NONE }
+  if (mode === "wrap")
+    return { kind, policy: NONE, service: when === "always" ? peel(args.service as Service) : NONE }
+
+  if (args.metadata && mode === "create") void warnOfOtherNamespace(draft)
+  const given = pick(dig(args, ...podTemplatePath(kind), "metadata", "labels"), NAME_LABEL)
+  const labels = mode === "create" ? cross(podLabels, { name, labels: given }, { about }) : undefined
+  const service = when ? impliedServiceOf(draft, labels, when === "always" && mode === "create") : NONE
+  return { kind, policy: impliedPolicy(draft, labels), service }
+}
+
+/** As in the original, `metadata.namespace` moves the workload alone, away from what is meant to guard it. */
+async function warnOfOtherNamespace({ args, namespace, about }: Draft<WorkloadServiceArgs>): Promise<void> {
+  const own = await dig(args.metadata, "namespace")
+  if (!own.known || !own.value || own.value === (await namespaceNameOf(namespace)).value) return
+  log.warn(
+    `${about}: metadata.namespace does not move its Service or its NetworkPolicy; set namespace instead`,
+  )
+}
+
+async function specOf(
+  descriptor: WorkloadDescriptor<unknown>,
+  draft: Draft<WorkloadServiceArgs>,
+  { kind, service }: Implied,
 ): Pending<object> {
-  for (const key of ["route", "routes"]) {
-    if (key in args && (args as Record<string, unknown>)[key])
-      throw refusal(`${about}: ${key}: this version has no routes`)
-  }
-  const withoutEndpoints = (container: Container): object => omit(container, ["allowedEndpoints"])
+  const { name, args, mode, about, cluster } = draft
   const own = {
-    ...omit(ownFields(args), ["networkPolicy", "service", "terminal"]),
-    ...reshapePair(args, "container", withoutEndpoints),
-    ...reshapePair(args, "initContainer", withoutEndpoints),
-    args: args.args && pick(args.args, "scheduling"),
+    ...omit(ownFields(args), ["networkPolicy", "service", "route", "routes", "terminal"]),
+    ...podArguments(args),
+    args: descriptor.service && pick(args.args, "scheduling"),
   }
-  const request = { kind, name, args: own, cluster: clusterFacts(cluster, "quirks"), patch: mode === "patch" }
-  const spec = cross(workloadSpec, request, { about, refer: referToSource })
+  const serviceName =
+    descriptor.service === "always" && mode === "create" ? chain(service, it => it && nameOf(it)) : undefined
+  const request = {
+    kind,
+    name,
+    args: own,
+    cluster: clusterFacts(cluster, "quirks"),
+    patch: mode === "patch",
+    serviceName,
+  }
+  const [spec, reached] = await Promise.all([
+    cross(workloadSpec, request, { about, refer: referToSource }),
+    settle([allowedEndpointsOf(args, "container"), allowedEndpointsOf(args, "initContainer")]),
+  ])
   // The pods still start after the Services that they may reach.
-  const reached = settle([allowedEndpointsOf(args, "container"), allowedEndpointsOf(args, "initContainer")])
-  return Promise.all([spec, reached]).then(([made, endpoints]) => made.markedBy(endpoints.revealed()))
-}
-
-/** The arguments of `Workload`'s constructor. */
-type WorkloadBase = [
-  string,
-  string,
-  Inputs,
-  ComponentResourceOptions | undefined,
-  Output<types.output.meta.v1.ObjectMeta>,
-  Output<Namespace>,
-  undefined,
-  Output<Container[]>,
-  Output<PodTemplateSpec>,
-  Output<NetworkPolicy | undefined>,
-  Output<Service | undefined>,
-]
-
-/** What a kind's private subclass is made of. It calls `adopt` once it has a `this`. */
-export interface Assembly<Spec> {
-  base: WorkloadBase
-  spec: Output<Spec>
-  adopt(workload: Workload): void
-}
-
-/** Works out a workload's outputs, and starts on what it implies. */
-export function assembleWorkload<Spec>(
-  kind: WorkloadKind,
-  parts: Parts<WorkloadServiceArgs>,
-): Assembly<Spec> {
-  const { name, args, mode, about, body, live } = parts
-  let self: Workload
-
-  const spec =
-    mode === "patch"
-      ? cross(ownedWorkloadSpec, { kind, live: live("spec"), sent: body.spec }, { about })
-      : live("spec")
-  const labels = async (): Pending<Record<string, string>> => {
-    if (mode === "patch") return chosen(self, "spec", "selector", "matchLabels")
-    const given = pick(dig(args, "template", "metadata", "labels"), "app.kubernetes.io/name")
-    return cross(podLabels, { name, labels: given }, { about })
-  }
-  const none = Promise.resolve(new Settled(undefined))
-  const policy = mode === "create" ? impliedPolicy(parts, labels(), () => self) : none
-  const service = mode === "create" || mode === "patch" ? impliedServiceOf(parts, labels) : none
-
-  return {
-    base: [
-      ...namespacedBase(parts),
-      undefined,
-      toOutput(settle(containersOf(args, "container")) as Pending<Container[]>),
-      toOutput(dig<PodTemplateSpec>(spec, "template")),
-      toOutput<NetworkPolicy | undefined>(policy),
-      toOutput<Service | undefined>(service),
-    ],
-    spec: toOutput(spec as Pending<Spec>),
-    adopt(workload) {
-      self = workload
-      constructs(workload, Promise.all([policy, service]))
-    },
-  }
+  return spec.markedBy(reached.revealed())
 }

@@ -1,23 +1,31 @@
 import type { types } from "@pulumi/kubernetes"
-import type { ComponentResourceOptions, Inputs, Output } from "@pulumi/pulumi"
-import { output } from "@pulumi/pulumi"
-import type { SelectorLike } from "../kinds/common"
+import type { ComponentResourceOptions, CustomResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
+import { images } from "../images"
+import type { DeepInput, InputArray, SelectorLike } from "../kinds/common"
+
 import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
-import type { WorkloadEntity } from "../native"
-import { podSelector } from "../native"
+import type { L3Endpoint, UnitTerminal, WorkloadEntity } from "../native"
+import { kubeconfigText, mergeEndpoints, podSelector, workloadTerminal } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
-import { compute, dig } from "../runtime/inputs"
-import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
-import type { Container } from "./arguments"
+import { chain, compute, concat, dig, pick, settle } from "../runtime/inputs"
+import { chosen, nameOf } from "../runtime/live"
+import { NamespacedResource } from "../runtime/resource"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
+import type { Container, GenericWorkloadArgs, WorkloadRoute, WorkloadTerminalArgs } from "./arguments"
+import { createOrPatchGeneric } from "./generic"
 
-/** A component that runs pods. */
+type TerminalMeta = UnitTerminal["meta"]
+
+/** A component that runs pods. Programs may extend it for kinds of their own. */
 export abstract class Workload extends NamespacedResource {
   readonly #name: string
-  readonly #containers: Output<Container[]>
+  readonly #terminalArgs: Input<WorkloadTerminalArgs | undefined>
+  readonly #containers: Input<Container[]>
+  readonly #routes?: Output<WorkloadRoute[]>
 
   protected constructor(
     type: string,
@@ -26,25 +34,37 @@ export abstract class Workload extends NamespacedResource {
     opts: ComponentResourceOptions | undefined,
     metadata: Output<types.output.meta.v1.ObjectMeta>,
     namespace: Output<Namespace>,
-    _terminalArgs: undefined,
-    containers: Output<Container[]>,
-    /** The pod template, as the API server returned it. */
+    terminalArgs: Input<WorkloadTerminalArgs | undefined>,
+    containers: Input<Container[]>,
+    /** The pod template, as the API server returned it. For a patch it has only the patch's own containers. */
     readonly podTemplate: Output<types.output.core.v1.PodTemplateSpec>,
     /** The policy that the arguments asked for, if any. */
     readonly networkPolicy: Output<NetworkPolicy | undefined>,
     /** The Service that the arguments asked for, if any. */
-    readonly optionalService: Output<Service | undefined> = output(undefined),
+    readonly optionalService: Output<Service | undefined> = toOutput(
+      new Settled<Service | undefined>(undefined),
+    ),
+    routes?: Output<WorkloadRoute[]>,
   ) {
     super(type, name, args, opts, metadata, namespace)
     this.#name = name
+    this.#terminalArgs = terminalArgs
     this.#containers = containers
+    this.#routes = routes
   }
 
+  /** Describes the workload to other programs. */
   abstract override get entity(): Output<WorkloadEntity>
+
+  /** The metadata of the pod template, whose labels find the pods. */
+  protected abstract get templateMetadata(): Output<types.output.meta.v1.ObjectMeta>
+
+  /** How the shell terminal is shown. */
+  protected abstract getTerminalMeta(): Input<TerminalMeta>
 
   /** The containers as they were given, resolved but not mapped. */
   protected get containers(): Output<Container[]> {
-    return this.#containers
+    return toOutput(settle(this.#containers) as Pending<Container[]>)
   }
 
   /** The Service that the arguments asked for. Without one, this Output fails. */
@@ -52,11 +72,20 @@ export abstract class Workload extends NamespacedResource {
     return toOutput(
       compute(this.optionalService, service => {
         if (service) return service
-        throw refusal(
-          `${this.kind} ${JSON.stringify(this.#name)} has no service; ask for one with service: {}`,
-        )
+        throw refusal(`${this.#about} has no service; ask for one with service: {}`)
       }),
     )
+  }
+
+  /** The routes that lead to the workload. */
+  get routes(): Output<WorkloadRoute[]> {
+    return this.#routes ?? toOutput(new Settled<WorkloadRoute[]>([]))
+  }
+
+  /** Where its routes answer. The Service's own are `service.endpoints`. */
+  get endpoints(): Output<L3Endpoint[]> {
+    const all = chain(this.routes, routes => concat(...routes.map(route => dig(route, "route", "endpoints"))))
+    return toOutput(cross(mergeEndpoints<L3Endpoint>, all))
   }
 
   /** Selects the workload's pods, by all the labels of its template. */
@@ -65,8 +94,66 @@ export abstract class Workload extends NamespacedResource {
     return toOutput<SelectorLike>(cross(podSelector, { name: this.#name, labels }))
   }
 
-  /** @internal The entity of a built-in kind. */
-  protected entityWith(spec: unknown): Output<WorkloadEntity> {
-    return entityOf(this, { spec, service: dig(this.optionalService, "entity") })
+  /** A shell in one of the pods. Like every terminal, it holds the cluster's kubeconfig and is a secret. */
+  get terminal(): Output<UnitTerminal> {
+    return this.#terminal({ shell: { shell: dig(this.#terminalArgs, "shell") } })
+  }
+
+  /** The logs of one of the pods. */
+  get logsTerminal(): Output<UnitTerminal> {
+    return this.#terminal({ logs: {} })
+  }
+
+  /** `logsTerminal`, then `terminal`. */
+  get terminals(): Output<UnitTerminal>[] {
+    return [this.logsTerminal, this.terminal]
+  }
+
+  /** A terminal that runs `command` in the first container. `meta` and `spec` are laid over `terminal`'s. */
+  createTerminal(
+    name: string,
+    meta: Input<Partial<TerminalMeta>>,
+    command: InputArray<string>,
+    spec?: DeepInput<Pick<UnitTerminal["spec"], "env" | "files">>,
+  ): Output<UnitTerminal> {
+    return this.#terminal({ command: { name, meta, command, env: spec?.env, files: spec?.files } })
+  }
+
+  /**
+   * Patches the `existing` workload, whatever its kind, or creates one of `defaultType`. Unlike a kind's own
+   * `createOrPatch`, it decides once `existing` has resolved.
+   */
+  static createOrPatchGeneric(
+    name: string,
+    args: GenericWorkloadArgs,
+    opts?: CustomResourceOptions,
+  ): Output<Workload> {
+    return toOutput(createOrPatchGeneric(name, args, opts))
+  }
+
+  /** @internal The name of the container that terminals enter. */
+  protected firstContainer(): Pending<string | undefined> {
+    return dig(this.podTemplate, "spec", "containers", "0", "name")
+  }
+
+  get #about(): string {
+    return `${this.kind} ${JSON.stringify(this.#name)}`
+  }
+
+  #terminal(action: object): Output<UnitTerminal> {
+    const request = {
+      image: images["terminal-kubectl"].image,
+      kubeconfig: cross(kubeconfigText, pick(this.settledCluster, "kubeconfig")),
+      workload: {
+        kind: this.kind,
+        name: nameOf(this),
+        namespace: chosen(this, "metadata", "namespace"),
+        labels: dig(this.templateMetadata, "labels"),
+        container: this.firstContainer(),
+      },
+      meta: this.getTerminalMeta(),
+      action,
+    }
+    return toSecretOutput(cross(workloadTerminal, request, { about: this.#about }))
   }
 }

@@ -7,4 +7,4 @@ mod terminal;
 
 pub use rules::{ResourceRulesRequest, resource_rules, scope_rules};
 pub use scope::{Account, Binding, BindingsRequest, Scope, ScopedClusterRequest, scoped_cluster};
-pub use terminal::{TerminalRequest, management_terminal};
+pub use terminal::{Terminal, TerminalRequest, management_terminal};

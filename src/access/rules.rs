@@ -37,6 +37,10 @@ fn names_by_type(objects: &[Value]) -> Result<IndexMap<ResourceType, IndexSet<St
 /// A rule for exactly one group and one plural is narrowed to the `resources` of that type. Any other
 /// stays as wide as it was written.
 pub fn scope_rules(mut args: Fields) -> Result<Vec<Object>> {
+    // Ignoring `resource` would leave the rules wide, and `allowOriginNamespaces` would bind too much.
+    let known =
+        ["namespace", "rule", "rules", "resources", "allowOriginNamespace", "extraNamespaces", "clusterWide"];
+    args.refuse_lookalikes(&known, &["resourceNames"])?;
     let names = names_by_type(&args.list("resources", Ok)?)?;
     args.pair("rule", |rule| {
         let rule = Fields::new(rule)?;

@@ -6,6 +6,7 @@
 pub mod access;
 mod bridge;
 pub mod cluster;
+pub mod container;
 pub mod entity;
 pub mod kubeconfig;
 pub mod manifest;
@@ -13,3 +14,4 @@ pub mod network;
 pub mod policy;
 mod runtime;
 pub mod testing;
+pub mod workload;

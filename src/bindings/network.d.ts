@@ -126,3 +126,10 @@ export type EndpointServiceMetadata = {
 
 /** An endpoint of a Kubernetes Service. */
 export type ServiceEndpoint = L4Endpoint & { metadata: { "k8s.service": EndpointServiceMetadata } }
+
+/** As the callback of `map`. Its index is taken as the minimum level, so use `parseEndpoints` for more than four. */
+export declare function parseEndpoint(
+  endpoint: InputEndpoint,
+  index: number,
+  list: readonly unknown[],
+): L3Endpoint

@@ -111,7 +111,7 @@ export type PolicyRequest = {
 export type PolicyBackend = "native" | "cilium"
 
 /** A policy to be written by a built-in backend. */
-export type PolicySpecRequest = Omit<PolicyRequest, "args"> & {
+export type PolicySpecRequest = Pick<PolicyRequest, "cluster"> & {
   backend: PolicyBackend
   args: PolicyArguments | NormalizedPolicy
   /** Whether `args` is normalised already. */

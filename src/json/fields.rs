@@ -81,15 +81,33 @@ impl Fields {
 
     /// Refuses any key outside `known`, suggesting the nearest: where a typo would widen access.
     pub fn refuse_unknown(&self, known: &[impl AsRef<str>]) -> Result<()> {
+        self.refuse_strays(known, |_, _| true)
+    }
+
+    /// Refuses only the keys that look meant for us: misspellings of a `known` one, and `suspects`.
+    /// Programs spread unrelated objects into a component's arguments, and that must go on working.
+    pub fn refuse_lookalikes(&self, known: &[&str], suspects: &[&str]) -> Result<()> {
+        self.refuse_strays(known, |key, distance| {
+            distance <= key.len().min(10) / 5 || suspects.contains(&key)
+        })
+    }
+
+    fn refuse_strays(
+        &self,
+        known: &[impl AsRef<str>],
+        is_refused: impl Fn(&str, usize) -> bool,
+    ) -> Result<()> {
         let known = || known.iter().map(AsRef::as_ref);
-        let Some(stray) = self.0.keys().find(|key| self.has(key) && !known().any(|name| name == *key)) else {
-            return Ok(());
-        };
-        let start: String = stray.chars().take(64).collect();
-        let nearest =
-            known().min_by_key(|name| strsim::damerau_levenshtein(name, &start)).unwrap_or_default();
-        Err(ErrorCode::InvalidArgument
-            .error(format!("unknown key {}; did you mean {nearest}?", quote(stray))))
+        for key in self.0.keys().filter(|key| self.has(key) && !known().any(|name| name == *key)) {
+            let start: String = key.chars().take(64).collect();
+            let distances = known().map(|name| (strsim::damerau_levenshtein(name, &start), name));
+            let (distance, nearest) = distances.min_by_key(|(distance, _)| *distance).unwrap_or_default();
+            if is_refused(key, distance) {
+                return Err(ErrorCode::InvalidArgument
+                    .error(format!("unknown key {}; did you mean {nearest}?", quote(key))));
+            }
+        }
+        Ok(())
     }
 
     /// What no rule has taken.

@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
-use super::Object;
+use super::{Object, is_slot};
 use crate::error::Locate;
 use crate::{Error, Result};
 
 /// Lays `later` over `earlier`: objects merge by key, arrays concatenate, and anything else replaces.
 pub fn merge(earlier: &mut Value, later: Value) {
+    let is_opaque = is_slot(earlier) || is_slot(&later);
     match (earlier, later) {
-        (Value::Object(earlier), Value::Object(later)) => {
+        (Value::Object(earlier), Value::Object(later)) if !is_opaque => {
             for (key, value) in later {
                 merge(earlier.entry(key).or_insert(Value::Null), value);
             }

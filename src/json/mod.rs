@@ -4,11 +4,13 @@ mod fields;
 mod merge;
 mod read;
 mod reference;
+mod slot;
 
 pub use fields::{Fields, each, list_of};
 pub use merge::{list_at, merge, merged, object_at};
 pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};
 pub use reference::Reference;
+pub use slot::{is_slot, text_or_slot};
 
 use serde::Serialize;
 use serde_json::Value;

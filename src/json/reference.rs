@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -10,12 +11,12 @@ use crate::{Error, Result};
 
 /// A Kubernetes object that a Pulumi resource manages. It holds only what the rule at hand reads.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Reference {
+pub struct Reference<Name = String> {
     /// The object's kind.
     #[serde(rename = "$ref")]
     pub kind: String,
-    /// Its name.
-    pub name: String,
+    /// Its name, or for the synchronous mappers a slot.
+    pub name: Name,
     /// Its namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
@@ -35,7 +36,9 @@ impl Reference {
     pub fn is(value: &Value) -> bool {
         value.get("$ref").is_some()
     }
+}
 
+impl<Name: DeserializeOwned> Reference<Name> {
     /// Reads a reference to an object of one of `kinds`.
     pub fn read(value: Value, kinds: &[&str]) -> Result<Self> {
         let wanted = || format!("a {} resource", kinds.join(" or "));

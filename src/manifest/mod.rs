@@ -4,22 +4,13 @@
 //! Kubernetes and add empty ones to a patch. A rule takes what it reads, and the rest passes through.
 
 mod claim;
-mod container;
-mod environment;
-mod implied_service;
 mod metadata;
-mod pod;
 mod service;
-mod volume;
-mod workload;
 
 pub use claim::claim_spec;
-pub use implied_service::{ImpliedServiceRequest, implied_service};
 pub use metadata::{DESCRIPTION, MetadataRequest, object_metadata};
+pub(crate) use service::PortEntry;
 pub use service::{service_spec, service_type};
-pub use workload::{
-    OwnedSpecRequest, WorkloadKind, WorkloadRequest, owned_spec, pod_labels, pod_selector, workload_spec,
-};
 
 use serde::Deserialize;
 
@@ -27,7 +18,7 @@ use crate::entity::Cluster;
 use crate::json::{Fields, null_as_default};
 
 /// The arguments of every kind that never go into a `spec`.
-const COMMON_ARGUMENTS: [&str; 5] = ["name", "namespace", "metadata", "existing", "cluster"];
+pub(crate) const COMMON_ARGUMENTS: [&str; 5] = ["name", "namespace", "metadata", "existing", "cluster"];
 
 /// A component's arguments, and what decides their defaults.
 #[derive(Debug, Deserialize)]

@@ -12,7 +12,7 @@ use crate::json::{Fields, Object, each};
 use crate::network::{Address, Port};
 
 /// A port of a container or of a Service, with the members that tell it from others.
-pub(super) struct PortEntry {
+pub(crate) struct PortEntry {
     pub number: Port,
     pub protocol: Option<String>,
     pub name: Option<String>,

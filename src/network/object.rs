@@ -16,9 +16,7 @@ impl Endpoint {
             Value::String(text) => text.parse(),
             _ if level_of(input).is_some() => Self::from_object(input, is_complete(input)),
             _ if Address::is_complete(input) => Ok(Self::new(Host::Ip(Address::read(input)?), None)),
-            _ => Err(invalid(
-                "expected an endpoint: text such as \"db:5432\", or an entity from parseEndpoint",
-            )),
+            _ => Err(invalid("expected an endpoint: text such as db:5432, or an entity from parseEndpoint")),
         }
     }
 

@@ -16,7 +16,9 @@ impl FromStr for Endpoint {
         // A password may hold a slash, so with an "@" anywhere, no part of a refused text is safe to show.
         parse(text.trim()).map_err(|error| {
             if text.contains('@') {
-                invalid("the endpoint is invalid, and is not shown since it has an \"@\"; leave out any credentials")
+                invalid(
+                    "the endpoint is invalid, and is not shown since it has an @; leave out any credentials",
+                )
             } else {
                 error
             }
@@ -106,7 +108,7 @@ impl FromStr for Host {
             return Ok(Self::Ip(address));
         }
         if text.is_empty() {
-            return Err(invalid("the endpoint's host is empty"));
+            return Err(invalid("the host is empty"));
         }
         // A mistyped address must not become a host name, which a policy would treat as an FQDN.
         let is_numeric = text.chars().all(|c| c.is_ascii_digit() || c == '.');

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::intent::{Intent, about, warnings_about};
+use super::intent::Intent;
 use super::{cilium, native};
 use crate::entity::Cluster;
 use crate::json::{Fields, member, null_as_default};
@@ -48,7 +48,6 @@ pub fn choose_backend(cluster: &Value) -> Result<BackendChoice> {
 /// A policy's arguments, for a built-in backend.
 #[derive(Debug, Deserialize)]
 pub struct SpecRequest {
-    name: String,
     backend: Backend,
     args: Fields,
     /// Whether `args` is a `NormalizedNetworkPolicyArgs`.
@@ -66,21 +65,16 @@ pub struct Rendered {
 }
 
 /// Normalises a policy's arguments and writes its `spec`.
-pub fn policy_spec(
-    SpecRequest { name, backend, args, normalized, cluster }: SpecRequest,
-) -> Result<Rendered> {
-    let render = || {
-        let description = args.peek("description")?;
-        let (intent, warnings) = if normalized {
-            (Intent::from_normalized(args)?, Vec::new())
-        } else {
-            Intent::from_arguments(args, &cluster)?
-        };
-        let spec = match backend {
-            Backend::Native => native::spec(&intent, &cluster)?,
-            Backend::Cilium => cilium::spec(&intent, &cluster, description)?,
-        };
-        Ok(Rendered { spec, warnings: warnings_about(&name, warnings) })
+pub fn policy_spec(SpecRequest { backend, args, normalized, cluster }: SpecRequest) -> Result<Rendered> {
+    let description = args.peek("description")?;
+    let (intent, warnings) = if normalized {
+        (Intent::from_normalized(args)?, Vec::new())
+    } else {
+        Intent::from_arguments(args, &cluster)?
     };
-    render().map_err(about(&name))
+    let spec = match backend {
+        Backend::Native => native::spec(&intent, &cluster)?,
+        Backend::Cilium => cilium::spec(&intent, &cluster, description)?,
+    };
+    Ok(Rendered { spec, warnings })
 }

@@ -8,13 +8,33 @@ use super::arguments::expand;
 use super::peer::Selector;
 use super::rule::{Direction, Rule};
 use crate::entity::Cluster;
-use crate::error::quote;
+
+use crate::Result;
 use crate::json::{Fields, Object, null_as_default};
 use crate::names::safe_subdomain;
-use crate::{Error, Result};
 
 /// The arguments that other backends get as the program gave them.
 const PASSED_ON: [&str; 5] = ["name", "metadata", "description", "selector", "allowKubeDns"];
+
+const ARGUMENTS: [&str; 14] = [
+    "name",
+    "namespace",
+    "metadata",
+    "cluster",
+    "description",
+    "selector",
+    "ingressRule",
+    "ingressRules",
+    "egressRule",
+    "egressRules",
+    "isolateIngress",
+    "isolateEgress",
+    "allowKubeApiServer",
+    "allowKubeDns",
+];
+/// Kubernetes's own names for the arguments, and the ports of a rule written beside it.
+const MISPLACED: [&str; 8] =
+    ["spec", "podSelector", "endpointSelector", "ingress", "egress", "policyTypes", "toPort", "toPorts"];
 
 /// What a policy allows, whichever backend writes it.
 #[derive(Debug, Serialize)]
@@ -49,6 +69,8 @@ fn pod_selector(args: &mut Fields, key: &str) -> Result<LabelSelector> {
 impl Intent {
     /// Normalises a `NetworkPolicyArgs`. Also gives what the program should be warned of.
     pub(super) fn from_arguments(mut args: Fields, cluster: &Cluster) -> Result<(Self, Vec<String>)> {
+        // Ignoring `podSelector` would govern every pod, and ignoring `egress` would leave it open.
+        args.refuse_lookalikes(&ARGUMENTS, &MISPLACED)?;
         let mut warnings = Vec::new();
         let mut side = |key, direction| -> Result<Side> {
             let mut side = Side::default();
@@ -122,14 +144,6 @@ pub fn normalize(NormalizeRequest { name, args, cluster }: NormalizeRequest) -> 
     if let Some(repaired) = Some(safe_subdomain(&name)).filter(|repaired| !is_named && *repaired != name) {
         given.insert("name".to_owned(), Value::String(repaired));
     }
-    let (intent, warnings) = Intent::from_arguments(args, &cluster).map_err(about(&name))?;
-    Ok(Normalized { args: NormalizedArgs { given, intent }, warnings: warnings_about(&name, warnings) })
-}
-
-pub(super) fn about(name: &str) -> impl Fn(Error) -> Error {
-    move |error| error.about("NetworkPolicy", name)
-}
-
-pub(super) fn warnings_about(name: &str, warnings: Vec<String>) -> Vec<String> {
-    warnings.iter().map(|warning| format!("NetworkPolicy {}: {warning}", quote(name))).collect()
+    let (intent, warnings) = Intent::from_arguments(args, &cluster)?;
+    Ok(Normalized { args: NormalizedArgs { given, intent }, warnings })
 }

@@ -10,7 +10,7 @@ use super::invalid;
 use crate::Result;
 use crate::error::quote;
 use crate::json::{Fields, Reference, from_value};
-use crate::network::Address;
+use crate::network::{Address, Host};
 
 /// Labels, or a label selector. Other backends get it in the form that it was given in.
 #[derive(Clone, Debug, Serialize)]
@@ -86,7 +86,7 @@ pub struct ServicePeer {
 
 impl ServicePeer {
     pub fn read(value: Value) -> Result<Self> {
-        let reference = Reference::read(value, &["Service"])?;
+        let reference: Reference = Reference::read(value, &["Service"])?;
         let refuse = |fault: &str| invalid(format!("the Service {} {fault}", quote(&reference.name)));
         let labels = reference.selector.clone().filter(|labels| !labels.is_empty());
         Ok(Self {
@@ -105,9 +105,12 @@ pub fn read_cidr(value: Value) -> Result<String> {
     Ok(if text.contains('/') { text.trim().to_owned() } else { address.to_string() })
 }
 
-/// Reads a host name or pattern. A blank one is refused: the native backend would open the internet.
+/// Reads a host name or pattern. For anything else the native backend would open the internet.
 pub fn read_fqdn(value: Value) -> Result<String> {
-    Some(from_value::<String>(value)?)
-        .filter(|name| !name.trim().is_empty())
-        .ok_or_else(|| invalid("the host name is empty; remove it from the list"))
+    match from_value::<String>(value)?.parse()? {
+        Host::Name(name) => Ok(name),
+        Host::Ip(address) => {
+            Err(invalid(format!("{} is an address; put it in toCidr", quote(&address.value()))))
+        }
+    }
 }

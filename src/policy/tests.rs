@@ -134,7 +134,7 @@ proptest! {
         let (direction, side) = if is_egress { ("egress", "to") } else { ("ingress", "from") };
         let args = json!({ format!("{direction}Rules"): rules.iter().map(|rule| rule.arguments(side)).collect::<Vec<_>>() });
         let spec = |backend| {
-            policy_spec(from_value(json!({ "name": "p", "backend": backend, "args": args })).unwrap()).unwrap().spec
+            policy_spec(from_value(json!({ "backend": backend, "args": args })).unwrap()).unwrap().spec
         };
         let (native, cilium) = (spec("native"), spec("cilium"));
         for (client, port) in clients().flat_map(|client| [22, 80, 443].map(|port| (client, port))) {

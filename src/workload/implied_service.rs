@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::container::{distinct_ports, take_ports};
-use super::service::PortEntry;
 use crate::json::{Fields, Object, items, member, merged, without_nulls};
+use crate::manifest::PortEntry;
 use crate::{ErrorCode, Result};
 
 /// What a workload's Service is made from.
@@ -19,8 +19,8 @@ pub struct ImpliedServiceRequest {
     selector: Option<Object>,
 }
 
-/// `args.service`, then `service`, then `args.external`, with the pods' labels and ports as defaults.
-pub fn implied_service(ImpliedServiceRequest { mut args, selector }: ImpliedServiceRequest) -> Result<Value> {
+/// Takes what a workload's arguments say of its Service: `args.service`, `service`, then `args.external`.
+pub fn take_given_service(args: &mut Fields) -> Result<Value> {
     let of_unit = args.take_with("args", |unit| {
         let mut unit = Fields::new(unit)?;
         Ok((unit.take::<Object>("service")?, unit.take::<bool>("external")?))
@@ -32,6 +32,12 @@ pub fn implied_service(ImpliedServiceRequest { mut args, selector }: ImpliedServ
         service["external"] = external.into();
     }
 
+    Ok(service)
+}
+
+/// That, with the pods' labels and ports as defaults.
+pub fn implied_service(ImpliedServiceRequest { mut args, selector }: ImpliedServiceRequest) -> Result<Value> {
+    let mut service = take_given_service(&mut args)?;
     if member(&service, "selector").is_none() {
         let refusal =
             || ErrorCode::InvalidArgument.error("has no labels to select its pods by; set service.selector");

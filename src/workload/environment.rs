@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use crate::error::Locate;
-use crate::json::{Fields, Reference};
+use crate::json::{Fields, Reference, is_slot, text_or_slot};
 use crate::{Error, Result};
 
 /// Takes `environment`, then `env`. Of variables with one name, only the last stays.
 pub fn take_env(container: &mut Fields) -> Result<Vec<Value>> {
-    let mut env = container.take_with("environment", variables)?.unwrap_or_default();
+    let mut env = container.take_with("environment", map_environment)?.unwrap_or_default();
     env.extend(container.list("env", |variable| Ok(Fields::new(variable)?.rest().into()))?);
 
     let mut seen = HashSet::new();
@@ -22,20 +22,20 @@ pub fn take_env(container: &mut Fields) -> Result<Vec<Value>> {
 
 /// Takes the `environmentSource` pair, then `envFrom`.
 pub fn take_env_from(container: &mut Fields) -> Result<Vec<Value>> {
-    let mut sources = container.pair("environmentSource", source)?;
+    let mut sources = container.pair("environmentSource", map_source)?;
     sources.extend(container.list("envFrom", Ok)?);
     Ok(sources)
 }
 
-/// In the order of the keys: another order would roll the pods.
-fn variables(environment: Value) -> Result<Vec<Value>> {
+/// The variables of an `environment`, in the order of its keys: another order would roll the pods.
+pub fn map_environment(environment: Value) -> Result<Vec<Value>> {
     let given = Fields::new(environment)?.rest().into_iter().filter(|(_, value)| !value.is_null());
     given.map(|(name, value)| variable(&name, value).at(&name)).collect()
 }
 
 fn variable(name: &str, value: Value) -> Result<Value> {
     Ok(match value {
-        Value::String(_) => json!({ "name": name, "value": value }),
+        _ if value.is_string() || is_slot(&value) => json!({ "name": name, "value": value }),
         Value::Number(_) | Value::Bool(_) => json!({ "name": name, "value": value.to_string() }),
         Value::Object(_) if !Reference::is(&value) => {
             json!({ "name": name, "valueFrom": value_from(value)? })
@@ -47,19 +47,19 @@ fn variable(name: &str, value: Value) -> Result<Value> {
 fn value_from(value: Value) -> Result<Value> {
     let mut fields = Fields::new(value)?;
     for (key, kind) in [("secret", "Secret"), ("configMap", "ConfigMap")] {
-        if let Some(object) = fields.take_with(key, |object| Reference::read(object, &[kind]))? {
-            return Ok(
-                json!({ format!("{key}KeyRef"): { "name": object.name, "key": fields.require::<String>("key")? } }),
-            );
+        if let Some(object) = fields.take_with(key, |object| Reference::<Value>::read(object, &[kind]))? {
+            let item = text_or_slot(fields.require("key")?).at("key")?;
+            return Ok(json!({ format!("{key}KeyRef"): { "name": object.name, "key": item } }));
         }
     }
     Ok(fields.rest().into())
 }
 
-fn source(value: Value) -> Result<Value> {
+/// A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret.
+pub fn map_source(value: Value) -> Result<Value> {
     if !Reference::is(&value) {
         return Ok(Fields::new(value)?.rest().into());
     }
-    let Reference { kind, name, .. } = Reference::read(value, &["ConfigMap", "Secret"])?;
+    let Reference { kind, name, .. } = Reference::<Value>::read(value, &["ConfigMap", "Secret"])?;
     Ok(json!({ if kind == "Secret" { "secretRef" } else { "configMapRef" }: { "name": name } }))
 }

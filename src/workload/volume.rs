@@ -3,15 +3,15 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
-use crate::error::quote;
-use crate::json::{Fields, Reference};
+use crate::error::{Locate, quote};
+use crate::json::{Fields, Reference, text_or_slot};
 use crate::names::{safe_label, sha256_hex};
 use crate::{ErrorCode, Result};
 
-/// A raw volume, or a resource to be mounted.
+/// A raw volume, or a resource to be mounted. A name may be a slot.
 pub enum VolumeSource {
-    Raw { name: String, volume: Value },
-    Resource(Reference),
+    Raw { name: Value, volume: Value },
+    Resource(Reference<Value>),
 }
 
 impl VolumeSource {
@@ -20,20 +20,28 @@ impl VolumeSource {
             return Reference::read(value, &["PersistentVolumeClaim", "ConfigMap", "Secret"])
                 .map(Self::Resource);
         }
-        Ok(Self::Raw { name: Fields::new(value.clone())?.require("name")?, volume: value })
+        let volume = Value::Object(Fields::new(value)?.rest());
+        Ok(Self::Raw { name: text_or_slot(volume["name"].clone()).at("name")?, volume })
     }
+}
+
+/// A raw volume as it is, or the volume for a resource.
+pub fn map_volume(source: Value) -> Result<Value> {
+    let mut volumes = Volumes::default();
+    let name = volumes.declare(VolumeSource::read(source)?)?;
+    Ok(volumes.by_name[&name].take())
 }
 
 /// The volumes declared so far.
 #[derive(Default)]
 pub struct Volumes {
-    by_name: IndexMap<String, Value>,
+    by_name: IndexMap<Value, Value>,
     uids: IndexSet<String>,
 }
 
 impl Volumes {
     /// Declares `source` and gives the name to mount it by. Of volumes with one name, the first stays.
-    pub fn declare(&mut self, source: VolumeSource) -> Result<String> {
+    pub fn declare(&mut self, source: VolumeSource) -> Result<Value> {
         match source {
             VolumeSource::Raw { name, volume } => {
                 self.by_name.entry(name.clone()).or_insert(volume);
@@ -43,23 +51,32 @@ impl Volumes {
         }
     }
 
-    fn declare_resource(&mut self, Reference { kind, name: object, uid, .. }: Reference) -> Result<String> {
+    fn declare_resource(
+        &mut self,
+        Reference { kind, name: object, uid, .. }: Reference<Value>,
+    ) -> Result<Value> {
         self.uids.extend(uid);
         let (source_key, name_key, suffix) = match kind.as_str() {
             "Secret" => ("secret", "secretName", "secret"),
             "ConfigMap" => ("configMap", "name", "configmap"),
             _ => ("persistentVolumeClaim", "claimName", "pvc"),
         };
+        let names = match text_or_slot(object.clone()).at("name")? {
+            Value::String(object) => {
+                vec![safe_label(&object).into(), safe_label(&format!("{object}-{suffix}")).into()]
+            }
+            slot => vec![json!({ "$slot": slot["$slot"], "safeName": true })],
+        };
         // Mounting whatever took the name first would put another object's data in this one's place.
-        for name in [safe_label(&object), safe_label(&format!("{object}-{suffix}"))] {
+        for name in names {
             let volume = || json!({ "name": name, source_key: { name_key: object } });
-            if self.by_name.entry(name.clone()).or_insert_with(volume)[source_key][name_key] == *object {
+            if self.by_name.entry(name.clone()).or_insert_with(volume)[source_key][name_key] == object {
                 return Ok(name);
             }
         }
-        let message =
-            format!("other volumes have both names that the {kind} {} could get; rename one", quote(&object));
-        Err(ErrorCode::InvalidArgument.error(message))
+        let object = quote(object.as_str().unwrap_or_default());
+        Err(ErrorCode::InvalidArgument
+            .error(format!("other volumes have both names that the {kind} {object} could get; rename one")))
     }
 
     /// Changes when a mounted object is replaced, which restarts the pods.
@@ -68,7 +85,7 @@ impl Volumes {
         sha256_hex(&uids.join(",")).split_off(32)
     }
 
-    pub fn into_list(self) -> Vec<Value> {
-        self.by_name.into_values().collect()
+    pub fn to_list(&self) -> Vec<Value> {
+        self.by_name.values().cloned().collect()
     }
 }

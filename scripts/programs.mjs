@@ -1,8 +1,12 @@
-// Finds the programs that the tests in __test__/cluster run.
+// Finds the programs that some suites run.
 import fs from "node:fs"
 import path from "node:path"
 
-const names = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"]
+/** What __test__/cluster needs. */
+export const CONTROL_PLANE = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"]
+
+/** What __test__/shell needs. */
+export const SHELLS = ["shellcheck", "bash", "dash", "busybox"]
 
 function isProgram(file) {
   try {
@@ -18,7 +22,7 @@ function isProgram(file) {
  *
  * @returns {{ paths: Record<string, string>, missing: string[] }} absolute paths by name, and the other names
  */
-export function findBinaries() {
+export function findPrograms(names) {
   const { KUBEBUILDER_ASSETS, PATH = "" } = process.env
   const folders = [KUBEBUILDER_ASSETS, ...PATH.split(path.delimiter)].filter(Boolean)
   const paths = {}

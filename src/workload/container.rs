@@ -2,21 +2,23 @@
 
 use std::collections::HashSet;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::environment::{take_env, take_env_from};
-use super::service::PortEntry;
 use super::volume::{VolumeSource, Volumes};
 use crate::Result;
-use crate::entity::TunDevicePolicy;
-use crate::json::{Fields, Object, distinct, list_at, object_at};
+use crate::entity::{Cluster, TunDevicePolicy};
+use crate::error::Locate;
+use crate::json::{Fields, Object, distinct, list_at, null_as_default, object_at, text_or_slot};
+use crate::manifest::PortEntry;
 
 const TUN_VOLUME: &str = "tun-device";
 const TUN_PATH: &str = "/dev/net/tun";
 
 /// A container whose volumes are yet to be declared.
 pub struct Container {
-    name: Option<String>,
+    name: Option<Value>,
     volumes: Vec<VolumeSource>,
     mounts: Vec<Mount>,
     mounts_tun_device: bool,
@@ -27,6 +29,43 @@ struct Mount {
     /// Absent for a mount by name, which declares nothing: the name may be a claim template's.
     source: Option<VolumeSource>,
     raw: Object,
+}
+
+impl Mount {
+    fn read(value: Value) -> Result<Self> {
+        let mut fields = Fields::new(value)?;
+        Ok(Self { source: fields.take_with("volume", VolumeSource::read)?, raw: fields.rest() })
+    }
+
+    fn into_raw(self, volumes: &mut Volumes) -> Result<Value> {
+        let Self { source, mut raw } = self;
+        if let Some(source) = source {
+            raw.insert("name".to_owned(), volumes.declare(source)?);
+        }
+        Ok(raw.into())
+    }
+}
+
+/// A mount with the name of its `volume` in that one's place.
+pub fn map_mount(mount: Value) -> Result<Value> {
+    Mount::read(mount)?.into_raw(&mut Volumes::default())
+}
+
+/// One container, outside any pod.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ContainerRequest {
+    container: Value,
+    #[serde(default, deserialize_with = "null_as_default")]
+    cluster: Cluster,
+    fallback_name: String,
+}
+
+/// The raw container.
+pub fn map_container(
+    ContainerRequest { container, cluster, fallback_name }: ContainerRequest,
+) -> Result<Value> {
+    Container::read(container, &cluster).at("container")?.into_raw(fallback_name, &mut Volumes::default())
 }
 
 /// Takes the `port` pair.
@@ -41,16 +80,13 @@ pub fn distinct_ports(ports: impl IntoIterator<Item = PortEntry>) -> Vec<PortEnt
 }
 
 impl Container {
-    pub fn read(value: Value, tun_policy: Option<&TunDevicePolicy>) -> Result<Self> {
+    pub fn read(value: Value, cluster: &Cluster) -> Result<Self> {
         let mut fields = Fields::new(value)?;
         fields.discard(&["allowedEndpoints", "bundle", "main"]);
-        let name = fields.take("name")?;
+        let name = fields.take_with("name", text_or_slot)?;
         let needs_tun = fields.flag("enableTun")?;
         let volumes = fields.pair("volume", VolumeSource::read)?;
-        let mounts = fields.pair("volumeMount", |mount| {
-            let mut mount = Fields::new(mount)?;
-            Ok(Mount { source: mount.take_with("volume", VolumeSource::read)?, raw: mount.rest() })
-        })?;
+        let mounts = fields.pair("volumeMount", Mount::read)?;
         let lists = [
             ("ports", distinct_ports(take_ports(&mut fields)?).into_iter().map(|port| port.given).collect()),
             ("env", take_env(&mut fields)?.into()),
@@ -61,7 +97,7 @@ impl Container {
 
         let mut container = Self { name, volumes, mounts, mounts_tun_device: false, raw };
         if needs_tun {
-            container.enable_tun(tun_policy)?;
+            container.enable_tun(cluster.quirks.tun_device_policy.as_ref())?;
         }
         Ok(container)
     }
@@ -87,26 +123,18 @@ impl Container {
     }
 
     /// The volume that it needs besides, to be declared after all others.
-    pub fn tun_volume(&self) -> Option<VolumeSource> {
-        self.mounts_tun_device.then(|| VolumeSource::Raw {
-            name: TUN_VOLUME.to_owned(),
-            volume: json!({ "name": TUN_VOLUME, "hostPath": { "path": TUN_PATH } }),
-        })
+    pub fn tun_volume(&self) -> Option<Value> {
+        self.mounts_tun_device.then(|| json!({ "name": TUN_VOLUME, "hostPath": { "path": TUN_PATH } }))
     }
 
     /// The raw container. The volumes of its mounts are declared on the way.
     pub fn into_raw(self, fallback_name: String, volumes: &mut Volumes) -> Result<Value> {
-        let mut mounts = Vec::new();
-        for Mount { source, mut raw } in self.mounts {
-            if let Some(source) = source {
-                raw.insert("name".to_owned(), volumes.declare(source)?.into());
-            }
-            mounts.push(Value::Object(raw));
-        }
+        let mut mounts: Vec<_> =
+            self.mounts.into_iter().map(|mount| mount.into_raw(volumes)).collect::<Result<_>>()?;
         if self.mounts_tun_device {
             mounts.push(json!({ "name": TUN_VOLUME, "mountPath": TUN_PATH, "readOnly": false }));
         }
-        let mut raw = Object::from_iter([("name".to_owned(), self.name.unwrap_or(fallback_name).into())]);
+        let mut raw = Object::from_iter([("name".to_owned(), self.name.unwrap_or(fallback_name.into()))]);
         raw.extend(self.raw);
         raw.insert("volumeMounts".to_owned(), distinct(mounts).into());
         Ok(raw.into())

@@ -1,0 +1,84 @@
+// What the five kinds share, between `Workload` and each of them.
+import type { types } from "@pulumi/kubernetes"
+import type { CustomResource, Input, Output } from "@pulumi/pulumi"
+import type { NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
+import { ownedWorkloadSpec, podTemplatePath, workloadTerminalMeta } from "../native"
+import { cross } from "../runtime/bridge"
+import { constructs, keepsRunning } from "../runtime/component"
+import { dig } from "../runtime/inputs"
+import { nameOf } from "../runtime/live"
+import { namespacedBase } from "../runtime/namespaced"
+import { entityOf } from "../runtime/resource"
+import type { Pending } from "../runtime/settled"
+import { toOutput } from "../runtime/settled"
+import { containersOf } from "./containers"
+import type { WorkloadParts } from "./lifecycle"
+import { Workload } from "./workload"
+
+/** A workload of one of Kubernetes's own kinds. */
+export abstract class BuiltInWorkload<Spec, Status> extends Workload {
+  /** The spec, with the API server's defaults. For a patch it has only the patch's own containers. */
+  readonly spec: Output<Spec>
+  /** The status that the API server reported. */
+  readonly status: Output<Status>
+
+  readonly #object: Pending<CustomResource>
+  readonly #templatePath: string[]
+
+  /** @internal */
+  protected constructor(parts: WorkloadParts) {
+    const { args, mode, about, body, object, implied } = parts
+    const { kind, policy, service } = implied
+    const live = dig<Spec>(object, "spec")
+    const spec =
+      mode === "patch"
+        ? (cross(ownedWorkloadSpec, { kind, live, sent: body.spec }, { about }) as Pending<Spec>)
+        : live
+    const templatePath = podTemplatePath(kind)
+    super(
+      ...namespacedBase(parts),
+      args.terminal,
+      containersOf(args, "container") as never,
+      toOutput(dig<types.output.core.v1.PodTemplateSpec>(spec, ...templatePath)),
+      toOutput(policy),
+      toOutput(service),
+    )
+    this.spec = toOutput(spec)
+    this.status = toOutput(dig<Status>(object, "status"))
+    this.#object = object
+    this.#templatePath = templatePath
+    constructs(this, policy)
+    keepsRunning(service)
+  }
+
+  /** Describes the workload to other programs, with its spec and its Service's entity. */
+  override get entity(): Output<WorkloadEntity> {
+    return entityOf(this, { spec: this.spec, service: this.serviceEntity() })
+  }
+
+  /** @internal */
+  protected serviceEntity(): Pending<NamespacedResourceEntity | undefined> {
+    return dig(this.optionalService, "entity")
+  }
+
+  /** @internal The plain Pulumi resource. */
+  protected plainResource<T>(): Output<T> {
+    return toOutput(this.#object as Pending<unknown> as Pending<T>)
+  }
+
+  protected override get templateMetadata(): Output<types.output.meta.v1.ObjectMeta> {
+    return toOutput(dig<types.output.meta.v1.ObjectMeta>(this.podTemplate, "metadata"))
+  }
+
+  protected override getTerminalMeta(): Input<UnitTerminal["meta"]> {
+    return toOutput(cross(workloadTerminalMeta, { kind: this.kind, name: nameOf(this) }))
+  }
+
+  /** @internal A patch may own no container, and its terminals then enter the object's first. */
+  protected override async firstContainer(): Pending<string | undefined> {
+    const own = await super.firstContainer()
+    return own.value
+      ? own
+      : dig(this.#object, "spec", ...this.#templatePath, "spec", "containers", "0", "name")
+  }
+}

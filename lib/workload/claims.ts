@@ -1,0 +1,43 @@
+// Reads of the claims that a StatefulSet's controller makes.
+import type { ComponentResource } from "@pulumi/pulumi"
+import { runtime } from "@pulumi/pulumi"
+import type { Namespace } from "../kinds/namespace"
+import { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
+import { statefulSetClaims } from "../native"
+import { cross } from "../runtime/bridge"
+import { childOptions } from "../runtime/component"
+import { dig, pick } from "../runtime/inputs"
+import { nameOf, onceCreated } from "../runtime/live"
+import { leaveOut } from "../runtime/preview"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import type { WorkloadParts } from "./lifecycle"
+
+const DECIDING = ["replicas", "ordinals", "volumeClaimTemplates"]
+
+/** Reads every claim of `set`. A preview lists one that is yet to be made, and does not read it. */
+export async function readClaims(
+  set: ComponentResource,
+  { name, args, opts, mode, about, object, namespace }: WorkloadParts,
+): Pending<PersistentVolumeClaim[]> {
+  const [live, running, uid] = await Promise.all([
+    dig(object, "spec"),
+    onceCreated(set, "status", "replicas"),
+    onceCreated(set, "metadata", "uid"),
+  ])
+  const spec = pick(live.known || mode !== "create" ? live : args, ...DECIDING)
+  const request = { name, objectName: nameOf(set), spec, running: running.known ? running : undefined }
+  // Their names are in URNs, whatever secret the spec holds elsewhere.
+  const claims = (await cross(statefulSetClaims, request, { about })).revealed()
+  if (!claims.known) leaveOut(`the claims of ${about}`)
+
+  const home = toOutput(namespace as Pending<Namespace>)
+  return claims.map(all =>
+    all.map(claim => {
+      const exists = uid.known && !(claim.isAwaited && runtime.isDryRun())
+      const id = new Settled(claim.name)
+      const read = { name: toOutput(exists ? id : id.asUnknown<string>()), namespace: home }
+      return PersistentVolumeClaim.get(claim.resourceName, read, childOptions(opts, set))
+    }),
+  )
+}

@@ -1,0 +1,114 @@
+// Building blocks for a program's own kinds of workload.
+import type { types } from "@pulumi/kubernetes"
+import type { ComponentResource, ComponentResourceOptions, Input, Output, Unwrap } from "@pulumi/pulumi"
+import type { Service } from "../kinds/service"
+import { generatedPod, podLabels } from "../native"
+import type { NetworkPolicy } from "../policy/network-policy"
+import { cross } from "../runtime/bridge"
+import { keepsRunning } from "../runtime/component"
+import { argumentsOf, dig, pick, settle } from "../runtime/inputs"
+import { namespacedSite } from "../runtime/namespaced"
+import { clusterFacts } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import type { Container, WorkloadArgs, WorkloadRoute, WorkloadServiceArgs } from "./arguments"
+import { containersOf, podArguments, referToSource } from "./containers"
+import { impliedPolicy, impliedServiceOf, NAME_LABEL } from "./implied"
+
+/** The arguments of a workload that a kind of its own must keep out of its `spec`, among others. */
+export const workloadExtraArgs = ["name", "namespace", "metadata", "container", "containers"] as const
+
+/** `workloadExtraArgs`, for a workload that can have a Service. */
+export const workloadServiceExtraArgs = [...workloadExtraArgs, "service", "route", "routes"] as const
+
+/** What a workload's arguments imply. */
+export type WorkloadComponents = {
+  /** The labels that find its pods. A patch has none. */
+  labels: Record<string, Input<string>> | undefined
+  /** The containers as they were given, resolved but not mapped. */
+  containers: Output<Unwrap<Container>[]>
+  /** The volumes that they declare, without a TUN device's. */
+  volumes: Output<types.input.core.v1.Volume[]>
+  /** The spec of `podTemplate`. */
+  podSpec: Output<types.input.core.v1.PodSpec>
+  /** The generated pod template. No field of the arguments is merged over it. */
+  podTemplate: Output<types.input.core.v1.PodTemplateSpec>
+  /** The policy that the arguments ask for, if any. */
+  networkPolicy: Output<NetworkPolicy | undefined>
+}
+
+/** What the arguments of a workload that can have a Service imply. */
+export type WorkloadServiceComponents = WorkloadComponents & {
+  /** The Service that they ask for, if any. */
+  service: Output<Service | undefined>
+  /** The routes that they ask for. */
+  routes: Output<WorkloadRoute[]>
+}
+
+function plan(
+  name: string,
+  given: WorkloadServiceArgs,
+  parent: () => ComponentResource,
+  opts: ComponentResourceOptions | undefined,
+  isForPatch = false,
+) {
+  const about = `Workload ${JSON.stringify(name)}`
+  const args = argumentsOf(about, given)
+  const draft = {
+    name,
+    args,
+    opts,
+    about,
+    self: () => Promise.resolve().then(parent),
+    ...namespacedSite(args, about),
+  }
+  const template = (args as { template?: unknown }).template
+  const request = { name, labels: pick(dig(template, "metadata", "labels"), NAME_LABEL) }
+  const labels = isForPatch ? undefined : cross(podLabels, request, { about })
+
+  const cluster = clusterFacts(draft.cluster, "quirks")
+  const pod = cross(
+    generatedPod,
+    { name, args: podArguments(args), labels, cluster },
+    { about, refer: referToSource },
+  )
+  const part = <T>(...path: string[]): Output<T> => toOutput(dig<T>(pod, ...path))
+  const components: WorkloadComponents = {
+    labels:
+      labels &&
+      (template ? { [NAME_LABEL]: toOutput(dig<string>(labels, NAME_LABEL)) } : podLabels({ name })),
+    containers: toOutput(settle(containersOf(args, "container")) as Pending<Unwrap<Container>[]>),
+    volumes: part("volumes"),
+    podSpec: part("template", "spec"),
+    podTemplate: part("template"),
+    networkPolicy: toOutput(keepsRunning(impliedPolicy(draft, labels))),
+  }
+  return { draft, labels, components }
+}
+
+/**
+ * The pod template that `args` imply, and their NetworkPolicy, which this registers. `parent` is called
+ * later, so it may return a `this` that is still being constructed.
+ */
+export function getWorkloadComponents(
+  name: string,
+  args: WorkloadArgs,
+  parent: () => ComponentResource,
+  opts: ComponentResourceOptions | undefined,
+  isForPatch?: boolean,
+): WorkloadComponents {
+  return plan(name, args, parent, opts, isForPatch).components
+}
+
+/** `getWorkloadComponents`, and the Service that `args` ask for, which this registers too. */
+export function getWorkloadServiceComponents(
+  name: string,
+  args: WorkloadServiceArgs,
+  parent: () => ComponentResource,
+  opts: ComponentResourceOptions | undefined,
+  isForPatch?: boolean,
+): WorkloadServiceComponents {
+  const { draft, labels, components } = plan(name, args, parent, opts, isForPatch)
+  const service = toOutput(keepsRunning(impliedServiceOf(draft, labels)))
+  return { ...components, service, routes: toOutput(new Settled<WorkloadRoute[]>([])) }
+}

@@ -1,0 +1,64 @@
+// A workload whose kind is known only once its arguments have resolved.
+import type { CustomResourceOptions } from "@pulumi/pulumi"
+import type { NamespacedResourceEntity, WorkloadKind } from "../native"
+import { genericWorkloadArguments, workloadKind } from "../native"
+import { cross } from "../runtime/bridge"
+import { keepsRunning } from "../runtime/component"
+import type { Source } from "../runtime/inputs"
+import { argumentsOf, omit, peel, pick } from "../runtime/inputs"
+import { leaveOut } from "../runtime/preview"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
+import { spread, withSlots } from "../runtime/slots"
+import type { GenericWorkloadArgs } from "./arguments"
+import type { Workload } from "./workload"
+
+type Options = CustomResourceOptions | undefined
+
+interface GenericKind {
+  create(name: string, args: never, opts: Options): Workload
+  patchEntity(name: string, args: never, entity: Source<NamespacedResourceEntity>, opts: Options): Workload
+}
+
+// The kinds extend `Workload`, so it cannot import them.
+const kinds = new Map<WorkloadKind, GenericKind>()
+
+/** Called by each kind when it loads. */
+export function addGenericKind(name: WorkloadKind, kind: GenericKind): void {
+  kinds.set(name, kind)
+}
+
+/** `Workload.createOrPatchGeneric`. */
+export function createOrPatchGeneric(
+  name: string,
+  args: GenericWorkloadArgs,
+  opts: Options,
+): Pending<Workload> {
+  return keepsRunning(register(name, argumentsOf(`Workload ${JSON.stringify(name)}`, args), opts))
+}
+
+async function register(
+  name: string,
+  args: GenericWorkloadArgs & { cluster?: unknown },
+  opts: Options,
+): Pending<Workload> {
+  const about = `Workload ${JSON.stringify(name)}`
+  const { namespace, cluster, defaultType } = args
+  const [existing, own] = await Promise.all([
+    peel(args.existing),
+    spread(omit(args, ["namespace", "cluster", "existing"])),
+  ])
+  const kind = await cross(workloadKind, { existing: pick(existing, "kind", "type"), defaultType }, { about })
+  if (!kind.known) {
+    leaveOut(about)
+    return kind.revealed().asUnknown()
+  }
+
+  const lifecycle = kinds.get(kind.value) as GenericKind
+  const merged = withSlots<never, object>(genericWorkloadArguments, { kind: kind.value, args: own })
+  const whole = { ...merged, namespace, cluster } as never
+  const entity = existing as Settled<NamespacedResourceEntity>
+  return new Settled(
+    existing.value ? lifecycle.patchEntity(name, whole, entity, opts) : lifecycle.create(name, whole, opts),
+  )
+}

@@ -1,0 +1,41 @@
+import type { ResourceTransform } from "@pulumi/pulumi"
+import type { WorkloadKind } from "../native"
+import { podTemplatePath } from "../native"
+import { chain, isWrapped } from "../runtime/inputs"
+import { toOutput } from "../runtime/settled"
+import type { Scheduling } from "./arguments"
+
+const WORKLOAD_TYPE = /^kubernetes:(?:apps\/v1:(Deployment|StatefulSet|DaemonSet)|batch\/v1:(Job|CronJob))$/
+
+function podSpecPath(type: string): string[] | undefined {
+  if (type === "kubernetes:core/v1:Pod") return ["spec"]
+  const [, apps, batch] = WORKLOAD_TYPE.exec(type) ?? []
+  const kind = (apps ?? batch) as WorkloadKind | undefined
+  return kind && ["spec", ...podTemplatePath(kind), "spec"]
+}
+
+/** A copy of `value` with `members` set at `path`. A level that is secret or unknown arrives as an Output. */
+function setAt(value: unknown, path: string[], members: object): unknown {
+  if (isWrapped(value)) return toOutput(chain(value, resolved => setAt(resolved, path, members)))
+  const object = value as Record<string, unknown> | undefined
+  const [key, ...deeper] = path
+  return { ...object, ...(key === undefined ? members : { [key]: setAt(object?.[key], deeper, members) }) }
+}
+
+/**
+ * A transform for `opts.transforms`, such as a chart's. It replaces each defined member of `scheduling` in
+ * every Pod and workload, and leaves patches and other types alone.
+ */
+export function createSchedulingTransform({
+  affinity,
+  nodeSelector,
+  tolerations,
+}: Scheduling): ResourceTransform {
+  const given = Object.entries({ affinity, nodeSelector, tolerations }).filter(
+    ([, value]) => value !== undefined,
+  )
+  return ({ type, props, opts }) => {
+    const path = podSpecPath(type)
+    return path && { props: setAt(props, path, Object.fromEntries(given)) as typeof props, opts }
+  }
+}

@@ -1,0 +1,79 @@
+//! All that tells the five kinds apart.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::entity::EntityRef;
+use crate::error::quote;
+use crate::json::{Object, from_value, member, object_at};
+use crate::{ErrorCode, Result};
+
+/// The kinds of workload.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub enum WorkloadKind {
+    /// Interchangeable pods.
+    Deployment,
+    /// Pods with names and claims of their own.
+    StatefulSet,
+    /// A pod on each node.
+    DaemonSet,
+    /// Pods that run to their end.
+    Job,
+    /// A Job on a schedule.
+    CronJob,
+}
+
+impl WorkloadKind {
+    /// The kind of an `existing` entity if there is one, else the kind that is named.
+    pub fn choose(existing: &Value, default: &Value) -> Result<Self> {
+        let older = || EntityRef::type_of(existing).map(|(_, kind)| kind.into());
+        let (key, name) = match existing {
+            Value::Null => ("defaultType", default.clone()),
+            _ => ("existing.kind", member(existing, "kind").cloned().or_else(older).unwrap_or_default()),
+        };
+        from_value(name.clone()).map_err(|_| {
+            let name = quote(name.as_str().unwrap_or_default());
+            let message = format!("{name} is not Deployment, StatefulSet, DaemonSet, Job or CronJob");
+            ErrorCode::InvalidArgument.error(message).at(key)
+        })
+    }
+
+    /// Where the pod template is in the `spec`.
+    pub fn template_path(self) -> &'static [&'static str] {
+        match self {
+            Self::CronJob => &["jobTemplate", "spec", "template"],
+            _ => &["template"],
+        }
+    }
+
+    /// Whether its pods run to an end. Those of the other kinds are kept running, and found by a selector.
+    pub(super) fn is_batch(self) -> bool {
+        matches!(self, Self::Job | Self::CronJob)
+    }
+
+    /// Its entry in the arguments of `createOrPatchGeneric`.
+    pub(super) fn generic_key(self) -> &'static str {
+        match self {
+            Self::Deployment => "deployment",
+            Self::StatefulSet => "statefulSet",
+            Self::DaemonSet => "daemonSet",
+            Self::Job => "job",
+            Self::CronJob => "cronJob",
+        }
+    }
+
+    /// A `spec` with nothing but this pod template.
+    pub(super) fn spec_around(self, template: Value) -> Value {
+        let wrap = |inner, key: &&str| Object::from_iter([((*key).to_owned(), inner)]).into();
+        self.template_path().iter().rev().fold(template, wrap)
+    }
+
+    pub(super) fn template_in(self, spec: &Value) -> &Value {
+        self.template_path().iter().fold(spec, |value, key| &value[key])
+    }
+
+    /// The object at `path` within the pod template, made where it is absent.
+    pub(super) fn in_template<'a>(self, spec: &'a mut Object, path: &[&str]) -> Result<&'a mut Object> {
+        object_at(spec, &[self.template_path(), path].concat())
+    }
+}

@@ -1,0 +1,25 @@
+//! Workloads: containers, pod templates, the five kinds, and what they imply.
+//!
+//! Every kind takes one path, and differs only by its row in [`WorkloadKind`].
+
+mod claims;
+mod container;
+mod environment;
+mod generic;
+mod implied_service;
+mod kind;
+mod pod;
+mod spec;
+mod terminal;
+mod volume;
+
+pub use claims::{Claim, ClaimsRequest, stateful_set_claims};
+pub use container::{ContainerRequest, map_container, map_mount};
+pub use environment::{map_environment, map_source};
+pub use generic::{GenericRequest, generic_arguments};
+pub use implied_service::{ImpliedServiceRequest, implied_service, take_given_service};
+pub use kind::WorkloadKind;
+pub use pod::{GeneratedPod, PodRequest, fallback_name, generated_pod, owned_template};
+pub use spec::{OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels, pod_selector, workload_spec};
+pub use terminal::{TerminalRequest, terminal_meta, workload_terminal};
+pub use volume::map_volume;

@@ -1,0 +1,118 @@
+//! The `spec` of a workload.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::WorkloadKind;
+use super::pod::{keep_owned, merge_namesakes, take_pod};
+use crate::entity::Cluster;
+use crate::error::Locate;
+use crate::json::{Fields, Object, from_value, merge, null_as_default};
+use crate::manifest::COMMON_ARGUMENTS;
+use crate::{ErrorCode, Result};
+
+const NAME_LABEL: &str = "app.kubernetes.io/name";
+/// The arguments for what a workload implies, which never reach its own manifest.
+const IMPLIED_ARGUMENTS: [&str; 5] = ["terminal", "networkPolicy", "service", "route", "routes"];
+
+/// A workload's arguments.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkloadRequest {
+    kind: WorkloadKind,
+    /// The Pulumi name, which labels and containers follow even when the object has another.
+    name: String,
+    args: Fields,
+    #[serde(default, deserialize_with = "null_as_default")]
+    cluster: Cluster,
+    #[serde(default, deserialize_with = "null_as_default")]
+    patch: bool,
+    /// The name of a StatefulSet's implied Service.
+    service_name: Option<String>,
+}
+
+/// The label that a workload's selector, Service and policy find its pods by.
+///
+/// `given` is the labels of the caller's pod template, which may override it.
+pub fn pod_labels(name: &str, given: &Value) -> Result<Value> {
+    let own: Option<String> =
+        from_value(given[NAME_LABEL].clone()).at(NAME_LABEL).at("template.metadata.labels")?;
+    Ok(json!({ NAME_LABEL: own.as_deref().unwrap_or(name) }))
+}
+
+/// A selector of the pods with all of `labels`. None is refused, since it would select every pod.
+pub fn pod_selector(labels: &Value) -> Result<Value> {
+    if labels.as_object().is_none_or(Object::is_empty) {
+        return Err(ErrorCode::InvalidArgument.error("its pods have no labels to select them by; add one"));
+    }
+    Ok(json!({ "matchLabels": labels }))
+}
+
+/// The members of a Highstate unit's `args.scheduling` that a pod has.
+pub(super) fn scheduling_of(args: &Fields) -> Result<Object> {
+    let unit: Fields = args.peek("args")?.unwrap_or_default();
+    let mut scheduling: Object = unit.peek("scheduling").at("args")?.unwrap_or_default();
+    scheduling.retain(|key, _| matches!(key.as_str(), "affinity" | "nodeSelector" | "tolerations"));
+    Ok(scheduling)
+}
+
+/// The generated pod template and selector, with the caller's own fields merged over them.
+pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
+    let WorkloadRequest { kind, name, mut args, cluster, patch, service_name } = request;
+    let scheduling = if kind.is_batch() { Object::new() } else { scheduling_of(&args)? };
+    args.discard(&[&COMMON_ARGUMENTS[..], &IMPLIED_ARGUMENTS, &["args"]].concat());
+    let pod = take_pod(&name, &mut args, &cluster)?;
+    let own = Value::Object(args.rest());
+
+    let labels =
+        (!patch).then(|| pod_labels(&name, &kind.template_in(&own)["metadata"]["labels"])).transpose()?;
+    let mut generated = pod.into_template(labels.as_ref());
+    if kind.is_batch() && !patch {
+        generated["spec"]["restartPolicy"] = "Never".into();
+    }
+    let mut spec = kind.spec_around(generated.clone());
+    if let Some(labels) = labels.filter(|_| !kind.is_batch()) {
+        spec["selector"] = pod_selector(&labels)?;
+    }
+    if let (WorkloadKind::StatefulSet, false, Some(service_name)) = (kind, patch, service_name) {
+        spec["serviceName"] = service_name.into();
+    }
+    merge(&mut spec, own);
+
+    let job_or_self = if kind == WorkloadKind::CronJob { &spec["jobTemplate"]["spec"] } else { &spec };
+    let selected = job_or_self["selector"]["matchLabels"].as_object().filter(|_| !patch).cloned();
+    let mut spec = Fields::new(spec)?.rest();
+    if let Some(selected) = selected {
+        fill_in(kind.in_template(&mut spec, &["metadata", "labels"])?, selected);
+    }
+    let pod = kind.in_template(&mut spec, &["spec"])?;
+    merge_namesakes(pod);
+    fill_in(pod, scheduling);
+    if patch {
+        keep_owned(pod, &generated);
+    }
+    Ok(spec)
+}
+
+/// Sets each member that `object` does not have yet.
+fn fill_in(object: &mut Object, members: Object) {
+    for (key, value) in members {
+        if object.get(&key).is_none_or(Value::is_null) {
+            object.insert(key, value);
+        }
+    }
+}
+
+/// A patched workload's whole `spec`, and the `spec` that the patch sent.
+#[derive(Debug, Deserialize)]
+pub struct OwnedSpecRequest {
+    kind: WorkloadKind,
+    live: Object,
+    sent: Value,
+}
+
+/// The whole `spec`, with only the patch's own containers.
+pub fn owned_spec(OwnedSpecRequest { kind, mut live, sent }: OwnedSpecRequest) -> Result<Object> {
+    keep_owned(kind.in_template(&mut live, &["spec"])?, kind.template_in(&sent));
+    Ok(live)
+}
