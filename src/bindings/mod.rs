@@ -13,5 +13,6 @@ pub mod manifest;
 pub mod network;
 pub mod policy;
 mod runtime;
+pub mod script;
 pub mod testing;
 pub mod workload;

@@ -1,0 +1,135 @@
+//! The effective environment of a bundle: those that it was given, merged in order.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::distribution::Distribution;
+use crate::error::Locate;
+use crate::json::{Fields, Object, from_value, merge, to_value};
+use crate::network::{Endpoint, is_complete};
+use crate::{Error, Result};
+
+/// Values by file name, in the order that JavaScript lists the keys of an object.
+pub type Named<T> = IndexMap<String, T>;
+
+/// A member of `files`.
+pub enum File {
+    Text(String),
+    /// A function, which the caller holds in this slot.
+    Program(u64),
+}
+
+/// What was given. The default image and the mirrors are not in it, so no `null` can clear them.
+pub struct Environment {
+    pub distribution: Distribution,
+    pub system: System,
+    pub setup_scripts: Named<String>,
+    pub cleanup_scripts: Named<String>,
+    pub files: Named<File>,
+    pub volumes: Vec<Value>,
+    pub volume_mounts: Vec<Value>,
+    pub variables: Object,
+    pub endpoints: Vec<Value>,
+}
+
+/// The part of an environment that is for one distribution.
+#[derive(Default)]
+pub struct System {
+    pub image: Option<String>,
+    pub pre_install_packages: Vec<String>,
+    pub pre_install_scripts: Named<String>,
+    pub packages: Vec<String>,
+    pub endpoints: Vec<Value>,
+}
+
+impl Environment {
+    /// Takes `distribution` and the `environment` pair from a bundle's arguments.
+    pub fn take(args: &mut Fields) -> Result<Self> {
+        let distribution = args.require("distribution")?;
+        // Each is read alone first, so that an error names the one at fault.
+        let layers = args.pair("environment", |layer| {
+            let layer = if layer.is_null() { json!({}) } else { layer };
+            Self::read(layer.clone(), distribution).map(|_| layer)
+        })?;
+        let mut effective = json!({});
+        for layer in layers {
+            forget_replaced_variables(&mut effective, &layer);
+            merge(&mut effective, layer);
+        }
+        Self::read(effective, distribution)
+    }
+
+    fn read(value: Value, distribution: Distribution) -> Result<Self> {
+        let mut fields = Fields::new(value)?;
+        let mut variables: Object = fields.take("environment")?.unwrap_or_default();
+        variables.retain(|_, variable| !variable.is_null());
+        Ok(Self {
+            distribution,
+            system: fields.take_with(distribution.key(), System::read)?.unwrap_or_default(),
+            setup_scripts: take_named(&mut fields, "setupScripts", from_value)?,
+            cleanup_scripts: take_named(&mut fields, "cleanupScripts", from_value)?,
+            files: take_named(&mut fields, "files", file)?,
+            volumes: fields.list("volumes", Ok)?,
+            volume_mounts: fields.list("volumeMounts", Ok)?,
+            variables,
+            endpoints: fields.list("allowedEndpoints", endpoint)?,
+        })
+    }
+}
+
+impl System {
+    fn read(value: Value) -> Result<Self> {
+        let mut fields = Fields::new(value)?;
+        Ok(Self {
+            image: fields.take("image")?,
+            pre_install_packages: fields.list("preInstallPackages", package)?,
+            pre_install_scripts: take_named(&mut fields, "preInstallScripts", from_value)?,
+            packages: fields.list("packages", package)?,
+            endpoints: fields.list("allowedEndpoints", endpoint)?,
+        })
+    }
+}
+
+/// Merged by key, two references would become one variable with two sources.
+fn forget_replaced_variables(earlier: &mut Value, later: &Value) {
+    let Some(Value::Object(variables)) = earlier.get_mut("environment") else { return };
+    for (name, variable) in variables {
+        if later["environment"].get(name).is_some() {
+            *variable = Value::Null;
+        }
+    }
+}
+
+fn take_named<T>(fields: &mut Fields, key: &str, parse: fn(Value) -> Result<T>) -> Result<Named<T>> {
+    let given: Object = fields.take(key)?.unwrap_or_default();
+    let mut named = Named::new();
+    for (name, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
+        let parsed = parse(value).at(&name).at(key)?;
+        named.insert(name, parsed);
+    }
+    named.sort_by_cached_key(|name, _| array_index(name).unwrap_or(u32::MAX));
+    Ok(named)
+}
+
+/// JavaScript lists such keys first and ascending, whenever they were added.
+fn array_index(key: &str) -> Option<u32> {
+    key.parse().ok().filter(|index: &u32| index.to_string() == key)
+}
+
+fn file(value: Value) -> Result<File> {
+    match value["$slot"].as_u64() {
+        Some(slot) => Ok(File::Program(slot)),
+        None => from_value(value).map(File::Text),
+    }
+}
+
+fn package(value: Value) -> Result<String> {
+    let entry: String = from_value(value)?;
+    if entry.contains('\0') { Err(Error::expected("package names with no NUL character")) } else { Ok(entry) }
+}
+
+/// What `parseEndpoint` gives: a complete entity stays as it is.
+pub fn endpoint(value: Value) -> Result<Value> {
+    let parsed = Endpoint::read(&value)?;
+    Ok(if is_complete(&value) { value } else { to_value(parsed) })
+}

@@ -1,0 +1,28 @@
+//! Script bundles: shell scripts in a ConfigMap, and the container that runs them.
+//!
+//! Each property of a bundle is a rule of its own, so that a caller can send it only what it reads. A
+//! Pulumi resource arrives as `{ "$slot": n }`, and comes back as that.
+
+mod bundle;
+mod container;
+mod data;
+mod distribution;
+mod environment;
+mod program;
+mod text;
+
+pub use bundle::{
+    bundle_endpoints, bundle_image, bundle_mounts, bundle_programs, bundle_variables, bundle_volumes,
+};
+pub use container::container_field;
+pub use data::bundle_data;
+pub use distribution::empty_environment;
+
+/// Where a container finds the files of its bundle.
+const FOLDER: &str = "/scripts";
+/// The file that a container starts with.
+const ENTRYPOINT: &str = "entrypoint.sh";
+
+fn path_of(key: &str) -> String {
+    format!("{FOLDER}/{key}")
+}
