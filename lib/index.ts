@@ -25,6 +25,9 @@ export {
   exposableWorkloadExtraArgs,
   getExposableWorkloadComponents,
 } from "./deprecated/workloads"
+} from "./deprecated"
+export type { ScriptProgram } from "./deprecated/scripting"
+export { functionScriptImages } from "./deprecated/scripting"
 export { images } from "./images"
 export type {
   CertificateArgs,
@@ -106,6 +109,7 @@ export type {
   Network,
   NetworkPolicyPort,
   ResourceEntity,
+  ScriptDistribution,
   ServiceEndpoint,
   ServiceEntity,
   Subnet,
@@ -151,6 +155,16 @@ export { NativeNetworkPolicy, networkPolicyMediator } from "./policy/backends"
 export { NetworkPolicy } from "./policy/network-policy"
 export { getProvider, getProviderAsync } from "./runtime/provider"
 export { NamespacedResource, Resource } from "./runtime/resource"
+export type { ScriptBundleArgs } from "./scripting/bundle"
+export { ScriptBundle } from "./scripting/bundle"
+export type { ScriptContainer } from "./scripting/container"
+export { createScriptContainer } from "./scripting/container"
+export type {
+  DistributionEnvironment,
+  ResolvedScriptEnvironment,
+  ScriptEnvironment,
+} from "./scripting/environment"
+export { emptyScriptEnvironment } from "./scripting/environment"
 export type {
   Container,
   ContainerEnvironment,

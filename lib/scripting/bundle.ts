@@ -1,0 +1,82 @@
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import { output } from "@pulumi/pulumi"
+import { images } from "../images"
+import type { InputArray, ScopedResourceArgs } from "../kinds/common"
+import { ConfigMap } from "../kinds/config-map"
+import type { L3Endpoint, ScriptDistribution, ScriptRequest } from "../native"
+import { scriptEndpoints, scriptImage, scriptMounts, scriptVariables, scriptVolumes } from "../native"
+import { Component, childOptions } from "../runtime/component"
+import { refusal } from "../runtime/errors"
+import { snapshot } from "../runtime/inputs"
+import { nameOf } from "../runtime/live"
+import { toOutput } from "../runtime/settled"
+import type { ContainerEnvironment, ContainerVolumeMount, WorkloadVolume } from "../workload/arguments"
+import { dataOf } from "./data"
+import type { ScriptEnvironment } from "./environment"
+import { partOf, within } from "./parts"
+import { findPrograms } from "./programs"
+import { crossWithSlots } from "./slots"
+
+/** The arguments of a `ScriptBundle`. `name` and `metadata` are those of its ConfigMap. */
+export type ScriptBundleArgs = ScopedResourceArgs & {
+  /** What the image is based on. Only this distribution's part of each environment is used. */
+  distribution: ScriptDistribution
+  /** One environment, placed before `environments`. */
+  environment?: Input<ScriptEnvironment>
+  /** Merged in order: lists append, and a later file, image or variable replaces an earlier one. */
+  environments?: InputArray<ScriptEnvironment>
+}
+
+/** Scripts in a ConfigMap, with an entrypoint that installs packages, sets up, runs one and cleans up. */
+export class ScriptBundle extends Component {
+  /** What the image is based on. */
+  readonly distribution: ScriptDistribution
+  /** Holds the files. */
+  readonly configMap: Output<ConfigMap>
+  /** The image that the scripts run in. */
+  readonly image: Output<string>
+  /** The variables of all environments. */
+  readonly environment: Output<ContainerEnvironment>
+  /** The volumes of all environments, then that of the ConfigMap. */
+  readonly volumes: Output<WorkloadVolume[]>
+  /** The mounts of all environments, then that of the ConfigMap at `/scripts`. */
+  readonly volumeMounts: Output<ContainerVolumeMount[]>
+  /** The endpoints of all environments, then those of the distribution. */
+  readonly allowedEndpoints: Output<L3Endpoint[]>
+
+  constructor(name: string, args: ScriptBundleArgs, opts?: ComponentResourceOptions) {
+    const about = `ScriptBundle ${JSON.stringify(name)}`
+    if (typeof args !== "object" || args === null) throw refusal(`${about}: expected an object of arguments`)
+    if (typeof args.distribution !== "string")
+      throw refusal(`${about}: distribution: expected alpine or ubuntu, as a plain string`)
+    super("highstate:k8s:ScriptBundle", name, opts)
+
+    const { distribution, environment, environments, ...scope } = args
+    const pair = snapshot({ environment, environments })
+    const programs = findPrograms(pair, distribution, about)
+    const hasPrograms = programs.then(found => found.length > 0)
+    const data = toOutput(dataOf(pair, distribution, programs, about))
+    const configMap = ConfigMap.create(name, { ...scope, data }, childOptions(opts, this))
+
+    /** What `rule` makes of the field `key`, of each environment and of its part for the distribution. */
+    const property = <T, More>(
+      rule: (request: ScriptRequest & More) => unknown,
+      key: string,
+      more = {},
+    ): Output<T> => {
+      const part = partOf(pair, it => ({
+        [key]: it[key],
+        [distribution]: within(it[distribution], own => ({ [key]: own[key] })),
+      }))
+      return toOutput(crossWithSlots(rule, { distribution, hasPrograms, ...part, ...more } as never, about))
+    }
+
+    this.distribution = distribution
+    this.configMap = output(configMap)
+    this.image = property(scriptImage, "image", { defaultImage: images[distribution]?.image })
+    this.environment = property(scriptVariables, "environment")
+    this.volumes = property(scriptVolumes, "volumes", { configMapName: nameOf(configMap) })
+    this.volumeMounts = property(scriptMounts, "volumeMounts", { configMap })
+    this.allowedEndpoints = property(scriptEndpoints, "allowedEndpoints")
+  }
+}

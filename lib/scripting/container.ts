@@ -1,0 +1,55 @@
+import type { Input, Output } from "@pulumi/pulumi"
+import type { ScriptContainerRequest } from "../native"
+import { scriptContainerField } from "../native"
+import { refusal } from "../runtime/errors"
+import { chain, dig, settle, snapshot } from "../runtime/inputs"
+import type { Pending } from "../runtime/settled"
+import { toOutput } from "../runtime/settled"
+import type { Container } from "../workload/arguments"
+import { ScriptBundle } from "./bundle"
+import { eachValue } from "./parts"
+import { crossWithSlots } from "./slots"
+
+const ABOUT = "createScriptContainer"
+
+/** A container that runs a script of a bundle. Its `args` are passed to that script. */
+export type ScriptContainer = Container & {
+  /** Supplies the image, variables, volumes and endpoints. The container's own win, or follow. */
+  bundle: Input<ScriptBundle>
+  /** The script to run: a key of the bundle's `files`. Words after a blank are its first arguments. */
+  main: Input<string>
+}
+
+/** A container, for any workload, that runs `main` through the bundle's entrypoint. */
+export function createScriptContainer(options: ScriptContainer): Output<Container> {
+  if (typeof options !== "object" || options === null)
+    throw refusal(`${ABOUT}: expected an object of options`)
+  const { bundle: given, main, ...own } = snapshot(options)
+  const bundle = chain(given, it => {
+    if (it instanceof ScriptBundle) return it
+    throw refusal(`${ABOUT}: bundle: expected a ScriptBundle`)
+  })
+
+  // Each crosses alone, so that a preview that lacks one variable still has the endpoints.
+  const field = (
+    key: ScriptContainerRequest["field"],
+    read: object = { [key]: own[key] },
+  ): Pending<unknown> =>
+    crossWithSlots(
+      scriptContainerField,
+      { field: key, bundle: { [key]: dig(bundle, key) }, options: read },
+      ABOUT,
+    )
+
+  const container = {
+    ...own,
+    image: field("image"),
+    command: field("command", { command: own.command, main }),
+    volumes: field("volumes"),
+    volumeMounts: field("volumeMounts"),
+    allowedEndpoints: field("allowedEndpoints"),
+    // JSON would drop an `undefined`, which here removes a variable.
+    environment: field("environment", { environment: eachValue(own.environment, value => value ?? null) }),
+  }
+  return toOutput(settle<unknown>(container, { partial: true }) as Pending<Container>)
+}
