@@ -614,6 +614,66 @@ export type PolicyBackendChoice = {
   builtIn?: PolicyBackend
 }
 
+/** What the image of a script bundle is based on. It decides how packages are installed. */
+export type ScriptDistribution = "alpine" | "ubuntu"
+
+/** Stands for a resource or a function that the caller holds. It comes back unchanged. */
+export type Slot = { $slot: number }
+
+/** A `DistributionEnvironment` as plain data. */
+export type DistributionArguments = {
+  image?: string
+  preInstallPackages?: string[]
+  preInstallScripts?: Record<string, string>
+  packages?: string[]
+  allowedEndpoints?: InputEndpoint[]
+}
+
+/** A `ScriptEnvironment` as plain data. */
+export type ScriptEnvironmentArguments = {
+  alpine?: DistributionArguments
+  ubuntu?: DistributionArguments
+  setupScripts?: Record<string, string>
+  cleanupScripts?: Record<string, string>
+  /** A slot stands for a function. */
+  files?: Record<string, string | Slot>
+  volumes?: OtherFields[]
+  volumeMounts?: OtherFields[]
+  environment?: OtherFields
+  allowedEndpoints?: InputEndpoint[]
+}
+
+/** A script environment with every field at its default. */
+export type ScriptEnvironmentDefaults = Record<ScriptDistribution, Required<DistributionArguments>> &
+  Record<"setupScripts" | "cleanupScripts" | "files" | "environment", Record<string, never>> &
+  Record<"volumes" | "volumeMounts" | "allowedEndpoints", never[]>
+
+/** A bundle's arguments. The environments need hold only what the rule at hand reads. */
+export type ScriptRequest = {
+  distribution: ScriptDistribution
+  environment?: ScriptEnvironmentArguments
+  environments?: ScriptEnvironmentArguments[]
+  /** Whether `scriptPrograms` found a function. It changes the image, volumes, mounts and endpoints. */
+  hasPrograms?: boolean
+}
+
+/** A bundle whose files are wanted. */
+export type ScriptDataRequest = ScriptRequest & {
+  /** The text of each file that is a function, by file name. */
+  programs?: Record<string, string>
+  /** The text of the `package.json` that lists what those import. */
+  packageJson?: string
+}
+
+/** A script container, one of whose fields is wanted. */
+export type ScriptContainerRequest = {
+  field: "image" | "command" | "volumes" | "volumeMounts" | "allowedEndpoints" | "environment"
+  /** The bundle's property of that name. */
+  bundle?: OtherFields
+  /** The container's own field of that name, and `main` for the command. A variable of `null` is removed. */
+  options?: OtherFields
+}
+
 /** A Kubernetes object, or the manifest for one. */
 export type Manifest = {
   apiVersion: string
@@ -922,6 +982,33 @@ export declare function scopeKubeconfig(request: { kubeconfig: string; user: str
 
 /** A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type. */
 export declare function scopeRules(request: { rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }): RbacRule[]
+
+/** One field of a script container, from its bundle and its own options. */
+export declare function scriptContainerField(request: ScriptContainerRequest): unknown
+
+/** The `data` of a bundle's ConfigMap: its files, its installers and its entrypoint. */
+export declare function scriptData(request: ScriptDataRequest): Record<string, string>
+
+/** The script environment that holds every default, given the image of each distribution. */
+export declare function scriptDefaults(images: Record<ScriptDistribution, string>): ScriptEnvironmentDefaults
+
+/** What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept. */
+export declare function scriptEndpoints(request: ScriptRequest): L3Endpoint[]
+
+/** A bundle's image: Bun's if it has function scripts, else its environment's, else `defaultImage`. */
+export declare function scriptImage(request: ScriptRequest & { defaultImage?: string }): string
+
+/** A bundle's mounts: its environment's, then that of its ConfigMap. */
+export declare function scriptMounts(request: ScriptRequest & { configMap: Slot | Reference }): OtherFields[]
+
+/** The slot of each function among a bundle's effective files, by file name. */
+export declare function scriptPrograms(request: ScriptRequest): Record<string, number>
+
+/** A bundle's variables. A later one replaces an earlier one whole, and `null` removes it. */
+export declare function scriptVariables(request: ScriptRequest): OtherFields
+
+/** A bundle's volumes: its environment's, then that of its ConfigMap. */
+export declare function scriptVolumes(request: ScriptRequest & { configMapName: string }): OtherFields[]
 
 /** The decoded text under `key` in a Secret's `data`, or `""` if there is none. */
 export declare function secretValue(data: Record<string, string> | undefined, key: string): string

@@ -19,15 +19,14 @@ export {
   ScopedResource,
   withServiceMetadata,
 } from "./deprecated/resources"
+export type { ScriptProgram } from "./deprecated/scripting"
+export { functionScriptImages } from "./deprecated/scripting"
 export type { ExposableWorkloadArgs } from "./deprecated/workloads"
 export {
   ExposableWorkload,
   exposableWorkloadExtraArgs,
   getExposableWorkloadComponents,
 } from "./deprecated/workloads"
-} from "./deprecated"
-export type { ScriptProgram } from "./deprecated/scripting"
-export { functionScriptImages } from "./deprecated/scripting"
 export { images } from "./images"
 export type {
   CertificateArgs,

@@ -175,6 +175,11 @@ export class ClusterAccessScope extends Component {
 
 function bind(binding: Settled<ScopeBinding>, opts: CustomResourceOptions): PulumiResource {
   const { resourceName, metadata, roleRef, subjects } = binding.value
+  const marked = <T>(value: T): Output<T> => toOutput(binding.with(value))
   const Binding = metadata.namespace ? rbac.v1.RoleBinding : rbac.v1.ClusterRoleBinding
-  return new Binding(resourceName, { metadata: toOutput(binding.with(metadata)), roleRef, subjects }, opts)
+  return new Binding(
+    resourceName,
+    { metadata: marked(metadata), roleRef: marked(roleRef), subjects: marked(subjects) },
+    opts,
+  )
 }

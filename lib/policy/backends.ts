@@ -2,17 +2,17 @@
 import { apiextensions, networking } from "@pulumi/kubernetes"
 import type { Resource, ResourceOptions } from "@pulumi/pulumi"
 import { ComponentResource } from "@pulumi/pulumi"
-import type { ImplementationReference, Reference } from "../native"
+import type { ImplementationReference, NormalizedPolicy } from "../native"
 import { normalizeNetworkPolicy } from "../native"
 import { Mediator } from "../platform/mediator"
-import { cross } from "../runtime/bridge"
 import { Component, childOptions } from "../runtime/component"
 import { combine, omit } from "../runtime/inputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
+import { crossWithSlots } from "../runtime/slots"
 import type { NormalizedNetworkPolicyArgs } from "./arguments"
 import type { Policy } from "./manifest"
-import { describe, PolicyManifest, policyCrossing, referToPeer } from "./manifest"
+import { describe, PolicyManifest, policyCrossing } from "./manifest"
 
 /** The contract between `NetworkPolicy` and a package that writes policies for another CNI. */
 export const networkPolicyMediator: Mediator<
@@ -61,28 +61,17 @@ export class CiliumNetworkPolicy extends Component {
 
 /** Normalises the policy and gives it to the package that `ref` names. */
 export function handOff(ref: ImplementationReference, { name, args, cluster }: Policy): Pending<Resource> {
-  // The backend gets the very resources that the program passed.
-  const slots: Resource[] = []
-  const refer = (resource: Resource, key: string): object => ({
-    ...referToPeer(resource, key),
-    $slot: slots.push(resource) - 1,
-  })
-  const restore = (peer: string | Reference): unknown =>
-    typeof peer === "string" ? peer : slots[peer.$slot as number]
-
   const own = { ...omit(args, ["namespace", "cluster"]), description: describe(args) }
   const request = { name, args: own, cluster: clusterFacts(cluster, "id") }
-  const normalized = cross(normalizeNetworkPolicy, request, policyCrossing(name, refer))
-
-  return combine(normalized, { namespace: args.namespace, cluster }, ({ args: policy }, place) => {
-    const [ingressRules, egressRules] = [policy.ingressRules, policy.egressRules].map(rules =>
-      rules.map(rule => ({
-        ...rule,
-        services: rule.services.map(restore),
-        namespaces: rule.namespaces.map(restore),
-      })),
-    )
-    const whole = { ...policy, ingressRules, egressRules, ...place }
-    return networkPolicyMediator.invoke(ref, { name, args: whole as unknown as NormalizedNetworkPolicyArgs })
-  })
+  const normalized: Pending<{ args: NormalizedPolicy }> = crossWithSlots(
+    normalizeNetworkPolicy,
+    request,
+    policyCrossing(name),
+  )
+  return combine(normalized, { namespace: args.namespace, cluster }, (policy, place) =>
+    networkPolicyMediator.invoke(ref, {
+      name,
+      args: { ...policy.args, ...place } as unknown as NormalizedNetworkPolicyArgs,
+    }),
+  )
 }

@@ -69,7 +69,7 @@ export function describe(args: Policy["args"]): unknown {
 }
 
 /** Stands for a Service or a namespace that a rule names. */
-export function referToPeer(resource: Resource, key: string): object {
+function referToPeer(resource: Resource, key: string): object {
   if (!/services?$/i.test(key)) return referTo(resource)
   return referTo(resource, {
     namespace: chosen(resource, "metadata", "namespace"),
@@ -78,9 +78,11 @@ export function referToPeer(resource: Resource, key: string): object {
 }
 
 /** How a policy's rules cross. */
-export function policyCrossing<R extends { warnings: string[] }>(
-  name: string,
-  refer = referToPeer,
-): CrossOptions<R> {
-  return { about: aboutPolicy(name), refer, keepUndefined: true, warningsOf: ({ warnings }) => warnings }
+export function policyCrossing<R extends { warnings: string[] }>(name: string): CrossOptions<R> {
+  return {
+    about: aboutPolicy(name),
+    refer: referToPeer,
+    keepUndefined: true,
+    warningsOf: ({ warnings }) => warnings,
+  }
 }

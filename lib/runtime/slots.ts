@@ -2,9 +2,11 @@
 // `{ $slot: n }`, and is put back wherever the result has that slot.
 import { Resource } from "@pulumi/pulumi"
 import { safeName } from "../native"
+import type { CrossOptions, Request } from "./bridge"
 import { cross } from "./bridge"
 import { isWrapped, peel, settle, snapshot } from "./inputs"
 import { kindOf, nameOf } from "./live"
+import type { Pending } from "./settled"
 import { Settled, toOutput } from "./settled"
 
 /** A slot in a result. With `safeName`, it stands for the safe form of the name that it holds. */
@@ -13,32 +15,58 @@ interface Slot {
   safeName?: boolean
 }
 
+/** The values that one call keeps on this side. */
+class Slots {
+  readonly #indices = new Map<object, number>()
+
+  /** One value always gets one slot, so that a rule can see a repeat. */
+  hold(value: object): Slot {
+    if (!this.#indices.has(value)) this.#indices.set(value, this.#indices.size)
+    return { $slot: this.#indices.get(value) as number }
+  }
+
+  /** `result`, with what `fill` makes of the held value in the place of each slot. */
+  restore<R>(result: unknown, fill = (held: object, _slot: Slot): unknown => held): R {
+    const values = [...this.#indices.keys()]
+    const copy = (value: unknown): unknown => {
+      if (typeof value !== "object" || value === null) return value
+      if (Array.isArray(value)) return value.map(copy)
+      const held = values[(value as Slot).$slot]
+      if (held) return fill(held, value as Slot)
+      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member)]))
+    }
+    return copy(result) as R
+  }
+}
+
 /**
  * Calls `binding` at once, with no Input resolved. A resource is kept whole, or with `refer` crosses as a
  * reference whose name comes back as an Output.
  */
 export function withSlots<T, R>(binding: (request: T) => unknown, request: unknown, refer = false): R {
-  const slots = new Map<object, number>()
+  const slots = new Slots()
   const encoded = snapshot(request, value => {
-    const isResource = Resource.isInstance(value)
-    if (!isResource && !isWrapped(value)) return value
-    if (!slots.has(value)) slots.set(value, slots.size)
-    const slot = { $slot: slots.get(value) }
-    return isResource && refer ? { $ref: kindOf(value), name: slot } : slot
+    if (!Resource.isInstance(value)) return isWrapped(value) ? slots.hold(value) : value
+    return refer ? { $ref: kindOf(value), name: slots.hold(value) } : slots.hold(value)
   })
+  return slots.restore(binding(encoded as T), (held, slot) => {
+    if (!refer || !Resource.isInstance(held)) return held
+    return toOutput(slot.safeName ? cross(safeName, nameOf(held)) : nameOf(held))
+  })
+}
 
-  const held = [...slots.keys()]
-  const restore = (value: unknown): unknown => {
-    if (typeof value !== "object" || value === null) return value
-    if (Array.isArray(value)) return value.map(restore)
-    if (!("$slot" in value))
-      return Object.fromEntries(Object.entries(value).map(([key, it]) => [key, restore(it)]))
-    const slot = value as Slot
-    const original = held[slot.$slot]
-    if (!refer || !Resource.isInstance(original)) return original
-    return toOutput(slot.safeName ? cross(safeName, nameOf(original)) : nameOf(original))
-  }
-  return restore(binding(encoded as T)) as R
+/** `cross`, after which each resource of the request is in the result as the very object that it was. */
+export async function crossWithSlots<Result, T, R>(
+  binding: (request: T) => R,
+  request: Request<T>,
+  options: CrossOptions<R>,
+): Pending<Result> {
+  const slots = new Slots()
+  const refer = (resource: Resource, key: string): object => ({
+    ...(options.refer?.(resource, key) as object),
+    ...slots.hold(resource),
+  })
+  return (await cross(binding, request, { ...options, refer })).map(result => slots.restore<Result>(result))
 }
 
 /**

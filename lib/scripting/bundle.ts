@@ -7,15 +7,15 @@ import type { L3Endpoint, ScriptDistribution, ScriptRequest } from "../native"
 import { scriptEndpoints, scriptImage, scriptMounts, scriptVariables, scriptVolumes } from "../native"
 import { Component, childOptions } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { snapshot } from "../runtime/inputs"
+import { argumentsOf } from "../runtime/inputs"
 import { nameOf } from "../runtime/live"
 import { toOutput } from "../runtime/settled"
+import { crossWithSlots } from "../runtime/slots"
 import type { ContainerEnvironment, ContainerVolumeMount, WorkloadVolume } from "../workload/arguments"
 import { dataOf } from "./data"
 import type { ScriptEnvironment } from "./environment"
 import { partOf, within } from "./parts"
 import { findPrograms } from "./programs"
-import { crossWithSlots } from "./slots"
 
 /** The arguments of a `ScriptBundle`. `name` and `metadata` are those of its ConfigMap. */
 export type ScriptBundleArgs = ScopedResourceArgs & {
@@ -44,15 +44,15 @@ export class ScriptBundle extends Component {
   /** The endpoints of all environments, then those of the distribution. */
   readonly allowedEndpoints: Output<L3Endpoint[]>
 
-  constructor(name: string, args: ScriptBundleArgs, opts?: ComponentResourceOptions) {
+  constructor(name: string, given: ScriptBundleArgs, opts?: ComponentResourceOptions) {
     const about = `ScriptBundle ${JSON.stringify(name)}`
-    if (typeof args !== "object" || args === null) throw refusal(`${about}: expected an object of arguments`)
+    const args = argumentsOf(about, given)
     if (typeof args.distribution !== "string")
       throw refusal(`${about}: distribution: expected alpine or ubuntu, as a plain string`)
     super("highstate:k8s:ScriptBundle", name, opts)
 
     const { distribution, environment, environments, ...scope } = args
-    const pair = snapshot({ environment, environments })
+    const pair = { environment, environments }
     const programs = findPrograms(pair, distribution, about)
     const hasPrograms = programs.then(found => found.length > 0)
     const data = toOutput(dataOf(pair, distribution, programs, about))
@@ -68,7 +68,9 @@ export class ScriptBundle extends Component {
         [key]: it[key],
         [distribution]: within(it[distribution], own => ({ [key]: own[key] })),
       }))
-      return toOutput(crossWithSlots(rule, { distribution, hasPrograms, ...part, ...more } as never, about))
+      return toOutput(
+        crossWithSlots(rule, { distribution, hasPrograms, ...part, ...more } as never, { about }),
+      )
     }
 
     this.distribution = distribution

@@ -2,13 +2,13 @@ import type { Input, Output } from "@pulumi/pulumi"
 import type { ScriptContainerRequest } from "../native"
 import { scriptContainerField } from "../native"
 import { refusal } from "../runtime/errors"
-import { chain, dig, settle, snapshot } from "../runtime/inputs"
+import { argumentsOf, chain, dig, settle } from "../runtime/inputs"
 import type { Pending } from "../runtime/settled"
 import { toOutput } from "../runtime/settled"
+import { crossWithSlots } from "../runtime/slots"
 import type { Container } from "../workload/arguments"
 import { ScriptBundle } from "./bundle"
 import { eachValue } from "./parts"
-import { crossWithSlots } from "./slots"
 
 const ABOUT = "createScriptContainer"
 
@@ -22,9 +22,7 @@ export type ScriptContainer = Container & {
 
 /** A container, for any workload, that runs `main` through the bundle's entrypoint. */
 export function createScriptContainer(options: ScriptContainer): Output<Container> {
-  if (typeof options !== "object" || options === null)
-    throw refusal(`${ABOUT}: expected an object of options`)
-  const { bundle: given, main, ...own } = snapshot(options)
+  const { bundle: given, main, ...own } = argumentsOf(ABOUT, options)
   const bundle = chain(given, it => {
     if (it instanceof ScriptBundle) return it
     throw refusal(`${ABOUT}: bundle: expected a ScriptBundle`)
@@ -38,7 +36,7 @@ export function createScriptContainer(options: ScriptContainer): Output<Containe
     crossWithSlots(
       scriptContainerField,
       { field: key, bundle: { [key]: dig(bundle, key) }, options: read },
-      ABOUT,
+      { about: ABOUT },
     )
 
   const container = {

@@ -5,8 +5,8 @@ import { runtime } from "@pulumi/pulumi"
 import type { ScriptDataRequest, ScriptDistribution } from "../native"
 import { scriptPrograms } from "../native"
 import { cross } from "../runtime/bridge"
-import { dig, peel } from "../runtime/inputs"
-import { concat } from "../workload/containers"
+import { concat, dig, peel } from "../runtime/inputs"
+
 import type { Program } from "./environment"
 import type { Environments } from "./parts"
 

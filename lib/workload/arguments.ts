@@ -114,10 +114,12 @@ export type WorkloadServiceArgs = WorkloadArgs & {
   existing?: Input<WorkloadEntity>
 }
 
+type Clearable<T> = { [Key in keyof T]?: T[Key] | null }
+
 /** What is merged over the generated pod template. */
 export type PodTemplate = {
-  metadata?: Input<types.input.meta.v1.ObjectMeta>
-  spec?: Input<{ [Key in keyof types.input.core.v1.PodSpec]?: types.input.core.v1.PodSpec[Key] | null }>
+  metadata?: Input<Clearable<types.input.meta.v1.ObjectMeta>>
+  spec?: Input<Clearable<types.input.core.v1.PodSpec>>
 }
 
 /** A kind's raw spec, with every field optional. */

@@ -36,17 +36,18 @@ struct Target {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Action {
-    Shell {
-        shell: Option<String>,
-    },
+    Shell { shell: Option<String> },
     Logs {},
-    Command {
-        name: String,
-        meta: Option<Object>,
-        command: Vec<String>,
-        env: Option<Object>,
-        files: Option<Object>,
-    },
+    Command(Box<Command>),
+}
+
+#[derive(Deserialize)]
+struct Command {
+    name: String,
+    meta: Option<Object>,
+    command: Vec<String>,
+    env: Option<Object>,
+    files: Option<Object>,
 }
 
 /// How a workload's shell terminal is shown.
@@ -122,7 +123,8 @@ pub fn workload_terminal(
             meta = texts.into_iter().map(|(key, text)| (key.to_owned(), text.into())).collect();
             format!("{object}.logs")
         }
-        Action::Command { name, meta: own, command, env, files } => {
+        Action::Command(given) => {
+            let Command { name, meta: own, command, env, files } = *given;
             if kind == "CronJob" {
                 terminal.run_script(&workload.script("exec -it", &command)?);
             } else {
