@@ -6,6 +6,8 @@ import { vi } from "vitest"
 
 export const APPLY = ["apply", "--server-side", "--validate=strict", "--field-manager=pulumi", "-f", "-"]
 
+const PATIENCE = { timeout: 30_000, interval: 100 }
+
 /** The object that kubectl prints. A refusal throws. */
 export async function objectFrom(plane, args: string[], manifest?: object) {
   const { status, stdout, stderr } = await plane.kubectl([...args, "-o", "json"], {
@@ -21,7 +23,8 @@ export function deployTo(plane) {
     if (!type.startsWith("kubernetes:")) return undefined
     if (id) {
       const [name, namespace = "default"] = id.split("/").reverse()
-      return objectFrom(plane, ["get", type.split(":")[2], name, "-n", namespace])
+      // A controller may still be making it, which the provider would have waited for.
+      return vi.waitFor(() => objectFrom(plane, ["get", type.split(":")[2], name, "-n", namespace]), PATIENCE)
     }
     const object = await objectFrom(plane, APPLY, inputs)
     if (object.type !== "kubernetes.io/service-account-token") return object
@@ -35,7 +38,7 @@ export function deployTo(plane) {
       ])
       return secret.data?.token && secret
     }
-    return vi.waitUntil(filled, { timeout: 30_000, interval: 100 })
+    return vi.waitUntil(filled, PATIENCE)
   }
 }
 
