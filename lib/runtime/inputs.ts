@@ -87,7 +87,7 @@ function tooDeep(key: string): Error {
 }
 
 /** Whether copying its own members would lose something: it is a function, a Map, or has getters. */
-function isOpaque(value: unknown): boolean {
+export function isOpaque(value: unknown): boolean {
   if (typeof value !== "object" || value === null)
     return typeof value === "function" || typeof value === "symbol"
   const prototype: object | null = Object.getPrototypeOf(value)

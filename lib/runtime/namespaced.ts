@@ -4,7 +4,8 @@ import { Resource as PulumiResource } from "@pulumi/pulumi"
 import type { Namespace } from "../kinds/namespace"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { locateEntity } from "../native"
-import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "./adoption"
+import { checkedCluster, identityOf, namespaceIn, Reads } from "./adoption"
+import { cross } from "./bridge"
 import { withParentlessAlias } from "./component"
 import { refusal } from "./errors"
 import type { Source } from "./inputs"
@@ -140,7 +141,10 @@ export class NamespacedLifecycle<
   patchEntity(name: string, args: Args, existing: Source<Entity>, opts: Options): Component {
     const target = {
       [ENTITY]: existing,
-      name: dig(locate(existing), "name"),
+      name: dig(
+        cross(locateEntity, identityOf(existing), { about: `${this.about(name)}: existing` }),
+        "name",
+      ),
       namespace: this.namespaceToPatchIn(existing, namespacedSite(args, this.about(name))),
       // It would win over the entity's, and a namesake would be patched.
       metadata: reshape(args.metadata as object, metadata => omit(metadata, ["namespace"])),

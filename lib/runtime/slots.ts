@@ -13,6 +13,8 @@ import { Settled, toOutput } from "./settled"
 interface Slot {
   $slot: number
   safeName?: boolean
+  /** A preview does not know what it holds. */
+  unknown?: boolean
 }
 
 /** The values that one call keeps on this side. */
@@ -22,7 +24,8 @@ class Slots {
   /** One value always gets one slot, so that a rule can see a repeat. */
   hold(value: object): Slot {
     if (!this.#indices.has(value)) this.#indices.set(value, this.#indices.size)
-    return { $slot: this.#indices.get(value) as number }
+    const $slot = this.#indices.get(value) as number
+    return value instanceof Settled && !value.known ? { $slot, unknown: true } : { $slot }
   }
 
   /** `result`, with what `fill` makes of the held value in the place of each slot. */
@@ -74,13 +77,13 @@ export async function crossWithSlots<Result, T, R>(
  * rule can merge them, and a secret or an unknown stays just where it was.
  */
 export async function spread(source: unknown): Promise<unknown> {
-  // This refuses a cycle, which the walk below would never leave.
-  await settle(source)
+  // This refuses a cycle, which the walk below would never leave, and a Map, which it would empty.
+  await settle(source, { plainOnly: true })
   const open = async (input: Settled<unknown>): Promise<unknown> => {
     const current = await peel(input)
     const { value, known, secret, dependencies } = current
-    if (value === undefined || value === null || Resource.isInstance(value)) return value
-    if (!known || typeof value !== "object")
+    if (value === undefined || value === null) return value
+    if (!known || typeof value !== "object" || Resource.isInstance(value))
       return known && !secret && dependencies.size === 0 ? value : current
     const members = await Promise.all(Object.values(value).map(member => open(current.with(member))))
     return Array.isArray(value)

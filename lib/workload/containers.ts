@@ -17,7 +17,9 @@ export function reshapePair(
   change: (container: Container) => unknown,
 ): object {
   const plural = `${pair}s` as const
-  const one = (container: unknown): Pending<unknown> => reshape(container as Container, change)
+  const one = (container: unknown): Pending<unknown> =>
+    // A list in a container's place is left for the addon to refuse.
+    reshape(container as Container, given => (Array.isArray(given) ? given : change(given)))
   return {
     [pair]: args[pair] && one(args[pair]),
     [plural]: args[plural] && reshape(args[plural], list => (Array.isArray(list) ? list.map(one) : list)),

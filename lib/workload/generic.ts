@@ -46,7 +46,10 @@ async function register(
   const { namespace, cluster, defaultType } = args
   const [existing, own] = await Promise.all([
     peel(args.existing),
-    spread(omit(args, ["namespace", "cluster", "existing"])),
+    spread({
+      ...omit(args, ["namespace", "cluster", "existing"]),
+      args: args.args && pick(args.args, "service", "external", "scheduling"),
+    }),
   ])
   const kind = await cross(workloadKind, { existing: pick(existing, "kind", "type"), defaultType }, { about })
   if (!kind.known) {
@@ -56,6 +59,10 @@ async function register(
 
   const lifecycle = kinds.get(kind.value) as GenericKind
   const merged = withSlots<never, object>(genericWorkloadArguments, { kind: kind.value, args: own })
+  if (merged instanceof Settled) {
+    leaveOut(about)
+    return merged.revealed().asUnknown()
+  }
   const whole = { ...merged, namespace, cluster } as never
   const entity = existing as Settled<NamespacedResourceEntity>
   return new Settled(

@@ -1,13 +1,15 @@
 import type { types } from "@pulumi/kubernetes"
 import { batch } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { ExistingArgs, ExternalResourceArgs } from "../kinds/common"
+import type { ExistingArgs, ExternalResourceArgs, NamespaceLike } from "../kinds/common"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { builtInObjects } from "../runtime/objects"
 import type { JobArgs, WrappedWorkloadArgs } from "./arguments"
 import { BuiltInWorkload } from "./built-in"
 import type { WorkloadParts } from "./lifecycle"
 import { workloadLifecycle } from "./lifecycle"
+
+type OlderJobArgs = Omit<JobArgs, "namespace"> & { namespace: Input<NamespaceLike>; cluster: Input<Cluster> }
 
 /** The arguments of `Job.createOrPatch` and `createOrGet`. */
 export type CreateOrGetJobArgs = JobArgs & ExistingArgs<NamespacedResourceEntity>
@@ -27,11 +29,11 @@ export class Job extends BuiltInWorkload<types.output.batch.v1.JobSpec, types.ou
   static override readonly kind: string = "Job"
 
   /** @deprecated Use `Job.create`. */
-  constructor(name: string, args: JobArgs, opts?: ComponentResourceOptions)
+  constructor(name: string, args: JobArgs | OlderJobArgs, opts?: ComponentResourceOptions)
   /** @internal */
   constructor(parts: WorkloadParts)
   // biome-ignore lint/correctness/noUnreachableSuper: the older form returns another object.
-  constructor(first: string | WorkloadParts, args?: JobArgs, opts?: ComponentResourceOptions) {
+  constructor(first: string | WorkloadParts, args?: JobArgs | OlderJobArgs, opts?: ComponentResourceOptions) {
     // biome-ignore lint/correctness/noConstructorReturn: `new` must give what `create` gives.
     if (typeof first === "string") return lifecycle.create(first, args as JobArgs, opts)
     super(first)

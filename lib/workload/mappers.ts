@@ -29,7 +29,7 @@ export const podSpecDefaults: Partial<types.input.core.v1.PodSpec> = { automount
 
 /** The Kubernetes container. Its `ports`, `volumeMounts`, `env` and `envFrom` are always present. */
 export function mapContainerToRaw(
-  container: Unwrap<Container>,
+  container: Container | Unwrap<Container>,
   cluster: Cluster,
   fallbackName: string,
 ): types.input.core.v1.Container {

@@ -16,6 +16,8 @@ pub fn merge(earlier: &mut Value, later: Value) {
             }
         }
         (Value::Array(earlier), Value::Array(later)) => earlier.extend(later),
+        // What a preview does not know may have members of its own, so the sum is unknown too.
+        (earlier, Value::Object(_) | Value::Array(_)) if is_slot(earlier) && earlier["unknown"] == true => {}
         (earlier, later) => *earlier = later,
     }
 }

@@ -73,6 +73,7 @@ impl PolicyPort {
 
     pub fn read(value: Value) -> Result<Self> {
         let mut fields = Fields::new(value)?;
+        fields.refuse_lookalikes(&["port", "range", "protocol"], &["endPort"])?;
         let (port, range) =
             (fields.take_with("port", Ports::read_one)?, fields.take_with("range", Ports::read_range)?);
         Ok(Self {

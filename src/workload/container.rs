@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::environment::{take_env, take_env_from};
 use super::volume::{VolumeSource, Volumes};
-use crate::Result;
 use crate::entity::{Cluster, TunDevicePolicy};
 use crate::error::Locate;
 use crate::json::{Fields, Object, distinct, list_at, null_as_default, object_at, text_or_slot};
 use crate::manifest::PortEntry;
+use crate::{Error, Result};
 
 const TUN_VOLUME: &str = "tun-device";
 const TUN_PATH: &str = "/dev/net/tun";
@@ -34,7 +34,11 @@ struct Mount {
 impl Mount {
     fn read(value: Value) -> Result<Self> {
         let mut fields = Fields::new(value)?;
-        Ok(Self { source: fields.take_with("volume", VolumeSource::read)?, raw: fields.rest() })
+        let source = fields.take_with("volume", VolumeSource::read)?;
+        if source.is_none() && !fields.has("name") && !fields.has("$slot") {
+            return Err(Error::expected("a volume to mount, or the name of one"));
+        }
+        Ok(Self { source, raw: fields.rest() })
     }
 
     fn into_raw(self, volumes: &mut Volumes) -> Result<Value> {
@@ -82,6 +86,8 @@ pub fn distinct_ports(ports: impl IntoIterator<Item = PortEntry>) -> Vec<PortEnt
 impl Container {
     pub fn read(value: Value, cluster: &Cluster) -> Result<Self> {
         let mut fields = Fields::new(value)?;
+        // Misspelt, it would make no policy.
+        fields.refuse_lookalikes(&["allowedEndpoints"], &[])?;
         fields.discard(&["allowedEndpoints", "bundle", "main"]);
         let name = fields.take_with("name", text_or_slot)?;
         let needs_tun = fields.flag("enableTun")?;

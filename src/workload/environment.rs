@@ -52,6 +52,9 @@ fn value_from(value: Value) -> Result<Value> {
             return Ok(json!({ format!("{key}KeyRef"): { "name": object.name, "key": item } }));
         }
     }
+    if fields.has("key") {
+        return Err(Error::expected("a secret or a configMap beside key"));
+    }
     Ok(fields.rest().into())
 }
 

@@ -7,7 +7,7 @@ use super::WorkloadKind;
 use super::pod::{keep_owned, merge_namesakes, take_pod};
 use crate::entity::Cluster;
 use crate::error::Locate;
-use crate::json::{Fields, Object, from_value, merge, null_as_default};
+use crate::json::{Fields, Object, from_value, items, member, merge, null_as_default};
 use crate::manifest::COMMON_ARGUMENTS;
 use crate::{ErrorCode, Result};
 
@@ -71,8 +71,8 @@ pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
         generated["spec"]["restartPolicy"] = "Never".into();
     }
     let mut spec = kind.spec_around(generated.clone());
-    if let Some(labels) = labels.filter(|_| !kind.is_batch()) {
-        spec["selector"] = pod_selector(&labels)?;
+    if let Some(labels) = labels.as_ref().filter(|_| !kind.is_batch()) {
+        spec["selector"] = pod_selector(labels)?;
     }
     if let (WorkloadKind::StatefulSet, false, Some(service_name)) = (kind, patch, service_name) {
         spec["serviceName"] = service_name.into();
@@ -85,13 +85,28 @@ pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
     if let Some(selected) = selected {
         fill_in(kind.in_template(&mut spec, &["metadata", "labels"])?, selected);
     }
+    // The Service and the policy find the pods by this label, so `null` does not clear it.
+    if let Some(Value::Object(labels)) = labels {
+        fill_in(kind.in_template(&mut spec, &["metadata", "labels"])?, labels);
+    }
     let pod = kind.in_template(&mut spec, &["spec"])?;
+    refuse_raw_endpoints(pod)?;
     merge_namesakes(pod);
     fill_in(pod, scheduling);
     if patch {
         keep_owned(pod, &generated);
     }
     Ok(spec)
+}
+
+/// In a container of the raw template they would make no policy.
+fn refuse_raw_endpoints(pod: &Object) -> Result<()> {
+    let mut raw = ["containers", "initContainers"].into_iter().filter_map(|key| pod.get(key)).flat_map(items);
+    if raw.any(|container| member(container, "allowedEndpoints").is_some()) {
+        let message = "allowedEndpoints has no effect here; move it to container or containers";
+        return Err(ErrorCode::InvalidArgument.error(message).at("template.spec"));
+    }
+    Ok(())
 }
 
 /// Sets each member that `object` does not have yet.
