@@ -614,6 +614,138 @@ export type PolicyBackendChoice = {
   builtIn?: PolicyBackend
 }
 
+/** One host name, placed before the others. */
+export type Names = { fqdn?: string; fqdns?: string[] }
+
+/** A kind of route of the Gateway API. */
+export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
+
+/** What a route of an access point carries. `tls` is passed through, and not terminated. */
+export type RouteType = "http" | "tcp" | "udp" | "tls"
+
+/** A route's arguments, and the gateway that it attaches to. */
+export type RouteSpecRequest = {
+  kind: RouteKind
+  gateway: { name: string; namespace?: string }
+  args: OtherFields
+}
+
+/** A port of a Service, as a route refers to it. */
+export type ResolvedBackendRef = { name: string; namespace?: string; port: number }
+
+/** Which clients' certificates a gateway accepts: those signed by a `ca`, in PEM, and with one of `dnsNames`. */
+export type ClientAuth = { ca: string[]; dnsNames?: string[] }
+
+/** The gateway of an access point. */
+export type GatewayEntity = {
+  $meta: EntityMeta
+  implRef: ImplementationReference
+  /** Where DNS records point. */
+  endpoints: L3Endpoint[]
+  /** The default of its routes. */
+  clientAuth?: ClientAuth
+}
+
+/** An issuer of certificates, or a DNS provider, for the names in some zones. */
+export type ZoneService = { $meta: EntityMeta; zones: string[]; implRef: ImplementationReference }
+
+/** A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one. */
+export type AccessPoint = {
+  $meta: EntityMeta
+  gateway: GatewayEntity
+  tlsIssuers: ZoneService[]
+  dnsProviders: ZoneService[]
+  proxied: boolean
+}
+
+/** The arguments of `accessPoint`, as plain data. */
+export type AccessPointArguments = {
+  cluster: Pick<Cluster, "id" | "name">
+  gatewayClassName: string
+  issuer?: string
+  zones?: string[]
+  namespace?: string
+  httpPort?: number
+  httpsPort?: number
+}
+
+/** What a route reads of its access point. */
+export type AccessPointFacts = {
+  gateway: Partial<Pick<GatewayEntity, "clientAuth" | "endpoints">>
+  tlsIssuers?: { zones: string[]; clusterIssuerName?: string }[]
+  dnsProviders?: unknown[]
+}
+
+/** Which port of a Service. With neither member, the first. */
+export type PortChoice = { servicePort?: number | string; targetPort?: number | string }
+
+/** The rules of a workload's or a chart's route, and the backends to add. */
+export type RouteTargets = {
+  rules: Record<string, OtherFields>
+  /** One without a `rule` is the route's own. */
+  targets: { rule?: string; serviceName?: string; port: PortChoice }[]
+}
+
+/** A route as the implementation of a gateway receives it. */
+export type NormalizedRoute = {
+  type: RouteType
+  fqdns: string[]
+  port?: number
+  clientAuth?: ClientAuth
+  rules: Record<string, { type: RouteType; paths: string[]; backends: { endpoints: L4Endpoint[] }[] }>
+}
+
+/** A route in order, and the index of its certificate's issuer, if it has one. */
+export type AccessPointRoutePlan = { route: NormalizedRoute; issuer?: number; plain: boolean }
+
+/** A gateway's `implRef.data`, with its defaults. */
+export type GatewaySettings = {
+  className: string
+  httpPort: number
+  httpsPort: number
+  hasController: boolean
+}
+
+/** A route whose rules are in order, and where it goes. */
+export type GatewayRouteRequest = {
+  name: string
+  route: Partial<NormalizedRoute>
+  /** The gateway's `implRef.data`. */
+  data: OtherFields
+  namespace: { name: string; cluster: Pick<Cluster, "id" | "name"> }
+  /** The Secret of its certificate. */
+  secret?: { name: string; namespace: string; cluster: Pick<Cluster, "id" | "name"> }
+}
+
+/** The arguments of each object that carries one route. */
+export type GatewayRoutePlan = {
+  kind: RouteKind
+  gateway: OtherFields
+  route: OtherFields
+  /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
+  services: { name: string; spec: OtherFields; subsets?: OtherFields[] }[]
+  grants: { metadata: { name: string; namespace: string }; spec: OtherFields }[]
+}
+
+/** A certificate with its private key. */
+export type TlsCertificateEntity = {
+  $meta: EntityMeta
+  chain: { $meta: EntityMeta; chain: File; root?: File }
+  privateKey: File
+}
+
+/** The names that `useAccessPoint` serves, and where. */
+export type OlderGatewayRequest = {
+  args: Names
+  accessPoint: AccessPointFacts
+  /** The gateway's `implRef.data`. */
+  data: OtherFields
+  cluster: Pick<Cluster, "id" | "name">
+}
+
+/** The arguments of its Gateway, and the host and the Service of the gateway's first endpoint. */
+export type OlderGatewayPlan = { gateway: OtherFields; host?: string; service?: EndpointServiceMetadata }
+
 /** What the image of a script bundle is based on. It decides how packages are installed. */
 export type ScriptDistribution = "alpine" | "ubuntu"
 
@@ -776,6 +908,9 @@ export type WorkloadTerminalRequest = {
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+/** The entity of an access point. */
+export declare function accessPointEntity(args: AccessPointArguments): AccessPoint
+
 /** The address with its prefix, host bits included: `10.1.2.3/20`. */
 export declare function addressToCidr(address: Address): string
 
@@ -784,6 +919,15 @@ export declare function addressToCidr(address: Address): string
  * ports or a token, which are the same on every run. Nothing is validated.
  */
 export declare function admitManifest(request: Admission): Manifest
+
+/** The name, namespace and port of a route's backend. */
+export declare function backendRef(backend: OtherFields): ResolvedBackendRef
+
+/** The entity of a certificate, from the `data` of its Secret. It holds the private key. */
+export declare function certificateEntity(request: { name: string; uid: string; data?: Record<string, string> }): TlsCertificateEntity
+
+/** The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer. */
+export declare function certificateSpec(request: { name: string; spec: OtherFields; data: OtherFields }): OtherFields
 
 /** Refuses keys that the endpoint's metadata may not have. */
 export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
@@ -809,11 +953,20 @@ export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy:
 /** Whether the address is in the subnet. An IPv4 address is in no IPv6 subnet, nor the reverse. */
 export declare function doesAddressBelongToSubnet(address: Address, subnet: Subnet): boolean
 
+/** Those of a Service's endpoints that have the chosen port. */
+export declare function endpointsOnPort(request: { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }): L4Endpoint[]
+
 /** The host, `host:port` or the URL, by the endpoint's level. */
 export declare function endpointToString(endpoint: L3Endpoint): string
 
 /** The text of a file whose content is embedded. */
 export declare function fileText(file: File): string
+
+/** Checks a gateway's `implRef.data`, and fills in its defaults. */
+export declare function gatewaySettings(data: OtherFields): GatewaySettings
+
+/** The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`. */
+export declare function gatewaySpec(args: Names & OtherFields): OtherFields
 
 /** The pod template that containers imply, for a program's own kind of workload. */
 export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
@@ -899,6 +1052,9 @@ export declare function normalizeNetworkPolicy(request: PolicyRequest): { args: 
 /** An object's `metadata`, with its name and namespace worked out. */
 export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
 
+/** What the deprecated `useAccessPoint` makes. */
+export declare function olderGateway(request: OlderGatewayRequest): OlderGatewayPlan
+
 /** A pod template with only the containers and init containers that `owned` has too. */
 export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
 
@@ -926,6 +1082,12 @@ export declare function parseL4Protocol(input: string): L4Protocol
  */
 export declare function parseSubnet(subnet: InputSubnet): Subnet
 
+/** Puts the rules of a route in order, and chooses the issuer of its certificate. */
+export declare function planAccessPointRoute(request: { args: OtherFields; accessPoint: AccessPointFacts }): AccessPointRoutePlan
+
+/** The objects that carry one route. */
+export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
+
 /** The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that. */
 export declare function podLabels(workload: { name: string; labels?: Record<string, string> }): Record<string, string>
 
@@ -934,6 +1096,9 @@ export declare function podSelector(workload: { name: string; labels?: Record<st
 
 /** Where the pod template is in the `spec` of a kind. */
 export declare function podTemplatePath(kind: WorkloadKind): string[]
+
+/** The match of an HTTP rule for a path prefix. */
+export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
 
 /** The Pulumi name of a cluster's provider, of which there is one for each connection. */
 export declare function providerName(cluster: { id: string; name: string; connectionId?: string }): string
@@ -964,6 +1129,12 @@ export declare function resourceEntity<E extends ResourceEntity = ResourceEntity
 
 /** One rule for each type among the objects, which grants the verbs on those objects alone. */
 export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
+
+/** The `spec` of an HTTP, TCP, UDP or TLS route. */
+export declare function routeSpec(request: RouteSpecRequest): OtherFields
+
+/** Which backends a workload's or a chart's route needs. */
+export declare function routeTargets(request: { route: OtherFields; defaults?: OtherFields }): RouteTargets
 
 /** The text itself if it may name a container or a volume, else a name that stands for it alone. */
 export declare function safeName(text: string): string

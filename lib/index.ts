@@ -11,6 +11,8 @@ export {
 } from "./access/kubeconfig"
 export type { ClusterAccessScopeArgs } from "./access/scope"
 export { ClusterAccessScope } from "./access/scope"
+export type { UseAccessPointArgs, UseAccessPointResult } from "./deprecated/access-point"
+export { useAccessPoint, useStandardAcessPoint } from "./deprecated/access-point"
 export {
   getServiceMetadata,
   hasServiceMetadata,
@@ -27,6 +29,30 @@ export {
   exposableWorkloadExtraArgs,
   getExposableWorkloadComponents,
 } from "./deprecated/workloads"
+export type { AccessPointArgs } from "./gateway/access-point"
+export { accessPoint } from "./gateway/access-point"
+export type { GatewayRoute, TlsCertificate } from "./gateway/access-point-route"
+export { AccessPointRoute } from "./gateway/access-point-route"
+export type { GatewaySpec, GatewayStatus } from "./gateway/api-types"
+export type { BackendRef, FullBackendRef, ServiceBackendRef } from "./gateway/backend"
+export { resolveBackendRef } from "./gateway/backend"
+export type {
+  CreateOrGetGatewayArgs,
+  ExternalGatewayArgs,
+  GatewayArgs,
+  WrappedGatewayArgs,
+} from "./gateway/gateway"
+export { Gateway } from "./gateway/gateway"
+export type { AccessPointRouteArgs, ChartRouteArgs, WorkloadRouteArgs } from "./gateway/route-arguments"
+export type {
+  HttpRouteArgs,
+  HttpRouteRuleArgs,
+  HttpRouteRuleMatchOptions,
+  TcpRouteArgs,
+  TlsRouteArgs,
+  UdpRouteArgs,
+} from "./gateway/routes"
+export { HttpRoute, mapHttpRouteRuleMatch, TcpRoute, TlsRoute, UdpRoute } from "./gateway/routes"
 export { images } from "./images"
 export type {
   CertificateArgs,
@@ -82,8 +108,10 @@ export {
   mapServiceToLabelSelector,
 } from "./kinds/service-spec"
 export type {
+  AccessPoint,
   Address,
   AddressType,
+  ClientAuth,
   Cluster,
   ClusterFromKubeconfigOptions,
   ClusterQuirks,
@@ -112,6 +140,7 @@ export type {
   ServiceEndpoint,
   ServiceEntity,
   Subnet,
+  TlsCertificateEntity,
   UnitTerminal,
   WorkloadEntity,
 } from "./native"

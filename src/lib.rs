@@ -13,6 +13,7 @@ pub mod meta;
 pub mod names;
 pub mod network;
 pub mod policy;
+pub mod route;
 pub mod script;
 pub mod shell;
 pub mod testing;

@@ -3,7 +3,6 @@ import fs from "node:fs"
 import { describe, expect, test } from "vitest"
 import { compare, mask } from "./compare.mjs"
 import { runCase } from "./harness.mjs"
-import awaited from "./needs-other-kinds.json"
 
 const read = (file: string) => JSON.parse(fs.readFileSync(new URL(file, import.meta.url), "utf8"))
 
@@ -21,10 +20,7 @@ for (const file of fs.readdirSync(new URL("cases", import.meta.url))) {
         mayThrow,
         masks = [],
       } = typeof definition === "function" ? { run: definition } : definition
-      // Such a case must fail, so that it leaves the list as soon as its kind is there.
-      const define = awaited[suite]?.includes(name) ? test.fails : test
-
-      define(name, async () => {
+      test(name, async () => {
         const outcome = await runCase(`${suite}/${name}`, run)
         if (throws) return expect(outcome.error).toMatch(throws)
         if (!mayThrow) expect(outcome.error).toBeUndefined()

@@ -34,7 +34,21 @@ export class ApiServer {
         if (value) this.#taken.add(value)
     }
     if (object.kind === "StatefulSet") this.#makeClaims(object)
+    if (object.kind === "Certificate") this.#issue(object)
     return object
+  }
+
+  /** As cert-manager does, with placeholders for the certificate and its key. */
+  #issue({ metadata: { namespace }, spec }: Manifest): void {
+    const name = (spec as { secretName?: string } | undefined)?.secretName
+    const stringData = { "tls.crt": "stand-in certificate", "tls.key": "stand-in key" }
+    const manifest = {
+      apiVersion: "v1",
+      kind: "Secret",
+      metadata: { name, namespace },
+      stringData,
+    } as Manifest
+    if (name && !this.find(manifest.kind, idOf(manifest))) this.apply(manifest)
   }
 
   /** As the StatefulSet controller does. */

@@ -1,11 +1,12 @@
 import type { core, types } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
+import type { WorkloadRouteArgs } from "../gateway/route-arguments"
 import type { InputArray, ScopedResourceArgs, WrappedResourceArgs } from "../kinds/common"
 import type { ConfigMap } from "../kinds/config-map"
 import type { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import type { Secret } from "../kinds/secret"
 import type { ServiceArgs } from "../kinds/service"
-import type { InputEndpoint, L3Endpoint, WorkloadEntity, WorkloadKind } from "../native"
+import type { InputEndpoint, WorkloadEntity, WorkloadKind } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 
 type AnySecret = Secret | core.v1.Secret
@@ -71,9 +72,6 @@ export type WorkloadTerminalArgs = {
   shell?: string
 }
 
-/** A route that leads to a workload. */
-export type WorkloadRoute = { route: Input<{ endpoints: Input<L3Endpoint[]> }> }
-
 /** The kinds of workload. */
 export type WorkloadType = WorkloadKind
 
@@ -107,9 +105,13 @@ type UnitArgs = {
 /** The arguments of a workload that can have a Service. */
 export type WorkloadServiceArgs = WorkloadArgs & {
   /** A Highstate unit's own arguments. Members other than these three are ignored. */
-  args?: UnitArgs | (UnitArgs & Record<string, unknown>)
+  args?: UnitArgs | (UnitArgs & Record<string, unknown>) | object
   /** Asks for a Service, even as `{}`. Its selector and ports default to the pods'. */
   service?: Input<ImpliedServiceArgs>
+  /** One route, placed before `routes`. */
+  route?: Input<WorkloadRouteArgs | undefined>
+  /** Publishes the Service through access points. Any route asks for the Service. */
+  routes?: InputArray<WorkloadRouteArgs>
   /** Set by `createOrPatch`. */
   existing?: Input<WorkloadEntity>
 }
@@ -123,7 +125,7 @@ export type PodTemplate = {
 }
 
 /** A kind's raw spec, with every field optional. */
-type OwnSpec<Spec> = Partial<Omit<Spec, "template">> & {
+type OwnSpec<Spec> = Clearable<Omit<Spec, "template">> & {
   /** Merged over the generated template: objects by key, and arrays by appending. */
   template?: Input<PodTemplate>
 }

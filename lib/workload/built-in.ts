@@ -15,6 +15,9 @@ import { containersOf } from "./containers"
 import type { WorkloadParts } from "./lifecycle"
 import { Workload } from "./workload"
 
+/** The spec in an entity. A CronJob's is that of its Job. */
+type JobSpecOf<Spec> = Spec extends { jobTemplate: { spec: infer Job } } ? Job : Spec
+
 /** A workload of one of Kubernetes's own kinds. */
 export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   /** The spec, with the API server's defaults. For a patch it has only the patch's own containers. */
@@ -28,7 +31,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   /** @internal */
   protected constructor(parts: WorkloadParts) {
     const { args, mode, about, body, object, implied } = parts
-    const { kind, policy, service } = implied
+    const { kind, policy, service, routes } = implied
     const live = dig<Spec>(object, "spec")
     const spec =
       mode === "patch"
@@ -42,6 +45,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
       toOutput(dig<types.output.core.v1.PodTemplateSpec>(spec, ...templatePath)),
       toOutput(policy),
       toOutput(service),
+      routes && toOutput(routes),
     )
     this.spec = toOutput(spec)
     this.status = toOutput(dig<Status>(object, "status"))
@@ -52,7 +56,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   }
 
   /** Describes the workload to other programs, with its spec and its Service's entity. */
-  override get entity(): Output<WorkloadEntity> {
+  override get entity(): Output<WorkloadEntity & { spec: JobSpecOf<Spec> }> {
     return entityOf(this, { spec: this.spec, service: this.serviceEntity() })
   }
 

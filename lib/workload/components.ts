@@ -1,19 +1,21 @@
 // Building blocks for a program's own kinds of workload.
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResource, ComponentResourceOptions, Input, Output, Unwrap } from "@pulumi/pulumi"
+import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
 import { generatedPod, podLabels } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
 import { keepsRunning } from "../runtime/component"
-import { argumentsOf, dig, pick, settle } from "../runtime/inputs"
+import { argumentsOf, dig, isWrapped, pick, settle } from "../runtime/inputs"
 import { namespacedSite } from "../runtime/namespaced"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
-import { Settled, toOutput } from "../runtime/settled"
-import type { Container, WorkloadArgs, WorkloadRoute, WorkloadServiceArgs } from "./arguments"
+import { toOutput } from "../runtime/settled"
+import type { Container, WorkloadArgs, WorkloadServiceArgs } from "./arguments"
 import { containersOf, podArguments, referToSource } from "./containers"
 import { impliedPolicy, impliedServiceOf, NAME_LABEL } from "./implied"
+import { impliedRoutes } from "./routes"
 
 /** The arguments of a workload that a kind of its own must keep out of its `spec`, among others. */
 export const workloadExtraArgs = ["name", "namespace", "metadata", "container", "containers"] as const
@@ -42,7 +44,13 @@ export type WorkloadServiceComponents = WorkloadComponents & {
   /** The Service that they ask for, if any. */
   service: Output<Service | undefined>
   /** The routes that they ask for. */
-  routes: Output<WorkloadRoute[]>
+  routes: Output<AccessPointRoute[]>
+}
+
+function mayOverrideLabel(template: unknown): boolean {
+  const member = (holder: unknown, key: string): unknown =>
+    isWrapped(holder) ? holder : (holder as Record<string, unknown> | undefined)?.[key]
+  return Boolean(["metadata", "labels", NAME_LABEL].reduce(member, template))
 }
 
 function plan(
@@ -76,7 +84,9 @@ function plan(
   const components: WorkloadComponents = {
     labels:
       labels &&
-      (template ? { [NAME_LABEL]: toOutput(dig<string>(labels, NAME_LABEL)) } : podLabels({ name })),
+      (mayOverrideLabel(template)
+        ? { [NAME_LABEL]: toOutput(dig<string>(labels, NAME_LABEL)) }
+        : podLabels({ name })),
     containers: toOutput(settle(containersOf(args, "container")) as Pending<Unwrap<Container>[]>),
     volumes: part("volumes"),
     podSpec: part("template", "spec"),
@@ -109,6 +119,6 @@ export function getWorkloadServiceComponents(
   isForPatch?: boolean,
 ): WorkloadServiceComponents {
   const { draft, labels, components } = plan(name, args, parent, opts, isForPatch)
-  const service = toOutput(keepsRunning(impliedServiceOf(draft, labels)))
-  return { ...components, service, routes: toOutput(new Settled<WorkloadRoute[]>([])) }
+  const service = keepsRunning(impliedServiceOf(draft, labels))
+  return { ...components, service: toOutput(service), routes: toOutput(impliedRoutes(draft, service)) }
 }

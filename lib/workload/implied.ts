@@ -13,9 +13,10 @@ import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
 import { lifetimeOptions } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { concat, dig, isWrapped, pick } from "../runtime/inputs"
+import { concat, dig, isOpaque, isWrapped, pick } from "../runtime/inputs"
 import type { Draft } from "../runtime/lifecycle"
 import { chosen } from "../runtime/live"
+import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled, toOutput } from "../runtime/settled"
 import type { WorkloadServiceArgs } from "./arguments"
@@ -37,7 +38,13 @@ export async function impliedPolicy(
   labels: Labels,
 ): Pending<NetworkPolicy | undefined> {
   if (!labels) return NONE
-  if (isWrapped(args.networkPolicy)) {
+  const given: unknown = args.networkPolicy
+  // Only the generic hands over an unknown here.
+  if (given instanceof Settled && !given.known) {
+    leaveOut(`the policy of ${about}`)
+    return given.revealed().asUnknown()
+  }
+  if (given && (isWrapped(given) || isOpaque(given) || typeof given !== "object" || Array.isArray(given))) {
     throw refusal(`${about}: networkPolicy: expected a plain object; its members may be Inputs`)
   }
   const main = allowedEndpointsOf(args, "container")
@@ -65,19 +72,12 @@ async function asksForService({ service, args, route, routes }: Record<string, u
   return !own.known || !external.known || Object.keys(own.value ?? {}).length > 0 || external.value === true
 }
 
-async function refuseRoutes({ args, about }: Workload): Promise<void> {
-  const { route, routes } = args as Record<string, unknown>
-  const all = await concat(route && [route], routes)
-  if (all.known && all.value.length > 0) throw refusal(`${about}: route: this version has no routes`)
-}
-
 /** The Service, if one is asked for: that of the `existing` workload, or a new one. */
 export async function impliedServiceOf(
-  workload: Workload,
+  { name, args, opts, about, namespace, cluster, self }: Workload,
   labels: Labels,
   always = false,
 ): Pending<Service | undefined> {
-  const { name, args, opts, about, namespace, cluster, self } = workload
   if (!always && !(await asksForService(args))) return NONE
   if (args.existing) {
     // The cluster first: it comes from the read of a namespace, which `for` would otherwise begin with it.
@@ -87,7 +87,6 @@ export async function impliedServiceOf(
     ])
     return entity.map(known => known && Service.for(known, resolved as never))
   }
-  await refuseRoutes(workload)
 
   const own = {
     service: args.service,

@@ -1,5 +1,6 @@
 // The one path that every kind of workload takes.
 import { log } from "@pulumi/pulumi"
+import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
 import type { WorkloadKind } from "../native"
 import { podLabels, podTemplatePath, workloadSpec } from "../native"
@@ -18,6 +19,7 @@ import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
 import { allowedEndpointsOf, podArguments, referToSource } from "./containers"
 import { addGenericKind } from "./generic"
 import { impliedPolicy, impliedServiceOf, NAME_LABEL, NONE } from "./implied"
+import { impliedRoutes } from "./routes"
 import type { Workload } from "./workload"
 
 /** All that tells one kind of workload from another, on this side of the bridge. */
@@ -35,6 +37,7 @@ export interface Implied {
   kind: WorkloadKind
   policy: Pending<NetworkPolicy | undefined>
   service: Pending<Service | undefined>
+  routes?: Pending<AccessPointRoute[]>
 }
 
 /** What a workload is constructed from. */
@@ -72,7 +75,12 @@ function imply(
   const given = pick(dig(args, ...podTemplatePath(kind), "metadata", "labels"), NAME_LABEL)
   const labels = mode === "create" ? cross(podLabels, { name, labels: given }, { about }) : undefined
   const service = when ? impliedServiceOf(draft, labels, when === "always" && mode === "create") : NONE
-  return { kind, policy: impliedPolicy(draft, labels), service }
+  return {
+    kind,
+    policy: impliedPolicy(draft, labels),
+    service,
+    routes: when && impliedRoutes(draft, service),
+  }
 }
 
 /** As in the original, `metadata.namespace` moves the workload alone, away from what is meant to guard it. */

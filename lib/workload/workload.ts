@@ -1,11 +1,11 @@
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, CustomResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
+import type { AccessPointRoute } from "../gateway/access-point-route"
 import { images } from "../images"
 import type { DeepInput, InputArray, SelectorLike } from "../kinds/common"
-
 import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
-import type { L3Endpoint, UnitTerminal, WorkloadEntity } from "../native"
+import type { L3Endpoint, NamespacedResourceEntity, UnitTerminal } from "../native"
 import { kubeconfigText, mergeEndpoints, podSelector, workloadTerminal } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
@@ -15,7 +15,7 @@ import { chosen, nameOf } from "../runtime/live"
 import { NamespacedResource } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
-import type { Container, GenericWorkloadArgs, WorkloadRoute, WorkloadTerminalArgs } from "./arguments"
+import type { Container, GenericWorkloadArgs, WorkloadTerminalArgs } from "./arguments"
 import { createOrPatchGeneric } from "./generic"
 
 type TerminalMeta = UnitTerminal["meta"]
@@ -25,7 +25,7 @@ export abstract class Workload extends NamespacedResource {
   readonly #name: string
   readonly #terminalArgs: Input<WorkloadTerminalArgs | undefined>
   readonly #containers: Input<Container[]>
-  readonly #routes?: Output<WorkloadRoute[]>
+  readonly #routes?: Output<AccessPointRoute[]>
 
   protected constructor(
     type: string,
@@ -44,7 +44,7 @@ export abstract class Workload extends NamespacedResource {
     readonly optionalService: Output<Service | undefined> = toOutput(
       new Settled<Service | undefined>(undefined),
     ),
-    routes?: Output<WorkloadRoute[]>,
+    routes?: Output<AccessPointRoute[]>,
   ) {
     super(type, name, args, opts, metadata, namespace)
     this.#name = name
@@ -54,13 +54,13 @@ export abstract class Workload extends NamespacedResource {
   }
 
   /** Describes the workload to other programs. */
-  abstract override get entity(): Output<WorkloadEntity>
+  abstract override get entity(): Output<NamespacedResourceEntity>
 
   /** The metadata of the pod template, whose labels find the pods. */
   protected abstract get templateMetadata(): Output<types.output.meta.v1.ObjectMeta>
 
   /** How the shell terminal is shown. */
-  protected abstract getTerminalMeta(): Input<TerminalMeta>
+  protected abstract getTerminalMeta(): Input<DeepInput<TerminalMeta>>
 
   /** The containers as they were given, resolved but not mapped. */
   protected get containers(): Output<Container[]> {
@@ -78,8 +78,8 @@ export abstract class Workload extends NamespacedResource {
   }
 
   /** The routes that lead to the workload. */
-  get routes(): Output<WorkloadRoute[]> {
-    return this.#routes ?? toOutput(new Settled<WorkloadRoute[]>([]))
+  get routes(): Output<AccessPointRoute[]> {
+    return this.#routes ?? toOutput(new Settled<AccessPointRoute[]>([]))
   }
 
   /** Where its routes answer. The Service's own are `service.endpoints`. */
@@ -112,7 +112,7 @@ export abstract class Workload extends NamespacedResource {
   /** A terminal that runs `command` in the first container. `meta` and `spec` are laid over `terminal`'s. */
   createTerminal(
     name: string,
-    meta: Input<Partial<TerminalMeta>>,
+    meta: Input<DeepInput<Partial<TerminalMeta>>>,
     command: InputArray<string>,
     spec?: DeepInput<Pick<UnitTerminal["spec"], "env" | "files">>,
   ): Output<UnitTerminal> {

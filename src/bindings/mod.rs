@@ -12,6 +12,7 @@ pub mod kubeconfig;
 pub mod manifest;
 pub mod network;
 pub mod policy;
+pub mod route;
 mod runtime;
 pub mod script;
 pub mod testing;

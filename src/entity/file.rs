@@ -20,6 +20,11 @@ fn wrap_secret(text: &str) -> Value {
     json!({ SECRET_SIGNATURE: true, "value": text })
 }
 
+/// The `type` and the `value` of a file's content.
+fn embed(text: &str, is_secret: bool) -> (&'static str, Value) {
+    if is_secret { ("embedded-secret", wrap_secret(text)) } else { ("embedded", text.into()) }
+}
+
 fn decode(base64: &str) -> Result<String> {
     let compact: String = base64.split_ascii_whitespace().collect();
     let bytes = BASE64.decode(compact).map_err(|_| Error::expected("base64"))?;
@@ -45,8 +50,7 @@ pub fn file_text(file: &Value) -> Result<String> {
 
 /// A file made from text, as terminals carry them.
 pub fn text_file(name: &str, text: &str, is_secret: bool) -> Value {
-    let (kind, value) =
-        if is_secret { ("embedded-secret", wrap_secret(text)) } else { ("embedded", text.into()) };
+    let (kind, value) = embed(text, is_secret);
     json!({
         "$meta": { "type": FILE_TYPE, "identity": format!("{:x}", crc32fast::hash(text.as_bytes())) },
         "meta": { "name": name, "contentType": "text/plain", "size": text.len() },
@@ -66,4 +70,14 @@ pub fn kubeconfig_file(owner: &str, title: &str, text: &str) -> Value {
 /// The text under `key` in a Secret's `data`, or `""` if there is none.
 pub fn secret_value(data: &Value, key: &str) -> Result<String> {
     data[key].as_str().map_or(Ok(String::new()), decode).at(key)
+}
+
+/// The file `name` of the certificate `owner`.
+pub fn pem_file(owner: &str, name: &str, text: &str, is_secret: bool) -> Value {
+    let (kind, value) = embed(text, is_secret);
+    json!({
+        "$meta": EntityMeta::titled(FILE_TYPE, format!("{owner}:{name}"), name),
+        "meta": { "name": name, "contentType": "application/x-pem-file" },
+        "content": { "type": kind, "value": value },
+    })
 }

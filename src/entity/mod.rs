@@ -6,6 +6,6 @@ mod resource;
 mod service;
 
 pub use cluster::{ApiAccess, Cluster, ClusterRef, Quirks, TunDevicePolicy, kubeconfig_text, provider_name};
-pub use file::{file_text, kubeconfig_file, secret_value, text_file};
+pub use file::{file_text, kubeconfig_file, pem_file, secret_value, text_file};
 pub use resource::{EntityRef, LiveObject, resource_entity};
 pub use service::{LiveService, service_endpoints};

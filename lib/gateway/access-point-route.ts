@@ -1,0 +1,126 @@
+// Stand-ins for three classes of `@highstate/common`, under their URNs, for programs outside Highstate.
+import type { ComponentResourceOptions, Input, Output, Resource } from "@pulumi/pulumi"
+import type {
+  AccessPointRoutePlan,
+  ImplementationReference,
+  L3Endpoint,
+  TlsCertificateEntity,
+} from "../native"
+import { planAccessPointRoute } from "../native"
+import { cross } from "../runtime/bridge"
+import { Component, keepsRunning } from "../runtime/component"
+import { argumentsOf, combine, dig, omit } from "../runtime/inputs"
+import { leaveOut } from "../runtime/preview"
+import { perRun } from "../runtime/registry"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import { accessPointFacts, isOurs } from "./access-point"
+import type { CertificateInput, GatewayRouteInput } from "./contracts"
+import { certificateMediator, gatewayRouteMediator } from "./contracts"
+import { issueCertificate } from "./issue-certificate"
+import type { AccessPointRouteArgs } from "./route-arguments"
+import { serveRoute } from "./serve-route"
+
+type Options = ComponentResourceOptions | undefined
+
+/** The certificate of a route. */
+export class TlsCertificate extends Component {
+  /** What its issuer made: with ours, a `Certificate`. */
+  readonly resource: Output<Resource>
+
+  readonly #issued: Pending<unknown>
+
+  /** @internal */
+  constructor(name: string, spec: { issuer: unknown; dnsNames: unknown; metadata: unknown }, opts: Options) {
+    super("highstate:common:TlsCertificate", name, opts)
+    const issue = async (): Pending<unknown> => {
+      const ref = dig<ImplementationReference>(spec.issuer, "implRef")
+      if (await isOurs(spec.issuer)) return new Settled(await issueCertificate(name, spec, dig(ref, "data")))
+      return combine(ref, spec, (ref, spec) =>
+        certificateMediator.invoke(ref, { name, spec } as CertificateInput),
+      )
+    }
+    this.#issued = keepsRunning(issue())
+    this.resource = toOutput(dig<Resource>(this.#issued, "resource").then(resource => resource.revealed()))
+  }
+
+  /** The chain and the private key. Exporting the component leaves them out. */
+  get certificate(): Output<TlsCertificateEntity> {
+    return toOutput(dig<TlsCertificateEntity>(this.#issued, "certificate").then(entity => entity.concealed()))
+  }
+}
+
+/** The part of a route that its gateway serves. */
+export class GatewayRoute extends Component {
+  /** What its gateway made: with ours, an `HttpRoute`, `TcpRoute`, `UdpRoute` or `TlsRoute`. */
+  readonly resource: Output<Resource>
+  /** Where the gateway answers. */
+  readonly endpoints: Output<L3Endpoint[]>
+
+  /** @internal */
+  constructor(name: string, args: { gateway: unknown }, given: Options) {
+    super("highstate:common:GatewayRoute", name, given)
+    const opts = { ...given, parent: this }
+    const serve = async (): Pending<unknown> => {
+      const ref = dig<ImplementationReference>(args.gateway, "implRef")
+      if (await isOurs(args.gateway)) return serveRoute(name, args, dig(ref, "data"), opts)
+      const served = combine(ref, args, (ref, args) =>
+        gatewayRouteMediator.invoke(ref, { name, args, opts } as GatewayRouteInput),
+      )
+      return (await served).revealed()
+    }
+    const served = keepsRunning(serve())
+    this.resource = toOutput(dig<Resource>(served, "resource"))
+    this.endpoints = toOutput(dig<L3Endpoint[]>(served, "endpoints"))
+  }
+}
+
+const certificates = perRun(() => new Map<string, TlsCertificate>())
+
+/** Publishes backends through an access point, with a certificate where one is due. */
+export class AccessPointRoute extends Component {
+  /** The part that the gateway serves. */
+  readonly route: Output<GatewayRoute>
+  /** The certificate, if it has one. */
+  readonly tlsCertificate: Output<TlsCertificate | undefined>
+  /** Empty: only Highstate's own class makes DNS records. */
+  readonly dnsRecordSets: Output<Resource[]> = toOutput(new Settled<Resource[]>([]))
+
+  constructor(name: string, given: AccessPointRouteArgs, opts?: ComponentResourceOptions) {
+    const about = `Route ${JSON.stringify(name)}`
+    const args = argumentsOf(about, given)
+    super("highstate:common:AccessPointRoute", name, opts)
+    const request = {
+      args: omit(args, ["accessPoint", "metadata", "certificate"]),
+      accessPoint: accessPointFacts(args.accessPoint, "clientAuth"),
+    }
+    const parts = cross(planAccessPointRoute, request, { about }).then(plan => {
+      if (!plan.known) leaveOut(about)
+      return plan.revealed().map(() => carryOut(plan, name, args, { ...opts, parent: this }))
+    })
+    keepsRunning(parts)
+    this.route = toOutput(dig<GatewayRoute>(parts, "route"))
+    this.tlsCertificate = toOutput(dig<TlsCertificate | undefined>(parts, "certificate"))
+  }
+}
+
+function carryOut(
+  plan: Settled<AccessPointRoutePlan>,
+  name: string,
+  { accessPoint, metadata }: { accessPoint: unknown; metadata?: Input<object> },
+  opts: Options,
+): { route: GatewayRoute; certificate?: TlsCertificate } {
+  const { route, issuer } = plan.value
+  if (issuer !== undefined && !certificates().has(name)) {
+    const spec = {
+      issuer: dig(accessPoint, "tlsIssuers", String(issuer)),
+      dnsNames: plan.with(route.fqdns),
+      metadata,
+    }
+    certificates().set(name, new TlsCertificate(name, spec, opts))
+  }
+  const certificate = issuer === undefined ? undefined : certificates().get(name)
+  const marked = Object.fromEntries(Object.entries(route).map(([key, value]) => [key, plan.with(value)]))
+  const args = { ...marked, gateway: dig(accessPoint, "gateway"), metadata: metadata ?? {}, certificate }
+  return { route: new GatewayRoute(name, args, opts), certificate }
+}

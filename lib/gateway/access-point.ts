@@ -1,0 +1,65 @@
+// An access point for a plain program, and what routes read of any.
+import type { Input, Output } from "@pulumi/pulumi"
+import type { InputArray } from "../kinds/common"
+import type { AccessPoint, AccessPointFacts, Cluster } from "../native"
+import { accessPointEntity } from "../native"
+import { cross } from "../runtime/bridge"
+import { argumentsOf, chain, dig, pick, settle } from "../runtime/inputs"
+import { clusterFacts } from "../runtime/provider"
+import type { Pending, Settled } from "../runtime/settled"
+import { toSecretOutput } from "../runtime/settled"
+import { OWN_PACKAGE } from "./contracts"
+
+/** The arguments of `accessPoint`. */
+export type AccessPointArgs = {
+  /** The cluster of the gateway's controller and of the issuer. */
+  cluster: Input<Cluster>
+  /** The GatewayClass of each route's Gateway. */
+  gatewayClassName: Input<string>
+  /** The name of a cert-manager ClusterIssuer. Without one, HTTP routes are not encrypted. */
+  issuer?: Input<string>
+  /** The domains that `issuer` can issue for, with their subdomains. */
+  zones?: InputArray<string>
+  /** Where an `AccessPointRoute` goes that belongs to no workload or chart. The default is `default`. */
+  namespace?: Input<string>
+  /** The port of HTTP listeners. The default is 80. */
+  httpPort?: Input<number>
+  /** The port of HTTPS listeners. The default is 443. */
+  httpsPort?: Input<number>
+}
+
+/** Describes a gateway class and an issuer that the cluster has, for the `route` of a workload or a chart. */
+export function accessPoint(given: AccessPointArgs): Output<AccessPoint> {
+  const args = argumentsOf("accessPoint", given)
+  // The kubeconfig stays on this side, so that a preview without it still knows the rest.
+  const request = { ...args, cluster: clusterFacts(args.cluster, "id", "name") }
+  const entity = chain(cross(accessPointEntity, request, { about: "accessPoint" }), point => {
+    for (const { implRef } of [point.gateway, ...point.tlsIssuers]) implRef.data.cluster = args.cluster
+    return settle(point, { partial: true })
+  })
+  return toSecretOutput(entity as Pending<AccessPoint>)
+}
+
+/** What rules read of an access point. It is no secret for standing beside a kubeconfig. */
+export async function accessPointFacts(point: unknown, ...ofGateway: string[]): Pending<AccessPointFacts> {
+  const each = (key: string, read: (item: unknown) => unknown): Pending<unknown> =>
+    chain(dig(point, key), list => (Array.isArray(list) ? list.map(read) : list))
+  const facts = chain(
+    point,
+    given =>
+      given && {
+        gateway: pick(dig(given, "gateway"), ...ofGateway),
+        tlsIssuers: each("tlsIssuers", issuer => ({
+          zones: dig(issuer, "zones"),
+          clusterIssuerName: dig(issuer, "implRef", "data", "clusterIssuerName"),
+        })),
+        dnsProviders: each("dnsProviders", () => ({})),
+      },
+  )
+  return (await settle(facts)).revealed() as Settled<AccessPointFacts>
+}
+
+/** Whether we implement a gateway or an issuer. */
+export async function isOurs(entity: unknown): Promise<boolean> {
+  return (await dig(entity, "implRef", "package")).value === OWN_PACKAGE
+}

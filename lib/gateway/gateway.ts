@@ -1,0 +1,157 @@
+import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
+import type {
+  DeepInput,
+  ExistingArgs,
+  ExternalResourceArgs,
+  InputArray,
+  ScopedResourceArgs,
+  WrappedResourceArgs,
+} from "../kinds/common"
+import type { Cluster, L3Endpoint, NamespacedResourceEntity } from "../native"
+import { gatewaySpec, parseEndpoint } from "../native"
+import { cross } from "../runtime/bridge"
+import { chain, settle } from "../runtime/inputs"
+import type { Parts } from "../runtime/lifecycle"
+import { ownFields } from "../runtime/lifecycle"
+import { namespaceNameOf, onceCreated } from "../runtime/live"
+import { NamespacedLifecycle, namespacedBase, namespacedSite } from "../runtime/namespaced"
+import { placeholderName } from "../runtime/preview"
+import { clusterFacts } from "../runtime/provider"
+import { perRun } from "../runtime/registry"
+import { entityOf, NamespacedResource } from "../runtime/resource"
+import { toOutput } from "../runtime/settled"
+import type { GatewaySpec, GatewayStatus } from "./api-types"
+import { API_VERSION, gatewayObjects } from "./objects"
+
+/** The arguments of `Gateway.create` and `patch`: the fields of its spec, and its names. */
+export type GatewayArgs = ScopedResourceArgs &
+  DeepInput<GatewaySpec> & {
+    /** One name, placed before `fqdns`. */
+    fqdn?: Input<string>
+    /** Each HTTP, HTTPS or TLS listener without a `hostname` becomes one listener for each of these. */
+    fqdns?: InputArray<string>
+  }
+
+/** The arguments of `Gateway.createOrPatch` and `createOrGet`. */
+export type CreateOrGetGatewayArgs = GatewayArgs & ExistingArgs<NamespacedResourceEntity>
+
+/** The arguments of `Gateway.wrap`. */
+export type WrappedGatewayArgs = WrappedResourceArgs & {
+  /** The resource to stand for. */
+  gateway: Input<CustomResource>
+}
+
+/** The arguments of `Gateway.get`. */
+export type ExternalGatewayArgs = ExternalResourceArgs
+
+const createdOnce = perRun(() => new Map<string, { gateway: Gateway; patches: number }>())
+
+/** A Gateway of the Gateway API. */
+export abstract class Gateway extends NamespacedResource {
+  static override readonly apiVersion: string = API_VERSION
+  static override readonly kind: string = "Gateway"
+
+  /** The spec, with the API server's defaults. */
+  abstract readonly spec: Output<GatewaySpec>
+  /** The status that the API server reported. */
+  abstract readonly status: Output<GatewayStatus>
+
+  /** The addresses that its controller had given it when Pulumi last read it. */
+  get endpoints(): Output<L3Endpoint[]> {
+    const addresses = onceCreated<GatewayStatus["addresses"]>(this, "status", "addresses")
+    return toOutput(chain(addresses, all => (all ?? []).map(({ value }) => parseEndpoint(value))))
+  }
+
+  override get entity(): Output<NamespacedResourceEntity> {
+    return entityOf(this)
+  }
+
+  /** Creates the Gateway. */
+  static create(name: string, args: GatewayArgs, opts?: ComponentResourceOptions): Gateway {
+    return lifecycle.create(name, args, opts)
+  }
+
+  /** Sets the given fields on a Gateway that exists, and leaves the others alone. */
+  static patch(name: string, args: GatewayArgs, opts?: ComponentResourceOptions): Gateway {
+    return lifecycle.patch(name, args, opts)
+  }
+
+  /** Reads a Gateway that exists. A missing one fails the program. */
+  static get(name: string, args: ExternalGatewayArgs, opts?: ComponentResourceOptions): Gateway {
+    return lifecycle.get(name, args, opts)
+  }
+
+  /** Stands for a plain Pulumi resource. */
+  static wrap(name: string, args: WrappedGatewayArgs, opts?: ComponentResourceOptions): Gateway {
+    return lifecycle.wrap(name, args, opts)
+  }
+
+  /** Patches the `existing` Gateway, or creates one if there is none. */
+  static createOrPatch(name: string, args: CreateOrGetGatewayArgs, opts?: ComponentResourceOptions): Gateway {
+    return lifecycle.createOrPatch(name, args, opts)
+  }
+
+  /** Reads the `existing` Gateway, or creates one if there is none. */
+  static createOrGet(
+    name: string,
+    args: CreateOrGetGatewayArgs,
+    opts?: ComponentResourceOptions,
+  ): Promise<Gateway> {
+    return lifecycle.createOrGet(name, args, opts)
+  }
+
+  /** Reads the Gateway of an entity, once for each program. */
+  static for(entity: NamespacedResourceEntity, cluster: Input<Cluster>): Gateway {
+    return lifecycle.for(entity, cluster)
+  }
+
+  /** `for`, once the entity has resolved. */
+  static forAsync(entity: Input<NamespacedResourceEntity>, cluster: Input<Cluster>): Promise<Gateway> {
+    return lifecycle.forAsync(entity, cluster)
+  }
+
+  /** @deprecated Use `create` once, with all the listeners. Each later call of this patches its own in. */
+  static async createOnce(
+    args: GatewayArgs & { name: Input<string> },
+    opts?: ComponentResourceOptions,
+  ): Promise<Gateway> {
+    const { namespace, cluster } = namespacedSite(args, "Gateway.createOnce")
+    const parts = await settle([
+      args.name,
+      namespaceNameOf(namespace),
+      clusterFacts(cluster, "name", "id"),
+    ] as const)
+    if (!parts.known) return Gateway.create(placeholderName(), args, opts)
+    const [name, home, facts] = parts.value as unknown as [string, string, Cluster]
+    const key = [name, home, facts.name, facts.id].join(".")
+
+    const first = createdOnce().get(key)
+    if (!first) {
+      const gateway = Gateway.create(key, args, opts)
+      createdOnce().set(key, { gateway, patches: 0 })
+      return gateway
+    }
+    const patch = { name, namespace: args.namespace, listeners: args.listeners }
+    Gateway.patch(++first.patches === 1 ? key : `${key}.${first.patches}`, patch, opts)
+    return first.gateway
+  }
+}
+
+class ManagedGateway extends Gateway {
+  readonly spec: Gateway["spec"]
+  readonly status: Gateway["status"]
+
+  constructor(parts: Parts<GatewayArgs>) {
+    super(...namespacedBase(parts))
+    this.spec = toOutput(parts.live<GatewaySpec>("spec"))
+    this.status = toOutput(parts.live<GatewayStatus>("status"))
+  }
+}
+
+const lifecycle = new NamespacedLifecycle<Gateway, GatewayArgs>({
+  name: "Gateway",
+  wrapKey: "gateway",
+  Managed: ManagedGateway,
+  objects: gatewayObjects("Gateway"),
+  body: ({ args, about }) => ({ spec: toOutput(cross(gatewaySpec, ownFields(args), { about })) }),
+})

@@ -1,0 +1,55 @@
+// Our implementation of an issuer: a cert-manager Certificate.
+import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import type { CertificateArgs } from "../kinds/certificate"
+import { Certificate } from "../kinds/certificate"
+import { Namespace } from "../kinds/namespace"
+import type { Cluster, NamespaceEntity, TlsCertificateEntity } from "../native"
+import { certificateEntity, certificateSpec } from "../native"
+import { cross } from "../runtime/bridge"
+import { dig, pick } from "../runtime/inputs"
+import { onceCreated } from "../runtime/live"
+import { isNamespace } from "../runtime/namespaced"
+import { clusterFacts } from "../runtime/provider"
+import { perRun } from "../runtime/registry"
+import type { Pending } from "../runtime/settled"
+import { toOutput, toSecretOutput } from "../runtime/settled"
+import { NAMESPACE_KEY } from "./contracts"
+
+const fallback = perRun((): { namespace?: Namespace } => ({}))
+
+async function namespaceFor(spec: unknown, cluster: Pending<Cluster>): Pending<Namespace> {
+  const given = await dig<Namespace | NamespaceEntity | undefined>(spec, "metadata", NAMESPACE_KEY)
+  return given.map(namespace => {
+    if (isNamespace(namespace)) return namespace
+    if (namespace) return Namespace.for(namespace, cluster as never)
+    fallback().namespace ??= Namespace.get("cert-manager", {
+      name: "cert-manager",
+      cluster: cluster as never,
+    })
+    return fallback().namespace as Namespace
+  })
+}
+
+/** Asks the ClusterIssuer in `data` for a certificate. `spec` and `data` may hold Inputs. */
+export async function issueCertificate(
+  name: string,
+  spec: unknown,
+  data: unknown,
+  opts?: ComponentResourceOptions,
+): Promise<{ resource: Certificate; certificate: Output<TlsCertificateEntity> }> {
+  const about = `Certificate ${JSON.stringify(name)}`
+  const cluster = dig<Cluster>(data, "cluster")
+  const issuer = {
+    cluster: clusterFacts(cluster, "id", "name"),
+    clusterIssuerName: (await dig(data, "clusterIssuerName")).revealed(),
+  }
+  const wanted = pick(spec, "commonName", "dnsNames", "usages", "privateKey")
+  const own = await cross(certificateSpec, { name, spec: wanted, data: issuer }, { about })
+  const keys = own.known ? Object.keys(own.value) : ["secretName"]
+  const fields = Object.fromEntries(keys.map(key => [key, own.member(key)]))
+  const namespace = toOutput(await namespaceFor(spec, cluster))
+  const resource = Certificate.create(name, { ...fields, namespace } as CertificateArgs, opts)
+
+  const issued = { name, uid: onceCreated(resource, "metadata", "uid"), data: dig(resource.secret, "data") }
+  return { resource, certificate: toSecretOutput(cross(certificateEntity, issued, { about })) }
+}

@@ -1,0 +1,185 @@
+// The four kinds of route, each attached to a Gateway of the program's choice.
+import type { types } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
+import type { DeepInput, InputArray, ScopedResourceArgs } from "../kinds/common"
+import type { RouteKind } from "../native"
+import { objectMetadata, prefixMatch, routeSpec } from "../native"
+import { cross } from "../runtime/bridge"
+import { Component, childOptions, constructs } from "../runtime/component"
+import { refusal } from "../runtime/errors"
+import { argumentsOf, omit, peel, reshape } from "../runtime/inputs"
+import { chosen, nameOf } from "../runtime/live"
+import { leaveOut } from "../runtime/preview"
+import { providerOf } from "../runtime/provider"
+import { clusterOf } from "../runtime/resource"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import type { HttpRouteFilter, HttpRouteMatch, ParentRef, RouteSpec, RouteStatus } from "./api-types"
+import type { BackendRef } from "./backend"
+import { referToBackend } from "./backend"
+import { Gateway } from "./gateway"
+import { gatewayObjects } from "./objects"
+
+type RouteArgs = Omit<ScopedResourceArgs, "namespace"> & {
+  /** The gateway to attach to. The route goes in its namespace. */
+  gateway: Input<Gateway>
+}
+
+type Hostnames = {
+  /** One name, placed before `hostnames`. */
+  hostname?: Input<string>
+  /** The names that the route answers for. */
+  hostnames?: InputArray<string>
+}
+
+type Backends = {
+  /** One backend, placed before `backends`. */
+  backend?: Input<BackendRef>
+  /** The backends that share the traffic. */
+  backends?: InputArray<BackendRef>
+}
+
+/** A match of the Gateway API, or a path prefix. */
+export type HttpRouteRuleMatchOptions = DeepInput<HttpRouteMatch> | string
+
+/** Some of an `HttpRoute`'s requests, and where they go. Any other key is refused. */
+export type HttpRouteRuleArgs = Backends & {
+  /** One match, placed before `matches`. */
+  match?: Input<HttpRouteRuleMatchOptions>
+  /** The requests that the rule takes. The default is all of them. */
+  matches?: InputArray<HttpRouteRuleMatchOptions>
+  /** One filter, placed before `filters`. */
+  filter?: Input<DeepInput<HttpRouteFilter>>
+  /** What is done to them on the way. */
+  filters?: InputArray<DeepInput<HttpRouteFilter>>
+  /** Durations such as `5s`. */
+  timeouts?: Input<{ backendRequest?: Input<string>; request?: Input<string> }>
+  /** Unique within the route. */
+  name?: Input<string>
+}
+
+/** The arguments of `HttpRoute`. */
+export type HttpRouteArgs = RouteArgs &
+  Hostnames & {
+    /** One rule, placed before `rules`. */
+    rule?: Input<HttpRouteRuleArgs>
+    /** The route's rules. */
+    rules?: InputArray<HttpRouteRuleArgs>
+    /** Further parents. One that names `gateway` itself takes the place of the whole gateway. */
+    parentRefs?: InputArray<DeepInput<ParentRef>>
+  }
+
+/** The arguments of `TcpRoute`. It needs a backend. */
+export type TcpRouteArgs = RouteArgs &
+  Backends & {
+    /** The gateway's listener to attach to. */
+    listenerName: Input<string>
+    /** Further listeners. */
+    listenerNames?: InputArray<string>
+  }
+
+/** The arguments of `UdpRoute`. It needs a backend. */
+export type UdpRouteArgs = TcpRouteArgs
+
+/** The arguments of `TlsRoute`. It needs a backend and a hostname. */
+export type TlsRouteArgs = TcpRouteArgs & Hostnames
+
+/** The plain Pulumi resource of a route. */
+export type RouteResource = CustomResource & {
+  readonly apiVersion: Output<string>
+  readonly kind: Output<string>
+  readonly metadata: Output<types.output.meta.v1.ObjectMeta>
+  readonly spec: Output<RouteSpec>
+  readonly status: Output<RouteStatus>
+}
+
+/** A string as the match of that path prefix, and a match as it is. */
+export function mapHttpRouteRuleMatch(match: HttpRouteRuleMatchOptions): DeepInput<HttpRouteMatch> {
+  return typeof match === "string" ? prefixMatch(match) : match
+}
+
+/** What the four routes share. */
+export abstract class Route extends Component {
+  /** The resource of the manifest. */
+  readonly route: Output<RouteResource>
+
+  protected constructor(
+    type: string,
+    kind: RouteKind,
+    name: string,
+    given: RouteArgs,
+    opts?: ComponentResourceOptions,
+  ) {
+    const about = `${type} ${JSON.stringify(name)}`
+    const args = argumentsOf(about, given)
+    super(`highstate:k8s:${type}`, name, opts)
+    this.route = toOutput(constructs(this, this.#register(kind, name, args, opts, about)))
+  }
+
+  async #register(
+    kind: RouteKind,
+    name: string,
+    args: RouteArgs,
+    opts: ComponentResourceOptions | undefined,
+    about: string,
+  ): Pending<RouteResource> {
+    const { known, value: gateway } = await peel(args.gateway)
+    if (known && !(gateway instanceof Gateway)) {
+      throw refusal(`${about}: gateway: expected a Gateway, from Gateway.create, get or wrap`)
+    }
+    const cluster = await clusterOf(args.gateway)
+    const provider = providerOf(cluster)
+    if (!provider) {
+      leaveOut(about)
+      return cluster.revealed().asUnknown()
+    }
+    const namespace = chosen(gateway, "metadata", "namespace")
+    const own = reshape(args.metadata as object, metadata => omit(metadata, ["namespace"]))
+    const metadata = cross(
+      objectMetadata,
+      { name: args.name, metadata: own, namespace, fallbackName: name },
+      { about },
+    )
+    const spec = cross(
+      routeSpec,
+      {
+        kind,
+        gateway: { name: nameOf(gateway), namespace },
+        args: omit(args, ["gateway", "name", "namespace", "metadata"]),
+      },
+      { about, refer: referToBackend },
+    )
+    const props = { metadata: toOutput(metadata), spec: toOutput(spec) }
+    return new Settled(
+      gatewayObjects(kind).create(name, props, childOptions(opts, this, provider)) as RouteResource,
+    )
+  }
+}
+
+/** An HTTPRoute. It makes no ReferenceGrant for a backend in another namespace. */
+export class HttpRoute extends Route {
+  constructor(name: string, args: HttpRouteArgs, opts?: ComponentResourceOptions) {
+    super("HttpRoute", "HTTPRoute", name, args, opts)
+  }
+}
+
+/** A TCPRoute. */
+export class TcpRoute extends Route {
+  constructor(name: string, args: TcpRouteArgs, opts?: ComponentResourceOptions) {
+    super("TcpRoute", "TCPRoute", name, args, opts)
+  }
+}
+
+/** A UDPRoute. */
+export class UdpRoute extends Route {
+  constructor(name: string, args: UdpRouteArgs, opts?: ComponentResourceOptions) {
+    super("UdpRoute", "UDPRoute", name, args, opts)
+  }
+}
+
+/** A TLSRoute, which routes by the name in the handshake. */
+export class TlsRoute extends Route {
+  constructor(name: string, args: TlsRouteArgs, opts?: ComponentResourceOptions) {
+    super("TlsRoute", "TLSRoute", name, args, opts)
+  }
+}

@@ -1,0 +1,188 @@
+// Our implementation of a gateway: each route gets a Gateway of its own.
+import { core } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Output, Resource } from "@pulumi/pulumi"
+import { Certificate } from "../kinds/certificate"
+import { Namespace } from "../kinds/namespace"
+import type { ServiceArgs } from "../kinds/service"
+import { Service } from "../kinds/service"
+import type {
+  ClientAuth,
+  Cluster,
+  GatewayRoutePlan,
+  ImplementationReference,
+  L3Endpoint,
+  NamespaceEntity,
+} from "../native"
+import { gatewaySettings, planGatewayRoute } from "../native"
+import { identityOf } from "../runtime/adoption"
+import { cross } from "../runtime/bridge"
+import { childOptions } from "../runtime/component"
+import { refusal } from "../runtime/errors"
+import { chain, dig, pick, reshape, settle } from "../runtime/inputs"
+import { chosen, nameOf } from "../runtime/live"
+import { isNamespace } from "../runtime/namespaced"
+import { leaveOut } from "../runtime/preview"
+import { clusterFacts, providerOf, settleCluster } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import { clientAuthMediator, NAMESPACE_KEY } from "./contracts"
+import { Gateway } from "./gateway"
+import { gatewayObjects } from "./objects"
+import type { Route } from "./routes"
+import { HttpRoute, TcpRoute, TlsRoute, UdpRoute } from "./routes"
+
+type Options = ComponentResourceOptions | undefined
+
+const ROUTES = { HTTPRoute: HttpRoute, TCPRoute: TcpRoute, UDPRoute: UdpRoute, TLSRoute: TlsRoute }
+
+/** What rules read of a gateway's `implRef.data`. It is no secret for standing beside a kubeconfig. */
+export async function gatewayFacts(data: unknown): Pending<unknown> {
+  const facts = reshape(
+    data as Record<string, unknown>,
+    ({ cluster, namespace, className, httpPort, httpsPort, controllerImplRef }) => ({
+      cluster: clusterFacts(cluster as Cluster, "id", "name"),
+      namespace: identityOf(namespace as NamespaceEntity),
+      className,
+      httpPort,
+      httpsPort,
+      controllerImplRef: controllerImplRef && {},
+    }),
+  )
+  return (await settle(facts)).revealed()
+}
+
+/** The Secret of the route's `TlsCertificate`, if it has one. */
+function secretOf(args: unknown, about: string): Pending<unknown> {
+  return chain(
+    dig(args, "certificate"),
+    given =>
+      given &&
+      chain(dig(given, "resource"), certificate => {
+        if (!(certificate instanceof Certificate)) {
+          throw refusal(
+            `${about}: certificate: expected one from a cert-manager issuer of the gateway's cluster`,
+          )
+        }
+        return {
+          name: chosen(certificate, "spec", "secretName"),
+          namespace: chosen(certificate, "metadata", "namespace"),
+          cluster: clusterFacts(certificate.settledCluster, "id", "name"),
+        }
+      }),
+  )
+}
+
+async function namespaceFor(args: unknown, data: unknown): Pending<Namespace> {
+  const given = await dig<Namespace>(args, "metadata", NAMESPACE_KEY)
+  if (!given.known || isNamespace(given.value)) return given
+  const entity = await identityOf<NamespaceEntity>(dig<NamespaceEntity>(data, "namespace"))
+  return entity.map(known => Namespace.for(known, dig(data, "cluster") as never))
+}
+
+/** Registers what the plan of a route says. `args` and `data` may hold Inputs. */
+export async function serveRoute(
+  name: string,
+  args: unknown,
+  data: unknown,
+  opts: Options,
+): Pending<{ resource: Route; endpoints: Output<L3Endpoint[]> }> {
+  const about = `Route ${JSON.stringify(name)}`
+  const facts = gatewayFacts(data)
+  await cross(gatewaySettings, facts, { about })
+  const namespace = await namespaceFor(args, data)
+  const request = {
+    name,
+    route: pick(args, "fqdns", "port", "clientAuth", "rules"),
+    data: facts,
+    namespace: namespace.map(it => ({
+      name: nameOf(it),
+      cluster: clusterFacts(it.settledCluster, "id", "name"),
+    })),
+    secret: secretOf(args, about),
+  }
+  const plan = await cross(planGatewayRoute, request, { about })
+  if (!plan.known) {
+    leaveOut(about)
+    return plan.asUnknown()
+  }
+
+  const gateway = Gateway.create(
+    name,
+    { ...membersOf(plan, "gateway"), namespace: toOutput(namespace) },
+    opts,
+  )
+  // No request may be routed before its client's certificate is checked.
+  const guards = await authenticateClients(name, args, data, gateway, opts)
+  await registerSupport(plan, gateway, dig<Cluster>(data, "cluster"), opts)
+
+  const { kind } = plan.value
+  const parent = kind === "HTTPRoute" ? opts?.parent : gateway
+  const dependsOn =
+    guards.length > 0
+      ? {
+          dependsOn: toOutput(
+            settle([opts?.dependsOn ?? [], guards]).then(all => all.map(lists => lists.flat() as Resource[])),
+          ),
+        }
+      : {}
+  const resource = new ROUTES[kind](name, { ...membersOf(plan, "route"), gateway } as never, {
+    ...opts,
+    ...dependsOn,
+    parent,
+  })
+  return new Settled({ resource, endpoints: gateway.endpoints })
+}
+
+/** The members of a part of the plan, each as secret and as dependent as the whole. */
+function membersOf(plan: Settled<GatewayRoutePlan>, part: "gateway" | "route"): object {
+  return Object.fromEntries(Object.entries(plan.value[part]).map(([key, value]) => [key, plan.with(value)]))
+}
+
+async function authenticateClients(
+  name: string,
+  args: unknown,
+  data: unknown,
+  gateway: Gateway,
+  opts: Options,
+): Promise<Resource[]> {
+  const [auth, controller] = await Promise.all([
+    settle(dig<ClientAuth | undefined>(args, "clientAuth")),
+    settle(dig<ImplementationReference>(data, "controllerImplRef")),
+  ])
+  if (!auth.value) return []
+  if (!controller.known) {
+    leaveOut(`the client authentication of ${JSON.stringify(name)}`)
+    return []
+  }
+  return (await clientAuthMediator.invoke(controller.value, { name, args: auth.value, gateway, opts }))
+    .resources
+}
+
+/** The Services of backends outside the cluster, and the grants. */
+async function registerSupport(
+  plan: Settled<GatewayRoutePlan>,
+  gateway: Gateway,
+  cluster: Pending<Cluster>,
+  opts: Options,
+): Promise<void> {
+  const { services, grants } = plan.value
+  if (services.length + grants.length === 0) return
+  const provider = providerOf(await settleCluster(cluster))
+  const marked = <T>(value: T): Output<T> => toOutput(plan.with(value))
+  for (const { name, spec, subsets } of services) {
+    const fields = Object.fromEntries(Object.entries(spec).map(([key, value]) => [key, marked(value)]))
+    const service = Service.create(name, { ...fields, namespace: gateway.namespace } as ServiceArgs)
+    if (!subsets || !provider) continue
+    const metadata = { name, namespace: toOutput(chosen<string>(service, "metadata", "namespace")) }
+    new core.v1.Endpoints(name, { metadata, subsets: marked(subsets) }, childOptions(opts, service, provider))
+  }
+  // Without a provider of ours, Pulumi would use the machine's own kubeconfig.
+  if (!provider) return leaveOut("the Endpoints and grants of a route")
+  for (const { metadata, spec } of grants) {
+    gatewayObjects("ReferenceGrant").create(
+      metadata.name,
+      { metadata, spec: marked(spec) },
+      childOptions(opts, gateway, provider),
+    )
+  }
+}

@@ -1,0 +1,109 @@
+// The `route` of a workload or a chart: its rules get their backends from a Service.
+import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import type { Namespace } from "../kinds/namespace"
+import type { Service } from "../kinds/service"
+import type { L4Endpoint, PortChoice } from "../native"
+import { endpointsOnPort, routeTargets, serviceEndpoints } from "../native"
+import { platformRoutes } from "../platform/access-point-route"
+import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
+import type { Source } from "../runtime/inputs"
+import { chain, dig, omit, peel, pick, reshape } from "../runtime/inputs"
+import { chosen, nameOf } from "../runtime/live"
+import { leaveOut } from "../runtime/preview"
+import { clusterFacts } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import { isOurs } from "./access-point"
+import { AccessPointRoute } from "./access-point-route"
+import { NAMESPACE_KEY } from "./contracts"
+
+const CHOICE_KEYS = ["serviceName", "servicePort", "targetPort"]
+const REPLACED_KEYS = [
+  "backend",
+  "backends",
+  "tlsCertificate",
+  "gatewayNativeData",
+  "tlsCertificateNativeData",
+]
+
+/** The workload or the chart that a route belongs to. */
+export interface RouteOwner {
+  namespace: Source<Namespace>
+  /** Its Service of that name, or its main one. */
+  service(name: string | undefined): Source<Service>
+  /** A chart's defaults. */
+  accessPoint?: unknown
+  servicePort?: unknown
+}
+
+/** Those of a Service's endpoints that a preview knows: its DNS name. They are all that our gateway reads. */
+function endpointsByName(service: Service): Pending<L4Endpoint[]> {
+  return cross(serviceEndpoints, {
+    cluster: clusterFacts(service.settledCluster, "id", "name"),
+    metadata: { name: nameOf(service), namespace: chosen(service, "metadata", "namespace") },
+    spec: { ports: chosen(service, "spec", "ports"), selector: chosen(service, "spec", "selector") },
+  })
+}
+
+function backendOf(
+  source: Source<Service>,
+  port: Settled<PortChoice>,
+  isByName: boolean,
+  about: string,
+): { endpoints: Output<L4Endpoint[]> } {
+  const endpoints = chain(peel(source), service => {
+    const all = isByName ? endpointsByName(service) : service.endpoints
+    return cross(
+      endpointsOnPort,
+      { endpoints: all, ports: chosen(service, "spec", "ports"), port },
+      { about },
+    )
+  })
+  return { endpoints: toOutput(endpoints) }
+}
+
+/** Registers one route. */
+export async function serviceRoute(
+  name: string,
+  source: unknown,
+  owner: RouteOwner,
+  opts?: ComponentResourceOptions,
+): Pending<AccessPointRoute> {
+  const about = `Route ${JSON.stringify(name)}`
+  const given = await peel(source as Record<string, unknown>)
+  const route = pick(given, "path", "paths", "rules", ...CHOICE_KEYS)
+  const plan = await cross(routeTargets, { route, defaults: { servicePort: owner.servicePort } }, { about })
+  if (!plan.known) {
+    leaveOut(about)
+    return plan.asUnknown()
+  }
+  const accessPoint = given.value.accessPoint ?? owner.accessPoint
+  if (!accessPoint)
+    throw refusal(`${about}: accessPoint: an access point is required; accessPoint() makes one`)
+
+  const platform = await platformRoutes()
+  const isByName = !platform && (await isOurs(dig(accessPoint, "gateway")))
+  const marked = (from: Settled<unknown>, members: object): Record<string, unknown> =>
+    Object.fromEntries(Object.entries(members).map(([key, value]) => [key, toOutput(peel(from.with(value)))]))
+  const rules: Record<string, unknown> = {}
+  const args: Record<string, unknown> = {
+    ...marked(given, omit(given.value, [...CHOICE_KEYS, ...REPLACED_KEYS])),
+    type: given.value.type,
+    accessPoint,
+    rules,
+    metadata: toOutput(
+      reshape(given.value.metadata ?? {}, own => ({
+        ...own,
+        [NAMESPACE_KEY]: toOutput(peel(owner.namespace)),
+      })),
+    ),
+  }
+  for (const { rule, serviceName, port } of plan.value.targets) {
+    const label = rule === undefined ? about : `Route ${JSON.stringify(`${name}:${rule}`)}`
+    const backend = backendOf(owner.service(serviceName), plan.with(port), isByName, label)
+    if (rule === undefined) args.backend = backend
+    else rules[rule] = { ...marked(plan, omit(plan.value.rules[rule] as object, REPLACED_KEYS)), backend }
+  }
+  return new Settled(platform ? platform(name, args, opts) : new AccessPointRoute(name, args as never, opts))
+}

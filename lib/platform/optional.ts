@@ -1,0 +1,18 @@
+// Highstate's own packages, which are optional peers and work only inside a unit.
+import { messageOf } from "../runtime/errors"
+import { resolveFromProgram } from "./import-base"
+
+/** Whether Highstate's backend is running this program. */
+export function isHighstateUnit(): boolean {
+  return Boolean(process.env.HIGHSTATE_RUNTIME_ENDPOINT && process.env.HIGHSTATE_RUNTIME_TOKEN)
+}
+
+/** Loads one of the platform's packages, if the program is a unit and its project has that package. */
+export async function loadInUnit<T>(packageName: string): Promise<T | undefined> {
+  if (!isHighstateUnit()) return undefined
+  const url = await resolveFromProgram(packageName).catch(error => {
+    // A package that is there and broken must not be silently replaced by ours.
+    if (!/^Cannot find package '@highstate\//.test(messageOf(error))) throw error
+  })
+  return url ? import(url) : undefined
+}

@@ -1,0 +1,39 @@
+// The routes that a workload's arguments ask for.
+import type { AccessPointRoute } from "../gateway/access-point-route"
+import { serviceRoute } from "../gateway/service-route"
+import type { Namespace } from "../kinds/namespace"
+import type { Service } from "../kinds/service"
+import { keepsRunning } from "../runtime/component"
+import { refusal } from "../runtime/errors"
+import { chain, concat, peel, settle } from "../runtime/inputs"
+import type { Draft } from "../runtime/lifecycle"
+import { leaveOut } from "../runtime/preview"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
+import type { WorkloadServiceArgs } from "./arguments"
+
+/** One route for each of `route` and `routes`. An `existing` workload keeps the routes that it has. */
+export function impliedRoutes(
+  { name, args, about, namespace }: Omit<Draft<WorkloadServiceArgs>, "mode">,
+  service: Pending<Service | undefined>,
+): Pending<AccessPointRoute[]> {
+  if (args.existing || !(args.route || args.routes)) return Promise.resolve(new Settled([]))
+  const owner = { namespace: namespace as Pending<Namespace>, service: () => service as Pending<Service> }
+  const register = async (): Pending<AccessPointRoute[]> => {
+    const list = await peel(args.routes)
+    if (list.known && list.value && !Array.isArray(list.value))
+      throw refusal(`${about}: routes: expected an array`)
+    const first = chain(args.route, route => (route ? [route] : []))
+    const given = await concat(first, list)
+    if (!given.known) {
+      leaveOut(`the routes of ${about}`)
+      return given.asUnknown()
+    }
+    // They have no parent and no options: existing stacks have them so.
+    const routes = given.value.map((route, index) =>
+      serviceRoute(`${name}.${index}`, given.with(route), owner),
+    )
+    return settle(routes as unknown) as Pending<AccessPointRoute[]>
+  }
+  return keepsRunning(register())
+}

@@ -1,0 +1,36 @@
+//! Gateways, routes and certificates, on the Gateway API.
+//!
+//! A `route` argument goes through three steps. [`route_targets`] and [`endpoints_on_port`] give its rules
+//! their backends, [`plan_access_point_route`] orders the rules and chooses the issuer, and
+//! [`plan_gateway_route`] says which objects carry it.
+
+mod access_point;
+mod backend;
+mod certificate;
+mod gateway;
+mod older;
+mod plan;
+mod rules;
+mod settings;
+mod spec;
+mod target;
+#[cfg(test)]
+mod tests;
+
+pub use access_point::{AccessPointRequest, access_point_entity, plan_access_point_route};
+pub use certificate::{IssuedCertificate, certificate_entity, certificate_spec};
+pub use gateway::gateway_spec;
+pub use older::{OlderGatewayRequest, older_gateway};
+pub use plan::{GatewayRouteRequest, plan_gateway_route};
+pub use settings::GatewaySettings;
+pub use spec::{BackendRef, RouteRequest, route_spec, rule_match};
+pub use target::{PortRequest, endpoints_on_port, route_targets};
+
+use crate::{Error, ErrorCode};
+
+/// The API group of gateways and routes.
+const GROUP: &str = "gateway.networking.k8s.io";
+
+fn invalid(message: impl Into<String>) -> Error {
+    ErrorCode::InvalidArgument.error(message)
+}
