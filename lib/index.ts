@@ -53,6 +53,15 @@ export type {
   UdpRouteArgs,
 } from "./gateway/routes"
 export { HttpRoute, mapHttpRouteRuleMatch, TcpRoute, TlsRoute, UdpRoute } from "./gateway/routes"
+export { resolveHelmChart } from "./helm/archive"
+export type { ChartArgs } from "./helm/arguments"
+export { Chart } from "./helm/chart"
+export type { ExecKubeCommandArgs, KubeCommandArgs, NamespaceKubeCommandArgs } from "./helm/kube-command"
+export { KubeCommand } from "./helm/kube-command"
+export { getChartService, getChartServiceOutput } from "./helm/objects"
+export type { RenderedChartArgs } from "./helm/rendered-chart"
+export { RenderedChart } from "./helm/rendered-chart"
+export { resolveChartValues } from "./helm/values"
 export { images } from "./images"
 export type {
   CertificateArgs,
@@ -111,6 +120,7 @@ export type {
   AccessPoint,
   Address,
   AddressType,
+  ChartManifest,
   ClientAuth,
   Cluster,
   ClusterFromKubeconfigOptions,
@@ -127,6 +137,7 @@ export type {
   InputL4Endpoint,
   InputL7Endpoint,
   InputSubnet,
+  JsonPatchOperation,
   L3Endpoint,
   L4Endpoint,
   L4Protocol,

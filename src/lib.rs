@@ -7,6 +7,7 @@ pub mod access;
 pub mod cluster;
 pub mod entity;
 pub mod error;
+pub mod helm;
 pub mod json;
 pub mod manifest;
 pub mod meta;

@@ -18,7 +18,7 @@ interface Slot {
 }
 
 /** The values that one call keeps on this side. */
-class Slots {
+export class Slots {
   readonly #indices = new Map<object, number>()
 
   /** One value always gets one slot, so that a rule can see a repeat. */

@@ -8,6 +8,7 @@ mod bridge;
 pub mod cluster;
 pub mod container;
 pub mod entity;
+pub mod helm;
 pub mod kubeconfig;
 pub mod manifest;
 pub mod network;

@@ -23,10 +23,10 @@ pub(crate) const COMMON_ARGUMENTS: [&str; 5] = ["name", "namespace", "metadata",
 /// A component's arguments, and what decides their defaults.
 #[derive(Debug, Deserialize)]
 pub struct SpecRequest {
-    args: Fields,
+    pub(crate) args: Fields,
     #[serde(default, deserialize_with = "null_as_default")]
-    cluster: Cluster,
+    pub(crate) cluster: Cluster,
     /// A patch claims only what was asked, so it gets no defaults.
     #[serde(default, deserialize_with = "null_as_default")]
-    patch: bool,
+    pub(crate) patch: bool,
 }

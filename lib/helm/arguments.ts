@@ -1,0 +1,41 @@
+import type { helm } from "@pulumi/kubernetes"
+import type { Input } from "@pulumi/pulumi"
+import type { Namespace } from "../kinds/namespace"
+import type { ServiceArgs } from "../kinds/service"
+import type { ChartManifest, Cluster, JsonPatchOperation } from "../native"
+import type { NetworkPolicyArgs } from "../policy/arguments"
+import type { WorkloadTerminalArgs } from "../workload/arguments"
+
+/** What the user of a program may change of its chart. Other keys are ignored. */
+export type ChartOverrides = {
+  /** Merged over the chart's `values`. */
+  values?: Input<Record<string, unknown>>
+  /** Applied in order, after the merge. */
+  patches?: Input<JsonPatchOperation[]>
+  /** Changes to the main Service. The chart's own `service` wins. */
+  service?: Input<Partial<ServiceArgs> | Record<string, unknown>>
+  /** Whether the main Service is exposed outside the cluster. It wins over `service.external`. */
+  external?: Input<boolean>
+}
+
+/** The arguments of a `Chart`. Those of Pulumi's `helm.v4.Chart` are passed on. */
+export type ChartArgs = Omit<helm.v4.ChartArgs, "chart" | "version" | "repositoryOpts" | "namespace"> & {
+  /** Where the chart is installed. It also supplies the cluster and the provider. */
+  namespace: Input<Namespace>
+  /** The chart to install. */
+  chart: ChartManifest
+  /** The overrides of the program's user. */
+  args?: ChartOverrides
+  /** Changes to the main Service. */
+  service?: Partial<ServiceArgs>
+  /** The name of the main Service. The default is the Pulumi name. */
+  serviceName?: string
+  /** A policy for the chart's namespace. Without a selector, it covers every pod there. */
+  networkPolicy?: Input<Omit<NetworkPolicyArgs, "namespace">>
+  /** More such policies. */
+  networkPolicies?: Input<(Omit<NetworkPolicyArgs, "namespace"> & { namespace?: Input<Namespace> })[]>
+  /** The terminal of every workload. */
+  terminal?: Input<WorkloadTerminalArgs>
+  /** @deprecated The namespace supplies the cluster. */
+  cluster?: Input<Cluster>
+}

@@ -1,0 +1,108 @@
+import type { helm } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import type { Service } from "../kinds/service"
+import type { UnitTerminal } from "../native"
+import type { NetworkPolicy } from "../policy/network-policy"
+import { Component, constructs } from "../runtime/component"
+import { argumentsOf } from "../runtime/inputs"
+import { namespacedSite } from "../runtime/namespaced"
+import { toOutput } from "../runtime/settled"
+import type { Deployment } from "../workload/deployment"
+import type { StatefulSet } from "../workload/stateful-set"
+import type { Workload } from "../workload/workload"
+import type { ChartArgs } from "./arguments"
+import { ChartContents } from "./contents"
+import { install } from "./installation"
+import { policiesOf } from "./policies"
+
+/** A Helm chart, pinned by its digest, whose Services and workloads are components like any other. */
+export class Chart extends Component {
+  /** The plain Pulumi resource. */
+  readonly chart: Output<helm.v4.Chart>
+  /** The policies of `networkPolicy`, then of `networkPolicies`. */
+  readonly networkPolicies: Output<NetworkPolicy[]>
+  /** The chart's Deployments, StatefulSets and DaemonSets, in its order. */
+  readonly workloads: Output<Workload[]>
+
+  readonly #name: string
+  readonly #contents: ChartContents
+
+  constructor(name: string, given: ChartArgs, opts?: ComponentResourceOptions) {
+    super("highstate:k8s:Chart", name, opts)
+    const about = `Chart ${JSON.stringify(name)}`
+    const args = argumentsOf(about, given)
+    const installation = { name, about, args, opts, component: this, ...namespacedSite(args, about) }
+    const chart = constructs(this, install(installation))
+
+    this.#name = name
+    this.#contents = new ChartContents(installation, chart)
+    this.chart = toOutput(chart)
+    this.networkPolicies = toOutput(policiesOf(installation))
+    this.workloads = toOutput(this.#contents.workloads())
+  }
+
+  /** The main Service. Without one, this Output fails. */
+  get service(): Output<Service> {
+    return this.getServiceOutput(undefined)
+  }
+
+  // Pulumi assigns to the properties that a stack's state has for the component.
+  set service(_ignored: Output<Service>) {}
+
+  /** The terminals of every workload. */
+  get terminals(): Output<UnitTerminal[]> {
+    return toOutput(this.#contents.terminals())
+  }
+
+  set terminals(_ignored: Output<UnitTerminal[]>) {}
+
+  /** The Deployment that has the chart's Pulumi name. Without one, this Output fails. */
+  get deployment(): Output<Deployment> {
+    return this.getDeploymentOutput(this.#name)
+  }
+
+  /** The StatefulSet that has the chart's Pulumi name. Without one, this Output fails. */
+  get statefulSet(): Output<StatefulSet> {
+    return this.getStatefulSetOutput(this.#name)
+  }
+
+  /** The Service of that name, by default the main one. */
+  getServiceOutput(name: string | undefined): Output<Service> {
+    return toOutput(this.#contents.service(name))
+  }
+
+  /** `getServiceOutput`, as a promise. */
+  async getService(name?: string): Promise<Service> {
+    return (await this.#contents.service(name)).value
+  }
+
+  /** The first workload of that name. */
+  getWorkloadOutput(name: string): Output<Workload> {
+    return toOutput(this.#contents.workload(name))
+  }
+
+  /** `getWorkloadOutput`, as a promise. */
+  getWorkload(name: string): Promise<Workload> {
+    return this.#contents.workloadOrStandIn(name)
+  }
+
+  /** The Deployment of that name. */
+  getDeploymentOutput(name: string): Output<Deployment> {
+    return toOutput(this.#contents.workload<Deployment>(name, "Deployment"))
+  }
+
+  /** `getDeploymentOutput`, as a promise. */
+  getDeployment(name: string): Promise<Deployment> {
+    return this.#contents.workloadOrStandIn(name, "Deployment")
+  }
+
+  /** The StatefulSet of that name. */
+  getStatefulSetOutput(name: string): Output<StatefulSet> {
+    return toOutput(this.#contents.workload<StatefulSet>(name, "StatefulSet"))
+  }
+
+  /** `getStatefulSetOutput`, as a promise. */
+  getStatefulSet(name: string): Promise<StatefulSet> {
+    return this.#contents.workloadOrStandIn(name, "StatefulSet")
+  }
+}

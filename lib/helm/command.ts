@@ -1,0 +1,45 @@
+// The Command of a KubeCommand, in a program that is no Highstate unit.
+import { homedir } from "node:os"
+import type { ComponentResource, ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import { Component, childOptions } from "../runtime/component"
+import { peel } from "../runtime/inputs"
+import { localCommand } from "./local-command"
+
+/** A command that runs on the machine that runs Pulumi. */
+export interface Command extends ComponentResource {
+  /** What it wrote to standard output. */
+  readonly stdout: Output<string>
+  /** What it wrote to standard error. */
+  readonly stderr: Output<string>
+  /** Resolves to `stdout` once it has run. */
+  wait(): Promise<string>
+}
+
+/** @internal What to run at each step of the resource's life. */
+export type Scripts = Partial<Record<"create" | "update" | "delete", Output<string>>>
+
+/** @internal It has the type and the child of Highstate's own, so a stack can move between the two. */
+export class BuiltInCommand extends Component implements Command {
+  readonly stdout: Output<string>
+  readonly stderr: Output<string>
+
+  constructor(name: string, scripts: Scripts, kubeconfig: Output<string>, opts: ComponentResourceOptions) {
+    super("highstate:common:Command", name, opts)
+    const environment = { HIGHSTATE_KUBECONFIG: kubeconfig }
+    // Neither an edit nor a new credential runs the command again.
+    const ignoreChanges = [...(opts.ignoreChanges ?? []), "create", "update", "delete", "environment"]
+    const command = localCommand(
+      name,
+      { ...scripts, dir: homedir(), addPreviousOutputInEnv: false, environment },
+      { ...childOptions(opts, this), ignoreChanges },
+    )
+    this.stdout = command.stdout
+    this.stderr = command.stderr
+  }
+
+  /** A preview runs nothing, and goes on with an empty text. */
+  async wait(): Promise<string> {
+    const { known, value } = await peel(this.stdout)
+    return known ? (value ?? "") : ""
+  }
+}

@@ -1,0 +1,49 @@
+// The Helm chart that a `Chart` registers.
+import { helm } from "@pulumi/kubernetes"
+import type { ComponentResourceOptions } from "@pulumi/pulumi"
+import type { Component } from "../runtime/component"
+import { childOptions } from "../runtime/component"
+import { omit } from "../runtime/inputs"
+import type { Site } from "../runtime/lifecycle"
+import { namespaceNameOf } from "../runtime/live"
+import { leaveOut } from "../runtime/preview"
+import { providerOf } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
+import { resolveHelmChart } from "./archive"
+import type { ChartArgs } from "./arguments"
+import { mainServiceTransform } from "./main-service"
+import { valuesOf } from "./values"
+
+/** One `Chart` in the making. */
+export interface Installation extends Required<Site> {
+  /** The Pulumi name. */
+  name: string
+  /** Such as `Chart "web"`, for errors. */
+  about: string
+  args: ChartArgs
+  opts: ComponentResourceOptions | undefined
+  component: Component
+}
+
+/** Registers the Helm chart as soon as its provider is known. */
+export async function install(installation: Installation): Pending<helm.v4.Chart> {
+  const { name, about, args, opts, component, namespace } = installation
+  const cluster = await installation.cluster
+  const provider = providerOf(cluster)
+  if (!provider) {
+    leaveOut(about)
+    return cluster.revealed().asUnknown()
+  }
+  const inputs = {
+    // The SDK takes the arguments that it knows, which leaves ours out and lets a newer one's through.
+    ...omit(args, ["version", "repositoryOpts"]),
+    chart: resolveHelmChart(args.chart),
+    namespace: toOutput(namespaceNameOf(namespace)),
+    values: toOutput(valuesOf(args, about)),
+  }
+  const transforms = [...(opts?.transforms ?? []), mainServiceTransform(installation)]
+  return new Settled(
+    new helm.v4.Chart(name, inputs, { ...childOptions(opts, component, provider), transforms }),
+  )
+}

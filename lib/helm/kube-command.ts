@@ -1,0 +1,135 @@
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type { InputArray } from "../kinds/common"
+import type { Namespace } from "../kinds/namespace"
+import type { Cluster, File } from "../native"
+import { kubeconfigText, kubectlCommand } from "../native"
+import { platformKubectl } from "../platform/command"
+import { cross } from "../runtime/bridge"
+import { Component, keepsRunning } from "../runtime/component"
+import { refusal } from "../runtime/errors"
+import { argumentsOf, chain, dig, omit, settle } from "../runtime/inputs"
+import { chosen, nameOf, namespaceNameOf } from "../runtime/live"
+import { namespacedSite } from "../runtime/namespaced"
+import { leaveOut } from "../runtime/preview"
+import { clusterOf } from "../runtime/resource"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
+import { Workload } from "../workload/workload"
+import type { Command, Scripts } from "./command"
+import { BuiltInCommand } from "./command"
+
+/** Each is shell syntax, and an array is joined by spaces without quoting. Editing one does not run it again. */
+type Commands = {
+  /** Runs when the resource is created. */
+  create: Input<string> | InputArray<string>
+  /** Runs when it is updated. */
+  update?: Input<string> | InputArray<string>
+  /** Runs when it is deleted. */
+  delete?: Input<string> | InputArray<string>
+}
+
+/** The arguments of a `KubeCommand`. A command is what follows `kubectl`. */
+export type KubeCommandArgs = Commands & {
+  /** The cluster to run against. */
+  cluster: Input<Cluster>
+  /** The name for `-n`. */
+  namespace?: Input<string>
+}
+
+/** The arguments of `KubeCommand.forNamespace`. */
+export type NamespaceKubeCommandArgs = Commands & {
+  /** The namespace to run in. It also supplies the cluster. */
+  namespace: Input<Namespace>
+}
+
+/** The arguments of `KubeCommand.execInto`. A command is what runs in the container. */
+export type ExecKubeCommandArgs = Commands & {
+  /** The workload, one of whose pods runs the command. */
+  workload: Input<Workload>
+}
+
+const WORKLOAD = Symbol("workload")
+type Arguments = KubeCommandArgs & { [WORKLOAD]?: unknown }
+
+const aboutCommand = (name: string): string => `KubeCommand ${JSON.stringify(name)}`
+
+/** Runs `kubectl` on the machine that runs Pulumi. */
+export class KubeCommand extends Component {
+  /** What runs it. It is no child of this component, so give this one to `dependsOn`. */
+  readonly command: Output<Command>
+  /** What the command wrote to standard output. */
+  readonly stdout: Output<string>
+  /** What the command wrote to standard error. */
+  readonly stderr: Output<string>
+
+  constructor(name: string, args: KubeCommandArgs, opts?: ComponentResourceOptions) {
+    super("highstate:k8s:KubeCommand", name, opts)
+    const command = keepsRunning(register(name, argumentsOf(aboutCommand(name), args), opts))
+    this.command = toOutput(command)
+    this.stdout = toOutput(dig<string>(command, "stdout"))
+    this.stderr = toOutput(dig<string>(command, "stderr"))
+  }
+
+  /** Runs `kubectl` in a namespace, on its cluster. */
+  static forNamespace(
+    name: string,
+    args: NamespaceKubeCommandArgs,
+    opts?: ComponentResourceOptions,
+  ): KubeCommand {
+    const about = aboutCommand(name)
+    const { cluster, namespace } = namespacedSite(argumentsOf(about, args), about)
+    return new KubeCommand(name, { ...args, cluster, namespace: namespaceNameOf(namespace) } as never, opts)
+  }
+
+  /** Runs a command in a pod of a workload, through `kubectl exec`. */
+  static execInto(name: string, args: ExecKubeCommandArgs, opts?: ComponentResourceOptions): KubeCommand {
+    const about = aboutCommand(name)
+    const workload = chain(argumentsOf(about, args).workload as unknown, given => {
+      if (given instanceof Workload) return given
+      throw refusal(`${about}: workload: expected a workload, such as a Deployment`)
+    })
+    const target = {
+      cluster: clusterOf(workload),
+      namespace: chain(workload, it => chosen(it, "metadata", "namespace")),
+      [WORKLOAD]: chain(workload, it => ({ kind: it.kind, name: nameOf(it) })),
+    }
+    return new KubeCommand(name, { ...args, ...target } as never, opts)
+  }
+}
+
+function scriptsOf(args: Arguments, about: string, writesKubeconfig: boolean): Scripts {
+  const steps = (["create", "update", "delete"] as const).filter(step => step === "create" || args[step])
+  const scripts = steps.map(step => {
+    const request = {
+      command: args[step],
+      namespace: args.namespace,
+      workload: args[WORKLOAD],
+      writesKubeconfig,
+    }
+    return [step, toOutput(cross(kubectlCommand, request, { about: `${about}: ${step}` }))]
+  })
+  return Object.fromEntries(scripts)
+}
+
+async function register(
+  name: string,
+  args: Arguments,
+  opts: ComponentResourceOptions = {},
+): Pending<Command> {
+  const about = aboutCommand(name)
+  if (!args.cluster) throw refusal(`${about}: cluster: is required; for a Namespace, use forNamespace`)
+  // It has no parent: existing stacks have it at the top. The aliases are those of the KubeCommand.
+  const options = omit(opts, ["parent", "aliases"])
+  const kubeconfig = dig(args.cluster, "kubeconfig")
+
+  const makeCommand = await platformKubectl()
+  if (!makeCommand) {
+    const text = toSecretOutput(cross(kubeconfigText, { kubeconfig }, { about }))
+    return new Settled(new BuiltInCommand(`kubectl-${name}`, scriptsOf(args, about, true), text, options))
+  }
+  const file = await settle(kubeconfig)
+  if (!file.known) leaveOut(about)
+  return file
+    .revealed()
+    .map(known => makeCommand(`kubectl-${name}`, scriptsOf(args, about, false), known as File, options))
+}

@@ -1,0 +1,54 @@
+// The network policies that a Chart's arguments ask for.
+import { COMPOSED_DESCRIPTION } from "../policy/manifest"
+import { NetworkPolicy } from "../policy/network-policy"
+import { childOptions, constructs, keepsRunning } from "../runtime/component"
+import { refusal } from "../runtime/errors"
+import { isWrapped, peel } from "../runtime/inputs"
+import { leaveOut } from "../runtime/preview"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
+import type { Installation } from "./installation"
+
+/** `networkPolicy`, then `networkPolicies`. */
+export function policiesOf(installation: Installation): Pending<NetworkPolicy[]> {
+  const { networkPolicy, networkPolicies } = installation.args
+  const work = register(installation)
+  // An Input may wait for a resource, which the component's construction must not.
+  const mayWait = [networkPolicy, networkPolicies].flat().some(isWrapped)
+  return mayWait ? keepsRunning(work) : constructs(installation.component, work)
+}
+
+async function register(installation: Installation): Pending<NetworkPolicy[]> {
+  const { args, about } = installation
+  const list = await peel<unknown>(args.networkPolicies ?? [])
+  const items = list.known ? (list.value ?? []) : [list]
+  if (!Array.isArray(items)) throw refusal(`${about}: networkPolicies: expected an array`)
+
+  const sources = [args.networkPolicy, ...items.map(item => list.with(item))]
+  const given = (await Promise.all(sources.map(source => peel<unknown>(source)))).filter(({ value }) => value)
+  const policies = given.flatMap((policy, index) =>
+    policy.known ? [policyOf(installation, policy, index)] : [],
+  )
+  if (policies.length === given.length) return new Settled(policies)
+  leaveOut(`the network policies of ${about}`)
+  return new Settled(policies).asUnknown()
+}
+
+function policyOf(installation: Installation, given: Settled<unknown>, index: number): NetworkPolicy {
+  const { name, about, namespace, opts, component } = installation
+  if (typeof given.value !== "object") throw refusal(`${about}: networkPolicy: expected an object`)
+  // What came in a secret Output stays secret.
+  const isMarked = given.secret || given.dependencies.size > 0
+  const members = Object.entries(given.value as object).map(([key, value]) => [
+    key,
+    isMarked && value !== undefined ? given.with(value) : value,
+  ])
+  const args = {
+    ...Object.fromEntries(members),
+    namespace,
+    [COMPOSED_DESCRIPTION]: `Network policy for Helm chart "${name}"`,
+  }
+  const options = childOptions(opts, component)
+  if (index === 0) return new NetworkPolicy(name, args, options)
+  return new NetworkPolicy(`${name}-${index}`, args, { ...options, aliases: undefined })
+}
