@@ -30,6 +30,13 @@ function contextOf(caseId, engine, responders) {
       return k8s.Namespace.get(name, { name, cluster: inCluster })
     },
     respond: (type, responder) => responders.set(type, responder),
+    async transform(urn, child) {
+      const full = [...engine.registrations.keys()].find(candidate => shorten(candidate) === urn)
+      let current = child
+      for (const transform of engine.transforms.own(full))
+        current = { ...current, ...(await transform({ opts: {}, ...current })) }
+      return current.props
+    },
     resolved: input => new Promise(resolve => pulumi.output(input).apply(resolve)),
   }
 }
@@ -70,9 +77,12 @@ function describeResource({ role, request, inputs }) {
 /** The recording of a run (`raw`), its failure if any, and what a case's `check` receives. */
 export async function runCase(caseId, program) {
   const responders = new Map()
-  const engine = new Engine({
-    respond: resource => resource.id === undefined && responders.get(resource.type)?.(resource),
-  })
+  const engine = new Engine(
+    {
+      respond: resource => resource.id === undefined && responders.get(resource.type)?.(resource),
+    },
+    false,
+  )
   let returned
   let error
   try {

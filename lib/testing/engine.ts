@@ -3,6 +3,8 @@ import { runtime } from "@pulumi/pulumi"
 import type { Manifest } from "../native"
 import { ApiServer, idOf } from "./api-server"
 import type { EngineOptions } from "./options"
+import type { Callback } from "./transforms"
+import { Transforms } from "./transforms"
 import type { Wire } from "./wire"
 import { decode, holdsSecret, holdsUnknown, secretOnWire } from "./wire"
 
@@ -15,6 +17,8 @@ export interface Request {
   getId?(): string
   /** Of a registration. */
   getCustom?(): boolean
+  getRemote?(): boolean
+  getTransformsList?(): Callback[]
   getObject?(): { toJavaScript(): Wire } | undefined
 }
 
@@ -33,17 +37,31 @@ interface Answer {
   state: Wire
 }
 
+/** The parts of a response that are read here. The SDK reads more. */
+interface Response {
+  getUrn(): string
+  getId(): string
+  getObject(): { toJavaScript(): Wire }
+  [getter: string]: () => unknown
+}
+
 type Reply = (error: unknown, response?: object) => void
 
 const STACK_TYPE = "pulumi:pulumi:Stack"
+const CHART_TYPE = "kubernetes:helm.sh/v4:Chart"
 
 /** The engine of one run. */
 export class Engine {
   readonly api = new ApiServer()
   /** By URN, in the order of registration. The stack itself is left out. */
   readonly registrations = new Map<string, Registration>()
+  readonly transforms = new Transforms()
 
-  constructor(private readonly options: EngineOptions) {
+  /** The compatibility cases were recorded before any transform, so they turn `appliesTransforms` off. */
+  constructor(
+    private readonly options: EngineOptions,
+    private readonly appliesTransforms = true,
+  ) {
     for (const manifest of options.existing ?? []) this.api.apply(manifest)
   }
 
@@ -56,6 +74,7 @@ export class Engine {
       stack,
       Boolean(preview),
     )
+    this.transforms.attach()
     const qualified = Object.entries(config ?? {}).map(([key, value]) => [
       key.includes(":") ? key : `${project}:${key}`,
       value,
@@ -76,14 +95,28 @@ export class Engine {
     })
   }
 
-  async #handle(request: Request, prefix: string): Promise<object> {
+  async #handle(request: Request, prefix: string): Promise<Response> {
     const parentType = request.getParent().split("::")[2] ?? STACK_TYPE
     const urn = `${prefix}${parentType === STACK_TYPE ? "" : `${parentType}$`}${request.getType()}::${request.getName()}`
     if (this.registrations.has(urn))
       throw new Error(`Duplicate resource URN '${urn}'; give one of the two another name`)
 
-    const role = request.getId ? "read" : request.getCustom?.() ? "custom" : "component"
-    const inputs = request.getObject?.()?.toJavaScript() ?? {}
+    // A remote component, such as a Helm chart, is made by a provider as a custom resource is.
+    const custom = Boolean(request.getCustom?.())
+    const role = request.getId ? "read" : custom || request.getRemote?.() ? "custom" : "component"
+    const subject = {
+      urn,
+      parent: request.getParent(),
+      type: request.getType(),
+      name: request.getName(),
+      custom,
+    }
+    this.transforms.declare(subject, request.getTransformsList?.() ?? [])
+    const sent = request.getObject?.()?.toJavaScript() ?? {}
+    // The URN is taken at once, since a transform may wait.
+    if (request.getType() !== STACK_TYPE) this.registrations.set(urn, { urn, role, request, inputs: sent })
+    const inputs =
+      role === "custom" && this.appliesTransforms ? await this.transforms.apply(subject, sent) : sent
     const isObject = role === "custom" && request.getType().startsWith("kubernetes:") && inputs.kind
     const registration: Registration = {
       urn,
@@ -106,12 +139,13 @@ export class Engine {
     }
   }
 
-  async #answer({ request, inputs, manifest }: Registration): Promise<Answer> {
+  async #answer({ urn, request, inputs, manifest }: Registration): Promise<Answer> {
     const [type, name, readId] = [request.getType(), request.getName(), request.getId?.()]
     if (readId === runtime.unknownValue) return { id: readId, state: {} }
 
     const id = readId ?? (this.options.preview ? "" : name.replaceAll("::", ":"))
     const given = await this.options.respond?.({ type, name, id: readId, inputs: decode(inputs) as Wire })
+    if (type === CHART_TYPE) return { id, state: await this.#install(urn, name, inputs, given?.resources) }
     if (given) return { id, state: await runtime.serializeProperties(name, given) }
     if (manifest) return this.#apply(manifest)
     if (readId === undefined || !type.startsWith("kubernetes:")) return { id, state: inputs }
@@ -120,6 +154,29 @@ export class Engine {
     const object = this.api.find(kind, readId)
     if (!object) throw new Error(`${kind} "${readId}" does not exist; supply it in render's existing option`)
     return { id, state: withSecrets(object, {}) }
+  }
+
+  /** Registers the manifests that `respond` gave for a Helm chart, as its children. */
+  async #install(urn: string, name: string, inputs: Wire, rendered: unknown = []): Promise<Wire> {
+    // Like the provider, this renders nothing while an input is unknown.
+    if (holdsUnknown(inputs)) return {}
+    const { resourcePrefix = name, namespace } = decode(inputs) as Record<string, string | undefined>
+    const resources = []
+    for (const item of rendered as Wire[]) {
+      const isReference = runtime.specialSigKey in item
+      const child = () => chartChild(urn, resourcePrefix, namespace, item as Manifest)
+      resources.push(isReference ? item : await this.#reference(child(), urn))
+    }
+    return { resources }
+  }
+
+  async #reference(request: Request, chartUrn: string): Promise<Wire> {
+    const response = await this.#handle(request, `${chartUrn.split("::", 2).join("::")}::`)
+    const [urn, id, state] = [response.getUrn(), response.getId(), response.getObject().toJavaScript()]
+    // The SDK's mock monitor answers for a reference from this map.
+    const monitor = runtime.getMonitor() as unknown as { resources: Map<string, object> }
+    monitor.resources.set(urn, { urn, id, state })
+    return { [runtime.specialSigKey]: runtime.specialResourceSig, urn, id }
   }
 
   #apply(sent: Wire): Answer {
@@ -136,6 +193,25 @@ export class Engine {
     // No controller sees a dry run, so a token Secret stays empty.
     const { data, ...object } = this.api.dryRun(manifest)
     return { id: "", state: withSecrets(sent.data || sent.stringData ? { ...object, data } : object, sent) }
+  }
+}
+
+/** The request that the provider makes for one object of a Helm chart. */
+function chartChild(
+  chartUrn: string,
+  prefix: string,
+  namespace: string | undefined,
+  given: Manifest,
+): Request {
+  if (!given.apiVersion || !given.kind || !given.metadata?.name)
+    throw new Error("respond: each of a chart's resources needs apiVersion, kind and metadata.name")
+  const manifest = { ...given, metadata: { namespace, ...given.metadata } }
+  return {
+    getType: () => `kubernetes:${given.apiVersion === "v1" ? "core/v1" : given.apiVersion}:${given.kind}`,
+    getName: () => `${prefix && `${prefix}:`}${idOf(manifest)}`,
+    getParent: () => chartUrn,
+    getCustom: () => true,
+    getObject: () => ({ toJavaScript: () => JSON.parse(JSON.stringify(manifest)) }),
   }
 }
 
