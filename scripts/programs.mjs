@@ -8,6 +8,9 @@ export const CONTROL_PLANE = ["etcd", "kube-apiserver", "kube-controller-manager
 /** What __test__/shell needs. */
 export const SHELLS = ["shellcheck", "bash", "dash", "busybox"]
 
+/** What __test__/helm needs. */
+export const HELM = ["helm"]
+
 function isProgram(file) {
   try {
     fs.accessSync(file, fs.constants.X_OK)

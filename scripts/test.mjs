@@ -3,7 +3,7 @@
 //   node scripts/test.mjs            all of them
 //   node scripts/test.mjs cluster    those on a real API server
 import { execFileSync } from "node:child_process"
-import { CONTROL_PLANE, findPrograms, SHELLS } from "./programs.mjs"
+import { CONTROL_PLANE, findPrograms, HELM, SHELLS } from "./programs.mjs"
 import { run, tool } from "./shell.mjs"
 
 const cluster = {
@@ -12,9 +12,10 @@ const cluster = {
   hint: "conda-forge has them as etcd, kubernetes-server and kubernetes-client. Put them on PATH or in KUBEBUILDER_ASSETS.",
 }
 const shell = { folder: "__test__/shell/", programs: SHELLS, hint: "Debian has packages of those names." }
+const helm = { folder: "__test__/helm/", programs: HELM, hint: "conda-forge has it as kubernetes-helm." }
 
 const isClusterOnly = process.argv[2] === "cluster"
-const skipped = (isClusterOnly ? [cluster] : [cluster, shell]).flatMap(({ folder, programs, hint }) => {
+const skipped = (isClusterOnly ? [cluster] : [cluster, shell, helm]).flatMap(({ folder, programs, hint }) => {
   const { missing } = findPrograms(programs)
   return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
 })

@@ -189,3 +189,23 @@ test("gives up on a program that never ends", async () => {
     /has not finished/,
   )
 })
+
+test("transforms run in the engine's order: a resource's own, its ancestors', then the stack's", async () => {
+  const append =
+    (letter: string) =>
+    ({ type, props, opts }) =>
+      type.endsWith("v1:ConfigMap")
+        ? { props: { ...props, data: { order: props.data.order + letter } }, opts }
+        : undefined
+  const { manifests } = await render(() => {
+    pulumi.runtime.registerResourceTransform(append("c"))
+    const parent = new pulumi.ComponentResource(
+      "test:index:Parent",
+      "parent",
+      {},
+      { transforms: [append("b")] },
+    )
+    new kubernetes.core.v1.ConfigMap("map", { data: { order: "" } }, { parent, transforms: [append("a")] })
+  })
+  expect(manifests[0].data).toEqual({ order: "abc" })
+})
