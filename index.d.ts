@@ -242,6 +242,73 @@ export type LiveService = {
   portForwardCluster?: Cluster
 }
 
+/** One version of a Helm chart, pinned by its digest. */
+export type ChartManifest = {
+  /** The repository's URL, such as `https://charts.example.com` or `oci://example.com/charts`. */
+  repo: string
+  /** The chart's name in the repository. */
+  name: string
+  /** The exact version, as the repository writes it. */
+  version: string
+  /** The SHA256 digest of the `.tgz` archive, in hexadecimal. */
+  sha256: string
+}
+
+/** One operation of a JSON Patch (RFC 6902). */
+export type JsonPatchOperation =
+  | { op: "add" | "replace" | "test"; path: string; value?: unknown }
+  | { op: "remove"; path: string }
+  | { op: "move" | "copy"; from: string; path: string }
+
+/** What a chart's values are made from. */
+export type ChartValuesRequest = {
+  /** The program's values. */
+  chartValues?: OtherFields
+  /** Its user's, which win. */
+  values?: OtherFields
+  patches?: JsonPatchOperation[]
+}
+
+/** A chart, and the surroundings of the program that wants it. */
+export type ChartArchiveRequest = {
+  chart: ChartManifest
+  /** The cache is in `.cache/highstate` here, unless `environment` has `HIGHSTATE_CACHE_DIR`. */
+  home: string
+  /** All the variables that `helm` gets, with the `PATH` that finds it. */
+  environment: Record<string, string | undefined>
+}
+
+/** The `metadata` that a chart rendered for its main Service, and the program's. */
+export type ChartServiceMetadataRequest = { rendered?: ObjectMetadata; metadata?: ObjectMetadata }
+
+/** The `spec` that a chart rendered for its main Service, and the program's arguments. */
+export type ChartServiceSpecRequest = {
+  rendered?: OtherFields
+  service?: ServiceArguments
+  /** Read only for an external Service. */
+  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+}
+
+/** What `helm template` is run on. */
+export type HelmTemplateRequest = {
+  /** The path of the chart's archive. */
+  archive: string
+  namespace?: string
+  /** Each becomes a `--set`. */
+  values?: Record<string, string>
+}
+
+/** One command of a KubeCommand. */
+export type KubectlCommandRequest = {
+  /** Shell syntax. An array is joined by spaces, without quoting. */
+  command: string | string[]
+  namespace?: string
+  /** Runs the command in a pod of this workload. */
+  workload?: { kind: string; name: string }
+  /** Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`. */
+  writesKubeconfig?: boolean
+}
+
 /** Which kubeconfig to read. With neither `path` nor `kubeconfig`: `KUBECONFIG`, then `~/.kube/config`. */
 export type KubeconfigSource = {
   /** A file. It may start with `~/`. */
@@ -929,6 +996,18 @@ export declare function certificateEntity(request: { name: string; uid: string; 
 /** The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer. */
 export declare function certificateSpec(request: { name: string; spec: OtherFields; data: OtherFields }): OtherFields
 
+/** The absolute path of a chart's archive, whose digest is checked. `helm` downloads it unless it is cached. */
+export declare function chartArchive(request: ChartArchiveRequest): Promise<string>
+
+/** The `metadata` of a chart's main Service: the rendered one, with the given labels and annotations. */
+export declare function chartServiceMetadata(request: ChartServiceMetadataRequest): ObjectMetadata
+
+/** The `spec` of a chart's main Service: the rendered one, with each member that `service` gives replaced. */
+export declare function chartServiceSpec(request: ChartServiceSpecRequest): OtherFields
+
+/** Merges `values` over `chartValues`, where arrays concatenate, then applies the patches in order. */
+export declare function chartValues(request: ChartValuesRequest): OtherFields
+
 /** Refuses keys that the endpoint's metadata may not have. */
 export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
 
@@ -989,6 +1068,9 @@ export declare function getFallbackContainerName(name: string, index: number): s
 /** What a workload's arguments say of its Service, with no defaults. */
 export declare function givenService(args: WorkloadArguments): ServiceArguments
 
+/** The `helm template` line that renders an archive, for a POSIX shell. */
+export declare function helmTemplateCommand(request: HelmTemplateRequest): string
+
 /** The arguments of the Service that a workload asks for. */
 export declare function impliedService(request: { args: WorkloadArguments; selector?: Record<string, string> }): ServiceArguments
 
@@ -1000,6 +1082,9 @@ export declare function isPrivateAddress(address: Address): boolean
 
 /** The text of a cluster's kubeconfig. An empty one is refused. */
 export declare function kubeconfigText(cluster: Pick<Cluster, 'kubeconfig'>): string
+
+/** The `kubectl` line of a command, for a POSIX shell. */
+export declare function kubectlCommand(request: KubectlCommandRequest): string
 
 /** The endpoint's one host as `/32` or `/128`. A host name is refused. */
 export declare function l3EndpointToCidr(endpoint: L3Endpoint): string

@@ -5,6 +5,7 @@ import { createRequire } from "node:module"
 import path from "node:path"
 import { expect, test } from "vitest"
 import { root } from "../../scripts/shell.mjs"
+import originalExports from "./original-exports.json"
 
 const require = createRequire(import.meta.url)
 const ts = require("typescript")
@@ -80,3 +81,24 @@ test("the error codes are the same in Rust, in the types and in the manual", () 
   expect(codesIn("src/bindings/bridge.d.ts", /\| "([A-Z_]+)"/g)).toEqual(codes)
   expect(codesIn("docs/bindings.md", /^\| `([A-Z_]+)`/gm)).toEqual(codes)
 })
+
+test.each(Object.entries(originalExports))(
+  "every name that the original exports in %s is here",
+  (_, { values, types }) => {
+    const checker = program.getTypeChecker()
+    const declared = checker.getExportsOfModule(
+      checker.getSymbolAtLocation(program.getSourceFile(ENTRIES[0])),
+    )
+    const lacks = (meaning: number) => (name: string) =>
+      !declared.some(
+        it =>
+          it.name === name &&
+          (it.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(it) : it).flags & meaning,
+      )
+    expect(values.filter(name => require("../../dist/index.js")[name] === undefined)).toEqual([])
+    expect([values.filter(lacks(ts.SymbolFlags.Value)), types.filter(lacks(ts.SymbolFlags.Type))]).toEqual([
+      [],
+      [],
+    ])
+  },
+)

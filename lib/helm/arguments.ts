@@ -1,8 +1,10 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
+import type { ChartRouteArgs, InputRecord } from "../gateway/route-arguments"
+import type { InputArray } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import type { ServiceArgs } from "../kinds/service"
-import type { ChartManifest, Cluster, JsonPatchOperation } from "../native"
+import type { AccessPoint, ChartManifest, Cluster, JsonPatchOperation } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 import type { WorkloadTerminalArgs } from "../workload/arguments"
 
@@ -30,6 +32,14 @@ export type ChartArgs = Omit<helm.v4.ChartArgs, "chart" | "version" | "repositor
   service?: Partial<ServiceArgs>
   /** The name of the main Service. The default is the Pulumi name. */
   serviceName?: string
+  /** One route, which has the key `default`. */
+  route?: Input<ChartRouteArgs | undefined>
+  /** Publishes the chart's Services. Each route is named after the chart and its key. */
+  routes?: InputRecord<ChartRouteArgs> | InputArray<ChartRouteArgs>
+  /** The access point of a route that names none. */
+  accessPoint?: Input<AccessPoint>
+  /** The port of a route that names none, by number or by name. */
+  servicePort?: Input<number | string>
   /** A policy for the chart's namespace. Without a selector, it covers every pod there. */
   networkPolicy?: Input<Omit<NetworkPolicyArgs, "namespace">>
   /** More such policies. */

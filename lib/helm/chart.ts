@@ -1,9 +1,10 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
 import type { UnitTerminal } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
-import { Component, constructs } from "../runtime/component"
+import { Component, constructs, keepsRunning } from "../runtime/component"
 import { argumentsOf } from "../runtime/inputs"
 import { namespacedSite } from "../runtime/namespaced"
 import { toOutput } from "../runtime/settled"
@@ -14,6 +15,7 @@ import type { ChartArgs } from "./arguments"
 import { ChartContents } from "./contents"
 import { install } from "./installation"
 import { policiesOf } from "./policies"
+import { routesOf } from "./routes"
 
 /** A Helm chart, pinned by its digest, whose Services and workloads are components like any other. */
 export class Chart extends Component {
@@ -21,6 +23,8 @@ export class Chart extends Component {
   readonly chart: Output<helm.v4.Chart>
   /** The policies of `networkPolicy`, then of `networkPolicies`. */
   readonly networkPolicies: Output<NetworkPolicy[]>
+  /** The routes of `route`, then of `routes`. */
+  readonly routes: Output<AccessPointRoute[]>
   /** The chart's Deployments, StatefulSets and DaemonSets, in its order. */
   readonly workloads: Output<Workload[]>
 
@@ -38,6 +42,7 @@ export class Chart extends Component {
     this.#contents = new ChartContents(installation, chart)
     this.chart = toOutput(chart)
     this.networkPolicies = toOutput(policiesOf(installation))
+    this.routes = toOutput(keepsRunning(routesOf(installation, name => this.#contents.service(name))))
     this.workloads = toOutput(this.#contents.workloads())
   }
 
