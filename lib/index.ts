@@ -183,6 +183,7 @@ export {
   subnetToString,
 } from "./native"
 export { addEndpointMetadata } from "./network"
+export { dns01SolverMediator } from "./platform/dns01-solver"
 export type {
   EgressRuleArgs,
   IngressRuleArgs,

@@ -7,6 +7,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { parseArgs } from "node:util"
 import { root, run, tool } from "./shell.mjs"
+import { writeUnits } from "./units.mjs"
 
 const { values: options } = parseArgs({
   options: { release: { type: "boolean" }, "addon-only": { type: "boolean" } },
@@ -68,11 +69,12 @@ step({
 if (!options["addon-only"]) {
   step({
     name: "typescript",
-    sources: ["lib", "index.d.ts", "tsconfig.json", "package-lock.json"],
+    sources: ["lib", "index.d.ts", "tsconfig.json", "package-lock.json", "scripts/units.mjs"],
     isBuilt: fs.existsSync("dist/index.js"),
     make() {
       fs.rmSync("dist", { recursive: true, force: true })
       tool("tsc", ["-p", "."], { quiet: true })
+      writeUnits("dist")
     },
   })
 }

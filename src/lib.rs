@@ -18,6 +18,7 @@ pub mod route;
 pub mod script;
 pub mod shell;
 pub mod testing;
+pub mod unit;
 pub mod workload;
 pub mod yaml;
 

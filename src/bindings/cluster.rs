@@ -33,3 +33,13 @@ pub fn detect_external_ips<'env>(
         Ok(cluster::detect_external_ips(connection, policy))
     })
 }
+
+/// Whether the cluster has the DaemonSet `kube-system/cilium`. It rejects if the server does not say.
+#[napi(
+    catch_unwind,
+    ts_args_type = "kubeconfig: string, options?: LiveCallOptions",
+    ts_return_type = "Promise<boolean>"
+)]
+pub fn detect_cilium<'env>(env: &'env Env, kubeconfig: Arg, options: Arg) -> napi::Result<Object<'env>> {
+    promise(env, || Ok(cluster::detect_cilium(connection_of(kubeconfig, options)?)))
+}

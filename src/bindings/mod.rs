@@ -17,4 +17,5 @@ pub mod route;
 mod runtime;
 pub mod script;
 pub mod testing;
+pub mod unit;
 pub mod workload;

@@ -21,6 +21,7 @@ mod summary;
 
 pub use cluster::cluster;
 pub use scope::scope;
+pub use server::Server;
 pub use source::Environment;
 pub use summary::{Authority, Summary, current_context};
 

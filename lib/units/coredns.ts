@@ -1,0 +1,43 @@
+import { ClusterAccessScope } from "../access/scope"
+import { ConfigMap } from "../kinds/config-map"
+import { Namespace } from "../kinds/namespace"
+import type { CoreDnsArgs } from "../native"
+import { corednsPlan, kubeApiEnvironment } from "../native"
+import { cross } from "../runtime/bridge"
+import { clusterFacts } from "../runtime/provider"
+import { toOutput } from "../runtime/settled"
+// Loading a kind is what lets `createOrPatchGeneric` make it.
+import "../workload/daemon-set"
+import "../workload/deployment"
+import { Workload } from "../workload/workload"
+import type { ClusterOutputs, ClusterUnitContext } from "./context"
+import { checkContext, handOn } from "./context"
+
+const NAME = "coredns"
+
+/** Installs CoreDNS in `kube-system`, behind the Service `kube-dns`. */
+export async function coreDns(context: ClusterUnitContext<CoreDnsArgs>): Promise<ClusterOutputs> {
+  const about = checkContext("coredns", context, ["k8sCluster"])
+  const cluster = context.inputs.k8sCluster
+  const plan = (await cross(corednsPlan, { args: context.args }, { about })).value
+  const environment = plan.useExternalKubeApi
+    ? toOutput(await cross(kubeApiEnvironment, clusterFacts(cluster, "apiEndpoints"), { about }))
+    : undefined
+
+  const namespace = Namespace.get("kube-system", { name: "kube-system", cluster })
+  const config = ConfigMap.create(NAME, { namespace, data: plan.data })
+  const { serviceAccountName } = new ClusterAccessScope(NAME, {
+    namespace,
+    rules: plan.rules,
+    clusterWide: true,
+    allowOriginNamespace: false,
+  })
+  Workload.createOrPatchGeneric(NAME, {
+    ...plan.workload,
+    namespace,
+    existing: undefined,
+    template: { spec: { ...plan.pod, serviceAccountName } },
+    container: { ...plan.container, environment, volumeMount: { ...plan.mount, volume: config } },
+  })
+  return handOn(cluster)
+}

@@ -1,0 +1,59 @@
+import type { Input, Output } from "@pulumi/pulumi"
+import { createK8sTerminal } from "../access/highstate"
+import { getClusterKubeconfigContent } from "../access/kubeconfig"
+import { ClusterAccessScope } from "../access/scope"
+import type { InputArray } from "../kinds/common"
+import { Namespace } from "../kinds/namespace"
+import type {
+  NamespaceEntity,
+  ReducedAccessClusterArgs,
+  ResourceEntity,
+  UnitPage,
+  UnitTerminal,
+} from "../native"
+import { reducedAccessPage, reducedAccessScope } from "../native"
+import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
+import { toSecretOutput } from "../runtime/settled"
+import type { ClusterOutputs, ClusterUnitContext } from "./context"
+import { checkContext } from "./context"
+
+/** What `reducedAccessCluster` is given. */
+export type ReducedAccessClusterContext = ClusterUnitContext<
+  ReducedAccessClusterArgs,
+  {
+    /** The home of the account. The rules hold there. */
+    namespace: Input<NamespaceEntity>
+    /** Further namespaces in which the rules hold. */
+    extraNamespaces?: Input<NamespaceEntity>[]
+    /** Objects to narrow the rules to, as in a `ClusterAccessScope`. */
+    resources?: InputArray<ResourceEntity>
+  }
+>
+
+/** What `reducedAccessCluster` returns. All of it is secret. */
+export type ReducedAccessClusterOutputs = ClusterOutputs & {
+  $terminals: Output<UnitTerminal>[]
+  $pages: { index: Output<UnitPage> }
+}
+
+/** The cluster, as a new ServiceAccount that has only the given rights. */
+export async function reducedAccessCluster(
+  context: ReducedAccessClusterContext,
+): Promise<ReducedAccessClusterOutputs> {
+  const about = checkContext("reduced-access-cluster", context, ["k8sCluster", "namespace"])
+  const { k8sCluster, namespace, extraNamespaces = [], resources } = context.inputs
+  if (!Array.isArray(extraNamespaces)) throw refusal(`${about}: inputs.extraNamespaces: expected an array`)
+  const { name, rules } = (await cross(reducedAccessScope, { args: context.args }, { about })).value
+
+  const read = (entity: Input<NamespaceEntity>) => Namespace.forAsync(entity, k8sCluster)
+  const [home, others] = await Promise.all([read(namespace), Promise.all(extraNamespaces.map(read))])
+  const scope = new ClusterAccessScope(name, { namespace: home, extraNamespaces: others, rules, resources })
+
+  const kubeconfig = getClusterKubeconfigContent(scope.cluster)
+  return {
+    k8sCluster: scope.cluster,
+    $terminals: [createK8sTerminal(kubeconfig)],
+    $pages: { index: toSecretOutput(cross(reducedAccessPage, { resources, kubeconfig }, { about })) },
+  }
+}

@@ -1,0 +1,46 @@
+//! Reading what several units take.
+
+use serde_json::Value;
+
+use crate::Result;
+use crate::error::Locate;
+use crate::json::{Fields, Object, without_nulls};
+use crate::names::is_dns_subdomain;
+
+/// Removes `args` from a request, and reads it with `parse`.
+///
+/// A misspelt key is refused. Any other is let through, since a newer Highstate may pass more.
+pub fn take_args<T>(
+    request: &mut Fields,
+    known: &[&str],
+    parse: impl FnOnce(&mut Fields) -> Result<T>,
+) -> Result<T> {
+    let mut args: Fields = request.take("args")?.unwrap_or_default();
+    args.refuse_lookalikes(known, &[]).and_then(|()| parse(&mut args)).at("args")
+}
+
+/// Removes `scheduling`, and gives those of its members that are set.
+pub fn take_scheduling(args: &mut Fields) -> Result<Object> {
+    let scheduling = args.take_with("scheduling", |value| {
+        let fields = Fields::new(without_nulls(value))?;
+        fields.refuse_unknown(&["affinity", "nodeSelector", "tolerations"])?;
+        fields.peek::<Object>("affinity")?;
+        fields.peek::<Object>("nodeSelector")?;
+        fields.peek::<Vec<Object>>("tolerations")?;
+        Ok(fields.rest())
+    })?;
+    Ok(scheduling.unwrap_or_default())
+}
+
+/// Reads text that becomes the name of a Kubernetes object as it is.
+pub fn object_name(value: Value) -> Result<String> {
+    let name = value.as_str().filter(|name| is_dns_subdomain(name));
+    name.map(str::to_owned).ok_or_else(|| {
+        crate::Error::expected("a Kubernetes name, of lower-case letters, digits, dashes and dots")
+    })
+}
+
+/// Removes `key`, which must be given, and reads it with `parse`.
+pub fn require_with<T>(fields: &mut Fields, key: &str, parse: impl FnOnce(Value) -> Result<T>) -> Result<T> {
+    parse(fields.require(key)?).at(key)
+}

@@ -1,0 +1,29 @@
+//! Highstate's units, on plain data: their arguments and defaults, and what they deploy and report.
+//!
+//! Highstate validates a unit's arguments and fills in its defaults, but a plain program does neither.
+//! So every rule here starts from the arguments as a person would write them.
+
+mod acme;
+mod arguments;
+mod cert_manager;
+mod cluster_patch;
+mod coredns;
+mod endpoints;
+mod existing_cluster;
+mod gateway_api;
+mod issuer;
+mod markdown;
+mod reduced_access;
+mod sidecar;
+mod vault;
+
+pub use acme::{AcmeAccount, acme_account, dns01_issuer_spec};
+pub use cert_manager::cert_manager_chart;
+pub use cluster_patch::cluster_patch;
+pub use coredns::{coredns_plan, kube_api_environment};
+pub use existing_cluster::{existing_cluster_outputs, existing_cluster_plan};
+pub use gateway_api::gateway_api_url;
+pub use issuer::tls_issuer_entity;
+pub use reduced_access::{reduced_access_page, reduced_access_scope};
+pub use sidecar::port_forward_sidecar;
+pub use vault::vault_issuer_plan;
