@@ -140,6 +140,17 @@ describe("an entry", () => {
     expect(urns).toContainEqual(expect.stringContaining(urn))
   })
 
+  test("cert-manager installs its chart", async () => {
+    const stub = path.join(project, "no-download.cjs")
+    const source = `require("./node_modules/@highstate/k8s/dist/helm/archive.js").resolveHelmChart = async () => "a.tgz"`
+    fs.writeFileSync(stub, source)
+    expect(await runUnit("cert-manager", { inputs: { k8sCluster } }, ["-r", stub])).toMatchObject({
+      type: "k8s.cert-manager.v1",
+      outputs: { k8sCluster },
+      urns: expect.arrayContaining([expect.stringContaining("helm.sh/v4:Chart::cert-manager")]),
+    })
+  })
+
   test("fails on a bad argument", async () => {
     await expect(runUnit("coredns", { args: { mode: "x" }, inputs: { k8sCluster } })).rejects.toMatchObject({
       code: 1,

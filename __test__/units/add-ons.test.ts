@@ -1,6 +1,7 @@
 // The units that install something in a cluster.
-import { describe, expect, test } from "vitest"
-import { coreDns, gatewayApi } from "../../dist/units/index.js"
+import { createRequire } from "node:module"
+import { describe, expect, test, vi } from "vitest"
+import { certManager, coreDns, gatewayApi } from "../../dist/units/index.js"
 import { parseEndpoint } from "../../index.js"
 import { makeCluster } from "../support"
 import { renderUnit } from "./support"
@@ -32,6 +33,55 @@ describe("gateway-api", () => {
     [{ channel: "standard" }, /args.channel: expected `stable` or `experimental`/],
     [{ version: "v1.6.0" }, /args.version: .*without the v/],
     [{ version: "1.6.0-a/../../x" }, /args.version/],
+  ])("refuses %j", async (args, message) => {
+    await expect(run(args)).rejects.toThrow(message)
+  })
+})
+
+describe("cert-manager", () => {
+  const run = runner(certManager)
+  const CHART = "kubernetes:helm.sh/v4:Chart::cert-manager"
+  // Only the published archive has the pinned digest, so no cache can be seeded with another.
+  const archives = createRequire(import.meta.url)("../../dist/helm/archive.js")
+  const resolve = vi.spyOn(archives, "resolveHelmChart").mockResolvedValue("/charts/cert-manager.tgz")
+
+  test("installs the pinned chart with its CRDs, in a new namespace", async () => {
+    const { inputs, only, result, plain } = await run()
+    expect(resolve).toHaveBeenLastCalledWith({
+      repo: "https://charts.jetstack.io",
+      name: "cert-manager",
+      version: "v1.18.2",
+      sha256: "daddf7af7b1f0eaaa10edd790aefa0bd8c2b07830febf659460d843217f5b3c5",
+    })
+    expect(only("Namespace").metadata.name).toBe("cert-manager")
+    expect(inputs[CHART]).toMatchObject({
+      chart: "/charts/cert-manager.tgz",
+      namespace: "cert-manager",
+      values: { crds: { enabled: true }, config: { enableGatewayAPI: false } },
+    })
+    expect(result).toEqual({ k8sCluster: cluster })
+    expect(plain).not.toContain("cluster-admin-token")
+  })
+
+  test("lays the user's values, then patches, over its own", async () => {
+    const nodeSelector = { pool: "system" }
+    const { inputs } = await run({
+      scheduling: { nodeSelector },
+      values: { webhook: { replicaCount: 2 } },
+      patches: [{ op: "replace", path: "/crds/enabled", value: false }],
+    })
+    expect(inputs[CHART].values).toMatchObject({
+      nodeSelector,
+      webhook: { nodeSelector, replicaCount: 2 },
+      crds: { enabled: false },
+    })
+  })
+
+  test.each([
+    [{ enableGatewayApi: "yes" }, /args.enableGatewayApi: expected a boolean/],
+    [{ enableGatewayAPI: true }, /did you mean enableGatewayApi/],
+    [{ values: "a: 1" }, /args.values: expected an object/],
+    [{ patches: [{ op: "remove", path: "/absent" }] }, /patches\[0\]/],
   ])("refuses %j", async (args, message) => {
     await expect(run(args)).rejects.toThrow(message)
   })

@@ -14,6 +14,7 @@ export type {
   UnitScheduling,
   VaultPkiIssuer,
 } from "../native"
+export { certManager } from "./cert-manager"
 export type { ClusterPatchContext, ClusterPatchOutputs } from "./cluster-patch"
 export { clusterPatch } from "./cluster-patch"
 export type { ClusterOutputs, ClusterUnitContext, UnitContext } from "./context"

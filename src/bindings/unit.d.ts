@@ -82,7 +82,7 @@ export type CertManagerArgs = {
   /** Laid over the unit's own values. */
   values?: OtherFields
   /** JSON Patch operations on the result. */
-  patches?: OtherFields[]
+  patches?: JsonPatchOperation[]
   /** For the pods of all four of its programs. */
   scheduling?: UnitScheduling
   /** Lets it issue certificates for annotated Gateways. The default is `false`. */
