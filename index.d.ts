@@ -66,6 +66,7 @@ export type ErrorCode =
   | "MISSING_TOKEN"
   | "INVALID_POLICY"
   | "CLUSTER_REQUEST_FAILED"
+  | "CHART_UNAVAILABLE"
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
 export type OtherFields = { [field: string]: unknown }
@@ -889,6 +890,201 @@ export type Admission = {
   taken?: (string | number)[]
 }
 
+/** Where a unit's pods may run. */
+export type UnitScheduling = {
+  affinity?: OtherFields
+  nodeSelector?: Record<string, string>
+  tolerations?: OtherFields[]
+}
+
+/** The arguments of the unit `existing-cluster`. */
+export type ExistingClusterArgs = {
+  /** Node addresses that Services may use. */
+  externalIps?: InputAddress[]
+  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
+  autoDetectExternalIps?: boolean
+  /** When a node's `InternalIP` is among those. The default is `public`. */
+  internalIpsPolicy?: InternalIpsPolicy
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** Adds the external IPs to `endpoints`. The default is `true`. */
+  useExternalIpsAsEndpoints?: boolean
+  /** The API server, each with its port. */
+  apiEndpoints?: InputEndpoint[]
+  /** Puts the kubeconfig's server before `apiEndpoints`. The default is `true`. */
+  useKubeconfigApiEndpoint?: boolean
+  /** Where the cluster differs from most. */
+  quirks?: ClusterQuirks
+}
+
+/** What `existing-cluster` connects with, and what it asks. */
+export type ExistingClusterPlan = {
+  /** The kubeconfig's text. */
+  kubeconfig: string
+  /** Present if the external IPs are to be detected. */
+  internalIpsPolicy?: InternalIpsPolicy
+}
+
+/** What `existing-cluster` was given, and what it found. */
+export type ExistingClusterFacts = {
+  name: string
+  args?: ExistingClusterArgs
+  kubeconfig: string
+  /** The uid of the namespace `kube-system`. */
+  id: string
+  detectedIps?: Address[]
+  hasCilium?: boolean
+}
+
+/** A cluster's endpoints, as Highstate shows them beside a unit. */
+export type EndpointStatusFields = { endpoints: string[]; apiEndpoints: string[] }
+
+/** The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is. */
+export type ClusterPatchArgs = {
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** The API server, each with its port. */
+  apiEndpoints?: InputEndpoint[]
+}
+
+/** The arguments of the unit `reduced-access-cluster`. */
+export type ReducedAccessClusterArgs = {
+  /** What the account may do. */
+  rules?: { apiGroups: string[]; resources: string[]; verbs: string[]; resourceNames?: string[] }[]
+  /** The default is `scope`. */
+  serviceAccountName?: string
+}
+
+/** A page that Highstate shows for a unit. */
+export type UnitPage = {
+  meta: { title: string }
+  content: ({ type: "markdown"; content: string } | { type: "file"; file: File })[]
+}
+
+/** The arguments of the unit `gateway-api`. */
+export type GatewayApiArgs = {
+  /** The default is `stable`. */
+  channel?: "stable" | "experimental"
+  /** A release, without the `v`. The default is `1.6.0`, for the stable channel only. */
+  version?: string
+}
+
+/** The arguments of the unit `cert-manager`. */
+export type CertManagerArgs = {
+  /** Laid over the unit's own values. */
+  values?: OtherFields
+  /** JSON Patch operations on the result. */
+  patches?: JsonPatchOperation[]
+  /** For the pods of all four of its programs. */
+  scheduling?: UnitScheduling
+  /** Lets it issue certificates for annotated Gateways. The default is `false`. */
+  enableGatewayApi?: boolean
+}
+
+/** The chart of cert-manager, and its values. */
+export type CertManagerChart = {
+  chart: { repo: string; name: string; version: string; sha256: string }
+  values: OtherFields
+}
+
+/** The arguments of the unit `coredns`. */
+export type CoreDnsArgs = {
+  /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
+  mode?: "cluster" | "node"
+  /** The default is `cluster.local`. */
+  clusterDomain?: string
+  /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
+  clusterIP?: string
+  /** Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`. */
+  useExternalKubeApi?: boolean
+  /** Each member replaces its default. */
+  scheduling?: UnitScheduling
+}
+
+/** CoreDNS, in the pieces between which its ConfigMap and its account belong. */
+export type CoreDnsPlan = {
+  /** Of the ConfigMap. */
+  data: Record<string, string>
+  /** Of the access scope. */
+  rules: RbacRule[]
+  /** Arguments of `Workload.createOrPatchGeneric`. */
+  workload: OtherFields & { defaultType: WorkloadKind }
+  podLabels: Record<string, string>
+  pod: OtherFields
+  container: OtherFields
+  /** Of the ConfigMap. */
+  mount: { mountPath: string; readOnly: boolean }
+  useExternalKubeApi: boolean
+}
+
+/** The arguments of the unit `dns01-issuer`. */
+export type Dns01IssuerArgs = {
+  /** The default is Let's Encrypt. */
+  acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
+}
+
+/** `dns01-issuer`'s name and arguments, and which of its secrets are set. */
+export type AcmeAccountRequest = {
+  name: string
+  args?: Dns01IssuerArgs
+  hasEabKeyId?: boolean
+  hasEabKeySecret?: boolean
+}
+
+/** Where certificates are ordered, and how the account is known there. */
+export type AcmeAccount = {
+  name: string
+  server: string
+  /** The Secret of the external account binding, if there is to be one. */
+  eabSecretName?: string
+  warnings: string[]
+}
+
+/** A role of Vault's PKI engine, and how to reach it. */
+export type VaultPkiIssuer = {
+  /** Where the engine is mounted. */
+  path: string
+  roleName: string
+  /** The zones that the role signs for. */
+  dnsNames: string[]
+  connection: {
+    /** The first is used. */
+    endpoints: InputEndpoint[]
+    credentials: {
+      type: "approle"
+      authPath: string
+      roleId: string
+      secretId: HighstateSecret<string> | string
+    }
+    /** A namespace of Vault's, not of Kubernetes. */
+    namespace?: string
+    /** The authority of Vault's own certificate, in PEM. */
+    ca?: File
+  }
+}
+
+/** The objects of `vault-issuer`. Only `secretId` is a credential. */
+export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: string }
+
+/** An issuer of certificates, as Highstate passes it between units. */
+export type TlsIssuerEntity = {
+  $meta: EntityMeta
+  zones: string[]
+  implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
+}
+
+/** A container that Highstate runs until the operation ends. */
+export type Sidecar = {
+  identity: string
+  image: string
+  command: string[]
+  args: string[]
+  env: Record<string, string>
+  files: { path: string; content: string; secret: boolean; mode: number }[]
+  ports: { name: string; containerPort: number; protocol: "tcp" }[]
+  readiness: { type: "tcp"; port: string; timeoutSeconds: number }
+}
+
 /** The kinds of workload. */
 export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
 
@@ -978,6 +1174,9 @@ export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-was
 /** The entity of an access point. */
 export declare function accessPointEntity(args: AccessPointArguments): AccessPoint
 
+/** The ACME account of `dns01-issuer`. */
+export declare function acmeAccount(request: AcmeAccountRequest): AcmeAccount
+
 /** The address with its prefix, host bits included: `10.1.2.3/20`. */
 export declare function addressToCidr(address: Address): string
 
@@ -995,6 +1194,9 @@ export declare function certificateEntity(request: { name: string; uid: string; 
 
 /** The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer. */
 export declare function certificateSpec(request: { name: string; spec: OtherFields; data: OtherFields }): OtherFields
+
+/** The chart that `cert-manager` installs, and its values before the user's own. */
+export declare function certManagerChart(request: { args?: CertManagerArgs }): CertManagerChart
 
 /** The absolute path of a chart's archive, whose digest is checked. `helm` downloads it unless it is cached. */
 export declare function chartArchive(request: ChartArchiveRequest): Promise<string>
@@ -1020,14 +1222,26 @@ export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFi
 /** The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin. */
 export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOptions): Cluster
 
+/** The members that `cluster-patch` lays over a cluster, and its status fields. */
+export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): { patch: Partial<Cluster>; statusFields: EndpointStatusFields }
+
+/** What `coredns` deploys, as the arguments of this package's components. */
+export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
+
 /** The context that `clusterFromKubeconfig` would use, without its credentials. */
 export declare function currentContext(options: KubeconfigSource): ContextSummary
+
+/** Whether the cluster has the DaemonSet `kube-system/cilium`. It rejects if the server does not say. */
+export declare function detectCilium(kubeconfig: string, options?: LiveCallOptions): Promise<boolean>
 
 /**
  * Lists the nodes with the kubeconfig's current context. For each it gives the first `ExternalIP`, then
  * the first `InternalIP` if the policy admits it. Repeats stay.
  */
 export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions): Promise<Address[]>
+
+/** The spec of `dns01-issuer`'s ClusterIssuer. */
+export declare function dns01IssuerSpec(request: { account: AcmeAccount; solver: OtherFields; zones: string[]; keyId?: string }): OtherFields
 
 /** Whether the address is in the subnet. An IPv4 address is in no IPv6 subnet, nor the reverse. */
 export declare function doesAddressBelongToSubnet(address: Address, subnet: Subnet): boolean
@@ -1038,8 +1252,17 @@ export declare function endpointsOnPort(request: { endpoints: L4Endpoint[]; port
 /** The host, `host:port` or the URL, by the endpoint's level. */
 export declare function endpointToString(endpoint: L3Endpoint): string
 
+/** The entity and the status fields of an existing cluster. */
+export declare function existingClusterOutputs(request: ExistingClusterFacts): { cluster: Cluster; statusFields: EndpointStatusFields & { clusterId: string } }
+
+/** Checks `existing-cluster`'s arguments and kubeconfig, and says what to ask the cluster. */
+export declare function existingClusterPlan(request: { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }): ExistingClusterPlan
+
 /** The text of a file whose content is embedded. */
 export declare function fileText(file: File): string
+
+/** The URL of the manifest that `gateway-api` installs. */
+export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
 
 /** Checks a gateway's `implRef.data`, and fills in its defaults. */
 export declare function gatewaySettings(data: OtherFields): GatewaySettings
@@ -1079,6 +1302,9 @@ export declare function isEndpointFromCluster(endpoint: L3Endpoint, cluster: Pic
 
 /** Whether the address is private, loopback, link-local or shared (`100.64.0.0/10`). */
 export declare function isPrivateAddress(address: Address): boolean
+
+/** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
+export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
 
 /** The text of a cluster's kubeconfig. An empty one is refused. */
 export declare function kubeconfigText(cluster: Pick<Cluster, 'kubeconfig'>): string
@@ -1182,6 +1408,9 @@ export declare function podSelector(workload: { name: string; labels?: Record<st
 /** Where the pod template is in the `spec` of a kind. */
 export declare function podTemplatePath(kind: WorkloadKind): string[]
 
+/** The container that forwards a port to a Service, and the endpoint as reached through it. */
+export declare function portForwardSidecar(request: { endpoint: L4Endpoint; cluster: Cluster; image: string }): { sidecar: Sidecar; endpoint: L4Endpoint }
+
 /** The match of an HTTP rule for a path prefix. */
 export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
 
@@ -1205,6 +1434,12 @@ export declare function rawVolumeMount(mount: MountArgument): OtherFields
 
 /** The endpoint on the host of `base`, and on its port if both have one. */
 export declare function rebaseEndpoint<E extends L3Endpoint>(endpoint: E, base: L3Endpoint): E
+
+/** The page of `reduced-access-cluster`. It holds the kubeconfig. */
+export declare function reducedAccessPage(request: { resources?: NamedObject[]; kubeconfig: string }): UnitPage
+
+/** The name and the rules of `reduced-access-cluster`'s scope. */
+export declare function reducedAccessScope(request: { args?: ReducedAccessClusterArgs }): { name: string; rules: RbacRule[] }
 
 /** `getBestEndpoint`, refusing an empty list. */
 export declare function requireBestEndpoint<E extends L3Endpoint>(endpoints: E[], cluster?: ClusterNodes): E
@@ -1283,6 +1518,12 @@ export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetCl
 
 /** The subnet as text: `10.1.0.0/20`. */
 export declare function subnetToString(subnet: Subnet): string
+
+/** The entity of a ClusterIssuer. It holds the cluster. */
+export declare function tlsIssuerEntity(request: { name: string; zones: string[]; cluster: Cluster }): TlsIssuerEntity
+
+/** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
+export declare function vaultIssuerPlan(request: { name: string; secretName: string; vaultPkiIssuer: VaultPkiIssuer }): VaultIssuerPlan
 
 /** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
 export declare function workloadKind(request: { existing?: { kind?: string; type?: string }; defaultType?: string }): WorkloadKind

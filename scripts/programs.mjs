@@ -1,6 +1,7 @@
-// Finds the programs that some suites run.
+// Finds the programs that some suites run, and the CRDs that some install.
 import fs from "node:fs"
 import path from "node:path"
+import { root } from "./shell.mjs"
 
 /** What __test__/cluster needs. */
 export const CONTROL_PLANE = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"]
@@ -34,4 +35,10 @@ export function findPrograms(names) {
     if (found) paths[name] = found
   }
   return { paths, missing: names.filter(name => !paths[name]) }
+}
+
+/** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */
+export function findCrds() {
+  const beside = path.resolve(root, "../shared/data/crds")
+  return process.env.CRD_FOLDER || (fs.existsSync(beside) ? beside : undefined)
 }

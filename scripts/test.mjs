@@ -3,7 +3,7 @@
 //   node scripts/test.mjs            all of them
 //   node scripts/test.mjs cluster    those on a real API server
 import { execFileSync } from "node:child_process"
-import { CONTROL_PLANE, findPrograms, HELM, SHELLS } from "./programs.mjs"
+import { CONTROL_PLANE, findCrds, findPrograms, HELM, SHELLS } from "./programs.mjs"
 import { run, tool } from "./shell.mjs"
 
 const cluster = {
@@ -35,3 +35,5 @@ if (isClusterOnly) {
   tool("vitest", ["run", ...skipped.flatMap(({ folder }) => ["--exclude", `${folder}**`])])
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }
+if (!findCrds())
+  console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See docs/architecture.md.")

@@ -29,6 +29,8 @@ pub enum ErrorCode {
     InvalidPolicy,
     /// A call to the API server failed.
     ClusterRequestFailed,
+    /// A Helm chart cannot be downloaded, or is not the one that was asked for.
+    ChartUnavailable,
 }
 
 impl ErrorCode {
@@ -45,6 +47,7 @@ impl ErrorCode {
             Self::MissingToken => "MISSING_TOKEN",
             Self::InvalidPolicy => "INVALID_POLICY",
             Self::ClusterRequestFailed => "CLUSTER_REQUEST_FAILED",
+            Self::ChartUnavailable => "CHART_UNAVAILABLE",
         }
     }
 

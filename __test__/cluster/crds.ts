@@ -1,12 +1,9 @@
 // The CRDs of Gateway API, cert-manager and Cilium. They are third-party files, so they are not in the project.
-import fs from "node:fs"
 import path from "node:path"
+import { findCrds } from "../../scripts/programs.mjs"
 
-const beside = path.resolve(import.meta.dirname, "../../../shared/data/crds")
-
-/** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */
-export const crdFolder: string | undefined =
-  process.env.CRD_FOLDER || (fs.existsSync(beside) ? beside : undefined)
+/** Where they are, if anywhere. */
+export const crdFolder: string | undefined = findCrds()
 
 /** Installs the CRDs of some of `gateway-api`, `cert-manager` and `cilium`, and waits until they are served. */
 export async function applyCrds(plane, ...folders: string[]) {

@@ -9,9 +9,13 @@ import originalExports from "./original-exports.json"
 
 const require = createRequire(import.meta.url)
 const ts = require("typescript")
-const ENTRIES = ["dist/index.d.ts", "dist/testing/index.d.ts", "index.d.ts"].map(file =>
-  path.join(root, file),
-)
+const ENTRIES = [
+  "dist/index.d.ts",
+  "dist/testing/index.d.ts",
+  "dist/units/index.d.ts",
+  "index.d.ts",
+  ...["dynamic-endpoint-resolver", "gateway-route", "tls-certificate"].map(name => `dist/impl/${name}.d.ts`),
+].map(file => path.join(root, file))
 const program = ts.createProgram(ENTRIES, { module: ts.ModuleKind.Node16, types: [] })
 const declarations = program.getSourceFiles().filter(({ fileName }) => !fileName.includes("node_modules"))
 
@@ -22,12 +26,12 @@ test("require and import give one copy of every export", () => {
   const source = `
     import { createRequire } from "node:module"
     const differing = []
-    for (const name of ["", "/native", "/testing"].map(entry => "highstate-k8s-native" + entry)) {
+    for (const name of ["", "/native", "/testing", "/units"].map(entry => "highstate-k8s-native" + entry)) {
       const [imported, required] = [await import(name), createRequire(process.cwd() + "/")(name)]
       differing.push(Object.keys(required).filter(key => imported[key] !== required[key]))
     }
     console.log(JSON.stringify(differing))`
-  expect(node("--input-type=module", "-e", source)).toEqual([[], [], []])
+  expect(node("--input-type=module", "-e", source)).toEqual([[], [], [], []])
 })
 
 test("/native loads no package, and the root none but Pulumi's", () => {

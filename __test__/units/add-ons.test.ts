@@ -109,6 +109,7 @@ describe("coredns", () => {
       labels: { "k8s-app": "kube-dns" },
     })
     expect(spec).toMatchObject({ replicas: 2, revisionHistoryLimit: 0, strategy: rolling })
+    expect(spec.template.metadata.labels["k8s-app"]).toBe("kube-dns")
     const pod = spec.template.spec
     expect(pod).toMatchObject({
       serviceAccountName: only("ServiceAccount").metadata.name,

@@ -36,7 +36,7 @@ export async function coreDns(context: ClusterUnitContext<CoreDnsArgs>): Promise
     ...plan.workload,
     namespace,
     existing: undefined,
-    template: { spec: { ...plan.pod, serviceAccountName } },
+    template: { metadata: { labels: plan.podLabels }, spec: { ...plan.pod, serviceAccountName } },
     container: { ...plan.container, environment, volumeMount: { ...plan.mount, volume: config } },
   })
   return handOn(cluster)

@@ -10,6 +10,7 @@ export type ErrorCode =
   | "MISSING_TOKEN"
   | "INVALID_POLICY"
   | "CLUSTER_REQUEST_FAILED"
+  | "CHART_UNAVAILABLE"
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
 export type OtherFields = { [field: string]: unknown }

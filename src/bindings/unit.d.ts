@@ -117,6 +117,7 @@ export type CoreDnsPlan = {
   rules: RbacRule[]
   /** Arguments of `Workload.createOrPatchGeneric`. */
   workload: OtherFields & { defaultType: WorkloadKind }
+  podLabels: Record<string, string>
   pod: OtherFields
   container: OtherFields
   /** Of the ConfigMap. */

@@ -42,7 +42,7 @@ impl Chart {
 
     /// A failure to get this chart.
     pub fn failure(&self, reason: &str) -> Error {
-        ErrorCode::InvalidArgument.error(format!(
+        ErrorCode::ChartUnavailable.error(format!(
             "Helm chart {} {}: {reason}",
             quote(&self.name),
             self.version

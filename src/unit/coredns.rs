@@ -40,6 +40,8 @@ pub fn coredns_plan(mut request: Fields) -> Result<Value> {
                 watch("discovery.k8s.io", &["endpointslices"]),
             ],
             "workload": workload(mode, ip.as_deref().unwrap_or("10.43.0.10")),
+            // `allowKubeDns` finds the pods by this label.
+            "podLabels": { "k8s-app": "kube-dns" },
             "pod": pod(mode, take_scheduling(args)?),
             "container": container(),
             "mount": { "mountPath": CONFIG_FOLDER, "readOnly": true },
