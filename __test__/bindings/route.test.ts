@@ -59,6 +59,10 @@ test("a misspelt path or name is refused, since the default publishes more", () 
   const route = args => () =>
     native.planAccessPointRoute({ args: { type: "http", ...args }, accessPoint: point })
   expect(route({ rules: { hook: { pth: "/hook" } } })).toThrow("rules.hook: unknown key")
+  expect(route({ clientAuth: { ca: ["x"], dnsName: "a" } })).toThrow("did you mean dnsNames")
+  for (const key of ["fqdn", "hostName", "listenerName"])
+    expect(http({ [key]: "a" })).toThrow(`unknown key "${key}"`)
+  expect(http({ rule: { backend: { name: "a", port: 1, weight: 0 } } })).toThrow("weight: is ignored")
   expect(route({ hostname: "a.example.com" })).toThrow('unknown key "hostname"')
   expect(route({ clientAut: { ca: ["x"] } })).toThrow("did you mean clientAuth")
 })
@@ -101,13 +105,14 @@ test.each([
     "rules.a.backends[0].endpoints: the backend has no TCP endpoint",
   ],
   [{ rules: { a: rule("tls", outside("a.test:1")) } }, "needs a hostname"],
+  [{ port: "443", rules: { a: rule("http") } }, '"443" is text'],
   [{ port: 1.5, rules: { a: rule("http") } }, '"1.5" is not a port'],
 ])("planGatewayRoute refuses %j", (route, message) => expect(() => plan(route)).toThrow(message))
 
 test("planGatewayRoute: port 0 is absent, and a certificate must be of use and in the cluster", () => {
   const tcp = plan({
     port: 0,
-    rules: { a: rule("tcp", outside("a.test:22")), b: rule("tcp", outside("a.test:22")) },
+    rules: { a: rule("tcp", outside("a.test:22")), b: rule("tcp", { ...outside("a.test:22"), weight: 2 }) },
   })
   expect(tcp.route).toEqual({
     listenerNames: ["tcp-22"],
@@ -146,7 +151,9 @@ test("certificateSpec and certificateEntity", () => {
   expect([entity.privateKey.content.value.value, entity.chain.root]).toEqual(["key", undefined])
 })
 
-test("olderGateway refuses an access point without an issuer", () => {
+test("olderGateway refuses an access point without an issuer, or with client authentication", () => {
   const request = { args: { fqdn: "a.example.com" }, accessPoint: { gateway: {} }, data, cluster }
   expect(() => native.olderGateway(request)).toThrow("no TLS issuer")
+  const accessPoint = { ...point, gateway: { clientAuth: { ca: ["pem"] } } }
+  expect(() => native.olderGateway({ ...request, accessPoint })).toThrow("no client authentication")
 })

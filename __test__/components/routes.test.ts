@@ -83,6 +83,53 @@ test("a route that resolves to nothing makes none, and one without an access poi
   )
 })
 
+test("a rule that is undefined does not publish every path", async () => {
+  await expect(render(() => void deploy({ rules: { hook: undefined } }))).rejects.toThrow(
+    "there are no rules",
+  )
+  const made = await render(
+    () => void deploy({ rules: { off: undefined, hook: { path: "/hook", paths: undefined } } }),
+  )
+  expect(only(made, "HTTPRoute").spec.rules.map(rule => rule.matches[0].path.value)).toEqual(["/hook"])
+})
+
+test("two routes of one name do not share a certificate for other names", async () => {
+  const program = () => {
+    const metadata = { "k8s.namespace": k8s.Namespace.create("app", { cluster }) }
+    for (const host of ["a", "b"]) {
+      const parent = new pulumi.ComponentResource(`test:index:${host}`, host)
+      const args = { type: "http", fqdn: `${host}.example.com`, path: "/", accessPoint: point(), metadata }
+      new k8s.AccessPointRoute("r", args, { parent })
+    }
+  }
+  await expect(render(program)).rejects.toThrow("rename one")
+})
+
+test("depending on a route's resource waits for its manifest", async () => {
+  const { manifests } = await render(() => {
+    const { routes, namespace } = deploy({})
+    k8s.ConfigMap.create("after", { namespace }, { dependsOn: routes[0].route.resource })
+  })
+  expect(manifests.map(it => it.kind).filter(kind => ["HTTPRoute", "ConfigMap"].includes(kind))).toEqual([
+    "HTTPRoute",
+    "ConfigMap",
+  ])
+})
+
+test("the gateway's implementation answers in a preview that does not know its namespace", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {})
+  onTestFinished(() => warn.mockRestore())
+  let answer = {}
+  const program = () =>
+    point().apply(async ({ gateway }) => {
+      const name = k8s.Namespace.create("first", { cluster }).entity.apply(() => "second")
+      const args = { metadata: { "k8s.namespace": k8s.Namespace.create("second", { cluster, name }) } }
+      answer = await createGatewayRoute({ name: "a", args }, gateway.implRef.data)
+    })
+  await render(program, { preview: "empty" })
+  expect([answer.resource instanceof pulumi.Resource, answer.endpoints]).toEqual([true, []])
+})
+
 test("each kind is aliased to the versions that a stack may hold it under", async () => {
   const seen = {}
   const record = ({ type, opts }) => {
@@ -95,7 +142,8 @@ test("each kind is aliased to the versions that a stack may hold it under", asyn
     const gateway = k8s.Gateway.create("g", args, opts)
     k8s.Gateway.patch("g", args, opts)
     const route = { gateway, listenerName: "l", hostname: "a.test", backend: { name: "a", port: 1 } }
-    for (const Route of [k8s.HttpRoute, k8s.TcpRoute, k8s.UdpRoute, k8s.TlsRoute]) new Route("r", route, opts)
+    new k8s.HttpRoute("r", { gateway }, opts)
+    for (const Route of [k8s.TcpRoute, k8s.UdpRoute, k8s.TlsRoute]) new Route("r", route, opts)
   })
   expect(seen).toEqual({
     Gateway: ["v1beta1:Gateway"],

@@ -46,7 +46,7 @@ async function use(args: UseAccessPointArgs): Promise<UseAccessPointResult> {
     throw refusal(`${about}: another package implements the gateway; use a workload's route`)
   const request = {
     args: { fqdn, fqdns },
-    accessPoint: accessPointFacts(accessPoint, "endpoints"),
+    accessPoint: accessPointFacts(accessPoint, "endpoints", "clientAuth"),
     data: gatewayFacts(dig(entity, "implRef", "data")),
     cluster: clusterFacts(cluster, "id", "name"),
   }

@@ -9,6 +9,7 @@ import type {
 import { planAccessPointRoute } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, keepsRunning } from "../runtime/component"
+import { refusal } from "../runtime/errors"
 import { argumentsOf, combine, dig, omit } from "../runtime/inputs"
 import { leaveOut } from "../runtime/preview"
 import { perRun } from "../runtime/registry"
@@ -75,7 +76,7 @@ export class GatewayRoute extends Component {
   }
 }
 
-const certificates = perRun(() => new Map<string, TlsCertificate>())
+const certificates = perRun(() => new Map<string, { certificate: TlsCertificate; names: string }>())
 
 /** Publishes backends through an access point, with a certificate where one is due. */
 export class AccessPointRoute extends Component {
@@ -111,15 +112,22 @@ function carryOut(
   opts: Options,
 ): { route: GatewayRoute; certificate?: TlsCertificate } {
   const { route, issuer } = plan.value
+  const names = route.fqdns.join()
   if (issuer !== undefined && !certificates().has(name)) {
     const spec = {
       issuer: dig(accessPoint, "tlsIssuers", String(issuer)),
       dnsNames: plan.with(route.fqdns),
       metadata,
     }
-    certificates().set(name, new TlsCertificate(name, spec, opts))
+    certificates().set(name, { certificate: new TlsCertificate(name, spec, opts), names })
   }
-  const certificate = issuer === undefined ? undefined : certificates().get(name)
+  const cached = issuer === undefined ? undefined : certificates().get(name)
+  if (cached && cached.names !== names) {
+    throw refusal(
+      `Route ${JSON.stringify(name)}: a route for other names has this name and its certificate; rename one`,
+    )
+  }
+  const certificate = cached?.certificate
   const marked = Object.fromEntries(Object.entries(route).map(([key, value]) => [key, plan.with(value)]))
   const args = { ...marked, gateway: dig(accessPoint, "gateway"), metadata: metadata ?? {}, certificate }
   return { route: new GatewayRoute(name, args, opts), certificate }

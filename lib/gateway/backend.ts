@@ -37,6 +37,6 @@ export function referToBackend(service: Resource): object {
 }
 
 /** The name, namespace and port of a backend. */
-export function resolveBackendRef(ref: BackendRef): Output<ResolvedBackendRef> {
+export function resolveBackendRef(ref: Input<BackendRef>): Output<ResolvedBackendRef> {
   return toOutput(cross(backendRef, peel(ref), { about: "resolveBackendRef", refer: referToBackend }))
 }

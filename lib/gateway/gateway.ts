@@ -51,10 +51,10 @@ export abstract class Gateway extends NamespacedResource {
   static override readonly apiVersion: string = API_VERSION
   static override readonly kind: string = "Gateway"
 
-  /** The spec, with the API server's defaults. */
-  abstract readonly spec: Output<GatewaySpec>
+  /** The spec, with the API server's defaults. As in Pulumi's own types, a member that was not set is absent. */
+  abstract readonly spec: Output<Required<GatewaySpec>>
   /** The status that the API server reported. */
-  abstract readonly status: Output<GatewayStatus>
+  abstract readonly status: Output<Required<GatewayStatus>>
 
   /** The addresses that its controller had given it when Pulumi last read it. */
   get endpoints(): Output<L3Endpoint[]> {
@@ -143,8 +143,8 @@ class ManagedGateway extends Gateway {
 
   constructor(parts: Parts<GatewayArgs>) {
     super(...namespacedBase(parts))
-    this.spec = toOutput(parts.live<GatewaySpec>("spec"))
-    this.status = toOutput(parts.live<GatewayStatus>("status"))
+    this.spec = toOutput(parts.live<Required<GatewaySpec>>("spec"))
+    this.status = toOutput(parts.live<Required<GatewayStatus>>("status"))
   }
 }
 

@@ -6,6 +6,7 @@ import { Namespace } from "../kinds/namespace"
 import type { Cluster, NamespaceEntity, TlsCertificateEntity } from "../native"
 import { certificateEntity, certificateSpec } from "../native"
 import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
 import { dig, pick } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
 import { isNamespace } from "../runtime/namespaced"
@@ -17,10 +18,12 @@ import { NAMESPACE_KEY } from "./contracts"
 
 const fallback = perRun((): { namespace?: Namespace } => ({}))
 
-async function namespaceFor(spec: unknown, cluster: Pending<Cluster>): Pending<Namespace> {
+async function namespaceFor(spec: unknown, cluster: Pending<Cluster>, about: string): Pending<Namespace> {
   const given = await dig<Namespace | NamespaceEntity | undefined>(spec, "metadata", NAMESPACE_KEY)
   return given.map(namespace => {
     if (isNamespace(namespace)) return namespace
+    if (typeof namespace === "string")
+      throw refusal(`${about}: metadata["${NAMESPACE_KEY}"]: expected a Namespace, not its name`)
     if (namespace) return Namespace.for(namespace, cluster as never)
     fallback().namespace ??= Namespace.get("cert-manager", {
       name: "cert-manager",
@@ -47,7 +50,7 @@ export async function issueCertificate(
   const own = await cross(certificateSpec, { name, spec: wanted, data: issuer }, { about })
   const keys = own.known ? Object.keys(own.value) : ["secretName"]
   const fields = Object.fromEntries(keys.map(key => [key, own.member(key)]))
-  const namespace = toOutput(await namespaceFor(spec, cluster))
+  const namespace = toOutput(await namespaceFor(spec, cluster, about))
   const resource = Certificate.create(name, { ...fields, namespace } as CertificateArgs, opts)
 
   const issued = { name, uid: onceCreated(resource, "metadata", "uid"), data: dig(resource.secret, "data") }

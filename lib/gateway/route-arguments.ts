@@ -39,9 +39,9 @@ type Listening = {
   /** @deprecated Use `plain`. */
   insecure?: Input<boolean>
   /** The listener's port. The default is the access point's for `http`, and else the backend's. */
-  port?: Input<number>
+  port?: Input<number | undefined>
   /** Requires a certificate of clients. The default is the gateway's. */
-  clientAuth?: Input<DeepInput<ClientAuth>>
+  clientAuth?: Input<DeepInput<ClientAuth> | undefined>
   /** For the implementations. Ours read `k8s.namespace`, a `Namespace`. */
   metadata?: Input<Record<string, unknown>>
   /** Ignored: the route makes its own. */

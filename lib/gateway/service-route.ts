@@ -73,7 +73,9 @@ export async function serviceRoute(
   const about = `Route ${JSON.stringify(name)}`
   const given = await peel(source as Record<string, unknown>)
   const route = pick(given, "path", "paths", "rules", ...CHOICE_KEYS)
-  const plan = await cross(routeTargets, { route, defaults: { servicePort: owner.servicePort } }, { about })
+  const request = { route, defaults: { servicePort: owner.servicePort } }
+  // Were an `undefined` rule dropped, the route would have none, and so publish every path.
+  const plan = await cross(routeTargets, request, { about, keepUndefined: true })
   if (!plan.known) {
     leaveOut(about)
     return plan.asUnknown()

@@ -57,7 +57,7 @@ pub(super) struct Issuer {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct GatewayEntity {
-    client_auth: Option<ClientAuth>,
+    pub client_auth: Option<ClientAuth>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub endpoints: Vec<Value>,
 }
@@ -69,6 +69,15 @@ pub(super) struct ClientAuth {
     pub ca: Vec<String>,
     #[serde(default, deserialize_with = "null_as_default")]
     dns_names: Vec<String>,
+}
+
+impl ClientAuth {
+    /// A misspelt `dnsNames` would let in every client of the CA.
+    fn read(value: Value) -> Result<Self> {
+        let fields = Fields::new(value)?;
+        fields.refuse_unknown(&["ca", "dnsNames"])?;
+        from_value(fields.rest().into())
+    }
 }
 
 impl Issuer {
@@ -106,7 +115,20 @@ pub fn plan_access_point_route(
     // Without its names or paths a route is wider, and without its names it has no certificate.
     args.refuse_lookalikes(
         &ROUTE_KEYS,
-        &["host", "hosts", "hostname", "hostnames", "rule", "match", "matches"],
+        &[
+            "host",
+            "hosts",
+            "hostname",
+            "hostnames",
+            "rule",
+            "match",
+            "matches",
+            "domain",
+            "domains",
+            "prefix",
+            "pathPrefix",
+            "mtls",
+        ],
     )?;
     let kind: RouteType = args.require("type")?;
     let fqdns = args.pair("fqdn", from_value::<String>)?;
@@ -123,7 +145,7 @@ pub fn plan_access_point_route(
         "type": kind,
         "fqdns": fqdns,
         "port": args.take::<Value>("port")?,
-        "clientAuth": args.take("clientAuth")?.or(access_point.gateway.client_auth),
+        "clientAuth": args.take_with("clientAuth", ClientAuth::read)?.or(access_point.gateway.client_auth),
         "rules": take_rules(kind, &mut args)?,
     }));
     Ok(without_nulls(json!({ "route": route, "issuer": issuer, "plain": is_plain })))

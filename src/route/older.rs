@@ -1,5 +1,6 @@
 //! What the deprecated `useAccessPoint` makes: a Gateway that asks cert-manager for its own certificates.
 
+use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -35,7 +36,11 @@ pub fn older_gateway(
             invalid("no DNS records are made here; use a workload's route").at("accessPoint.dnsProviders")
         );
     }
-    let names = args.pair("fqdn", from_value::<String>)?;
+    if access_point.gateway.client_auth.is_some() {
+        let message = "no client authentication is set up here; use a workload's route";
+        return Err(invalid(message).at("accessPoint.gateway.clientAuth"));
+    }
+    let names = Vec::from_iter(IndexSet::<String>::from_iter(args.pair("fqdn", from_value)?));
     if names.is_empty() {
         return Err(invalid("is required; give fqdn or fqdns").at("fqdn"));
     }

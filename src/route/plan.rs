@@ -13,7 +13,7 @@ use super::spec::BackendRef;
 use super::{GROUP, invalid};
 use crate::Result;
 use crate::entity::ClusterRef;
-use crate::error::Locate;
+use crate::error::{Locate, quote};
 use crate::json::{each, null_as_default, to_value, without_nulls};
 use crate::network::Port;
 
@@ -88,6 +88,13 @@ pub fn plan_gateway_route(request: GatewayRouteRequest) -> Result<Value> {
     }))
 }
 
+fn listener_port(value: &Value) -> Result<Port> {
+    match value.as_str() {
+        Some(text) => Err(invalid(format!("{} is text; give a number from 1 to 65535", quote(text)))),
+        None => Port::read(value),
+    }
+}
+
 impl GatewayRouteRequest {
     /// The one type of the rules.
     fn check(&self, settings: &GatewaySettings) -> Result<RouteType> {
@@ -112,8 +119,9 @@ impl GatewayRouteRequest {
             return Err(invalid("a tls route needs a hostname to route by").at("fqdn"));
         }
         if let Some(auth) = &self.route.client_auth {
+            let http = format!("an http route, and this one is {}", kind.protocol());
             let needs = [
-                (kind == RouteType::Http, "an http route"),
+                (kind == RouteType::Http, http.as_str()),
                 (self.secret.is_some(), "a certificate: a name, an issuer, and no plain: true"),
                 (!auth.ca.is_empty(), "at least one ca"),
                 (settings.has_controller, "a gateway with a controllerImplRef"),
@@ -139,11 +147,15 @@ impl GatewayRouteRequest {
             });
             return by_rule.collect();
         }
-        let distinct: IndexSet<_> = rules.values().flat_map(|rule| &rule.backends).collect();
+        let distinct: IndexMap<_, _> = rules
+            .values()
+            .flat_map(|rule| &rule.backends)
+            .map(|backend| (backend.get("endpoints"), backend))
+            .collect();
         if distinct.is_empty() {
             return Err(invalid(format!("a {} route needs a backend", kind.protocol())));
         }
-        Ok(vec![resolve(distinct.into_iter().collect(), &self.name)?])
+        Ok(vec![resolve(distinct.into_values().collect(), &self.name)?])
     }
 
     /// The Secret that the listener terminates TLS with.
@@ -174,7 +186,7 @@ impl GatewayRouteRequest {
             (_, None) => (kind.protocol(), of_backend, Value::Null),
         };
         let given =
-            self.route.port.as_ref().filter(|port| **port != 0).map(Port::read).transpose().at("port")?;
+            self.route.port.as_ref().filter(|port| **port != 0).map(listener_port).transpose().at("port")?;
         let port = given.or(default_port).ok_or_else(|| invalid("is required").at("port"))?;
         let name = format!("{}-{port}", protocol.to_lowercase());
         let listener = without_nulls(json!({ "name": name, "port": port, "protocol": protocol, "tls": tls }));

@@ -61,6 +61,11 @@ impl BackendRef {
         if let Some(service) = service {
             Reference::<String>::read(service.clone(), &["Service"]).at("service")?;
         }
+        if value["weight"] == 0 {
+            return Err(
+                invalid("is ignored, so the backend would get traffic; leave the backend out").at("weight")
+            );
+        }
         let named = service.unwrap_or(&value);
         let port = member(&value, "port").or(member(named, "port"));
         Ok(Self {
@@ -82,6 +87,10 @@ pub fn rule_match(given: Value) -> Result<Value> {
 
 /// The `spec` of a route.
 pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Result<Value> {
+    // Without its names or its listener a route takes more of the gateway's traffic.
+    let known = ["hostname", "hostnames", "rule", "rules", "parentRefs", "backend", "backends"];
+    let suspects = ["fqdn", "fqdns", "host", "hosts", "listenerName", "sectionName"];
+    args.refuse_lookalikes(&known, if kind == RouteKind::Http { &suspects } else { &[] })?;
     let hostnames = args.pair("hostname", from_value::<String>)?;
     if kind == RouteKind::Http {
         let rules = args.pair("rule", http_rule)?;

@@ -50,7 +50,7 @@ pub fn route_targets(mut route: Fields, mut defaults: Fields) -> Result<Value> {
     for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null() && *value != false) {
         let mut rule = Fields::new(value).at(&key).at("rules")?;
         targets.push(Choice::take(&mut rule, &own).at(&key).at("rules")?.target(Some(&key)));
-        rules.insert(key, rule.rest().into());
+        rules.insert(key, without_nulls(rule.rest().into()));
     }
     Ok(json!({ "rules": rules, "targets": targets }))
 }
