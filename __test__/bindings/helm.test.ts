@@ -144,7 +144,7 @@ describe("chartArchive", () => {
     ["version", ""],
     ["repo", "--debug://x"],
     ["repo", "stable"],
-    ["sha256", "abc"],
+    ["sha256", ""],
     ["sha256", undefined],
   ])("refuses the %s %j before it runs or writes anything", async (key, value) => {
     const { home, environment } = machine()

@@ -1,9 +1,19 @@
+import fs from "node:fs"
 import { inspect } from "node:util"
+import { Provider } from "@pulumi/command"
 import * as pulumi from "@pulumi/pulumi"
 import { expect, test } from "vitest"
-import { Chart, Namespace, RenderedChart, resolveChartValues } from "../../dist/index.js"
+import {
+  Chart,
+  getChartService,
+  KubeCommand,
+  Namespace,
+  RenderedChart,
+  resolveChartValues,
+  resolveHelmChart,
+} from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
-import { cachedChart, LOCAL_COMMAND } from "../commands.ts"
+import { cachedChart, LOCAL_COMMAND, setVariables, temporaryFolder } from "../commands.ts"
 import { runCase } from "../compat/harness.mjs"
 import { makeCluster, thrownBy } from "../support.ts"
 
@@ -171,4 +181,77 @@ test("what is rendered from a secret is secret, in the command's state too", asy
     ["text", []],
     [{ $secret: "text" }, ["stdout", "stderr"]],
   ])
+})
+
+test("a command runs on the command provider that its component inherits", async () => {
+  const chart = cachedChart()
+  const { resources, error } = await runCase("providers", () => {
+    const parent = new pulumi.ComponentResource(
+      "test:index:App",
+      "app",
+      {},
+      { providers: [new Provider("own")] },
+    )
+    new RenderedChart("demo", { chart }, { parent })
+    new KubeCommand("nodes", { cluster: makeCluster(), create: "get nodes" }, { parent })
+  })
+  const commands = Object.entries(resources).filter(([urn]) => urn.includes(LOCAL_COMMAND))
+  expect([error, ...commands.map(([, { provider }]) => provider)]).toEqual([
+    undefined,
+    ...Array(2).fill("pulumi:providers:command::own"),
+  ])
+})
+
+test("dependsOn a RenderedChart of plain values reaches its command", async () => {
+  const chart = cachedChart()
+  const { waitsFor } = await runCase("rendered", () => {
+    new pulumi.CustomResource(
+      "test:index:After",
+      "after",
+      {},
+      { dependsOn: new RenderedChart("demo", { chart }) },
+    )
+  })
+  expect(waitsFor("test:index:After::after")).toContain(`highstate:k8s:RenderedChart$${LOCAL_COMMAND}::demo`)
+})
+
+test("getChartService ends in a preview that cannot render the chart", async () => {
+  const install = installer()
+  let isKnown = true
+  const program = () =>
+    install({ values: { a: unknown() } }).chart.apply(async chart => {
+      isKnown = await (await getChartService(chart, "demo")).spec.isKnown
+    })
+  await render(program, { preview: "empty" })
+  expect(isKnown).toBe(false)
+})
+
+test("calls at once share a download that fails, and a later call tries again", async () => {
+  const folder = temporaryFolder()
+  fs.writeFileSync(`${folder}/helm`, `#!/bin/sh\necho >> "${folder}/runs"\nexit 1\n`, { mode: 0o755 })
+  setVariables({ PATH: folder, HIGHSTATE_CACHE_DIR: folder })
+  const pull = () =>
+    resolveHelmChart({ repo: "file:///charts", name: "a", version: "1", sha256: "0".repeat(64) })
+  await Promise.allSettled([pull(), pull(), pull()])
+  await expect(pull()).rejects.toMatchObject({ code: "CHART_UNAVAILABLE" })
+  expect(fs.readFileSync(`${folder}/runs`, "utf8")).toBe("\n\n")
+})
+
+test("a cached archive needs no repository, has a path without dots, and names both digests if it differs", async () => {
+  const chart = { ...cachedChart(), repo: "unused" }
+  const file = await resolveHelmChart(chart)
+  setVariables({ HIGHSTATE_CACHE_DIR: `${process.env.HIGHSTATE_CACHE_DIR}/charts/..` })
+  expect(await resolveHelmChart(chart)).toBe(file)
+  await expect(resolveHelmChart({ ...chart, sha256: "deadbeef" })).rejects.toThrow(
+    new RegExp(`${chart.sha256}.*deadbeef`),
+  )
+})
+
+test("only plain objects merge, and the root cannot be removed", () => {
+  const file = new pulumi.asset.StringAsset("text")
+  const earlier = { bare: Object.assign(Object.create(null), { file }), other: new URL("file:///a") }
+  const values = resolveChartValues(earlier, { bare: { b: 1 }, other: { c: 1 } }, [])
+  expect(values).toEqual({ bare: { file, b: 1 }, other: { c: 1 } })
+  expect(values.bare.file).toBe(file)
+  expect(() => resolveChartValues({}, {}, [{ op: "remove", path: "" }])).toThrow("must be an object")
 })

@@ -2,10 +2,21 @@ import { homedir } from "node:os"
 import type { ChartManifest } from "../native"
 import { chartArchive } from "../native"
 
+/** Calls at once share one download, and so one failure: a dead repository costs a single timeout. */
+const underWay = new Map<string, Promise<string>>()
+
 /**
  * The absolute path of a chart's archive, checked against its digest. `helm` downloads it, unless it is in
  * `charts` under `HIGHSTATE_CACHE_DIR`, or without that under `~/.cache/highstate`.
  */
-export function resolveHelmChart(manifest: ChartManifest): Promise<string> {
-  return chartArchive({ chart: manifest, home: homedir(), environment: process.env })
+export async function resolveHelmChart(manifest: ChartManifest): Promise<string> {
+  const { repo, name, version, sha256 } = manifest ?? {}
+  const key = [repo, name, version, sha256, homedir(), process.env.HIGHSTATE_CACHE_DIR].join("\0")
+  const archive =
+    underWay.get(key) ??
+    chartArchive({ chart: manifest, home: homedir(), environment: process.env }).finally(() =>
+      underWay.delete(key),
+    )
+  underWay.set(key, archive)
+  return archive
 }

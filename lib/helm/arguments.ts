@@ -1,7 +1,7 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
 import type { ChartRouteArgs, InputRecord } from "../gateway/route-arguments"
-import type { InputArray } from "../kinds/common"
+import type { InputArray, NamespaceLike } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import type { ServiceArgs } from "../kinds/service"
 import type { AccessPoint, ChartManifest, Cluster, JsonPatchOperation } from "../native"
@@ -27,7 +27,7 @@ export type ChartArgs = Omit<helm.v4.ChartArgs, "chart" | "version" | "repositor
   /** The chart to install. */
   chart: ChartManifest
   /** The overrides of the program's user. */
-  args?: ChartOverrides
+  args?: ChartOverrides | (ChartOverrides & Record<string, unknown>) | object
   /** Changes to the main Service. */
   service?: Partial<ServiceArgs>
   /** The name of the main Service. The default is the Pulumi name. */
@@ -48,4 +48,10 @@ export type ChartArgs = Omit<helm.v4.ChartArgs, "chart" | "version" | "repositor
   terminal?: Input<WorkloadTerminalArgs>
   /** @deprecated The namespace supplies the cluster. */
   cluster?: Input<Cluster>
+}
+
+/** @deprecated Give a `Namespace`, and no cluster. */
+export type OlderChartArgs = Omit<ChartArgs, "namespace"> & {
+  namespace: Input<NamespaceLike>
+  cluster: Input<Cluster>
 }

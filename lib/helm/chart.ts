@@ -11,7 +11,7 @@ import { toOutput } from "../runtime/settled"
 import type { Deployment } from "../workload/deployment"
 import type { StatefulSet } from "../workload/stateful-set"
 import type { Workload } from "../workload/workload"
-import type { ChartArgs } from "./arguments"
+import type { ChartArgs, OlderChartArgs } from "./arguments"
 import { ChartContents } from "./contents"
 import { install } from "./installation"
 import { policiesOf } from "./policies"
@@ -31,10 +31,10 @@ export class Chart extends Component {
   readonly #name: string
   readonly #contents: ChartContents
 
-  constructor(name: string, given: ChartArgs, opts?: ComponentResourceOptions) {
+  constructor(name: string, given: ChartArgs | OlderChartArgs, opts?: ComponentResourceOptions) {
     super("highstate:k8s:Chart", name, opts)
     const about = `Chart ${JSON.stringify(name)}`
-    const args = argumentsOf(about, given)
+    const args = argumentsOf(about, given as ChartArgs)
     const installation = { name, about, args, opts, component: this, ...namespacedSite(args, about) }
     const chart = constructs(this, install(installation))
 

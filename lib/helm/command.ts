@@ -3,7 +3,7 @@ import { homedir } from "node:os"
 import type { ComponentResource, ComponentResourceOptions, Output } from "@pulumi/pulumi"
 import { Component, childOptions } from "../runtime/component"
 import { peel } from "../runtime/inputs"
-import { localCommand } from "./local-command"
+import { commandProviderOf, localCommand } from "./local-command"
 
 /** A command that runs on the machine that runs Pulumi. */
 export interface Command extends ComponentResource {
@@ -31,7 +31,7 @@ export class BuiltInCommand extends Component implements Command {
     const command = localCommand(
       name,
       { ...scripts, dir: homedir(), addPreviousOutputInEnv: false, environment },
-      { ...childOptions(opts, this), ignoreChanges },
+      { ...childOptions(opts, this), provider: commandProviderOf(this), ignoreChanges },
     )
     this.stdout = command.stdout
     this.stderr = command.stderr

@@ -17,6 +17,7 @@ import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
 import { Workload } from "../workload/workload"
 import type { Command, Scripts } from "./command"
 import { BuiltInCommand } from "./command"
+import { commandProviderOf } from "./local-command"
 
 /** Each is shell syntax, and an array is joined by spaces without quoting. Editing one does not run it again. */
 type Commands = {
@@ -64,7 +65,9 @@ export class KubeCommand extends Component {
 
   constructor(name: string, args: KubeCommandArgs, opts?: ComponentResourceOptions) {
     super("highstate:k8s:KubeCommand", name, opts)
-    const command = keepsRunning(register(name, argumentsOf(aboutCommand(name), args), opts))
+    // The command has no parent to inherit its provider from.
+    const options = { ...opts, provider: commandProviderOf(this) }
+    const command = keepsRunning(register(name, argumentsOf(aboutCommand(name), args), options))
     this.command = toOutput(command)
     this.stdout = toOutput(dig<string>(command, "stdout"))
     this.stderr = toOutput(dig<string>(command, "stderr"))

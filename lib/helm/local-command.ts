@@ -1,5 +1,10 @@
 import type { local } from "@pulumi/command"
-import type { CustomResourceOptions } from "@pulumi/pulumi"
+import type { ComponentResource, CustomResourceOptions, ProviderResource } from "@pulumi/pulumi"
+
+/** The `command` provider that a component was given or inherits. A provider of another package is not it. */
+export function commandProviderOf(component: ComponentResource): ProviderResource | undefined {
+  return component.getProvider("command:local:Command")
+}
 
 /** Registers a command that runs where Pulumi does. Its package loads only for a program that has one. */
 export function localCommand(

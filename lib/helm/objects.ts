@@ -58,8 +58,10 @@ export function getChartServiceOutput(chart: helm.v4.Chart, name: string): Outpu
   return toOutput(rawService(chart, name))
 }
 
-/** `getChartServiceOutput`, as a promise. It stays pending in a preview that cannot render the chart. */
+/** `getChartServiceOutput`, as a promise. A preview that cannot render the chart gets only unknown outputs. */
 export async function getChartService(chart: helm.v4.Chart, name: string): Promise<core.v1.Service> {
   const service = await rawService(chart, name)
-  return service.known ? service.value : new Promise(() => {})
+  if (service.known) return service.value
+  const outputs = ["apiVersion", "kind", "id", "urn", "metadata", "spec", "status"]
+  return Object.fromEntries(outputs.map(key => [key, toOutput(service)])) as unknown as core.v1.Service
 }

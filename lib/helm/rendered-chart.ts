@@ -4,12 +4,12 @@ import type { NamespaceLike } from "../kinds/common"
 import type { ChartManifest } from "../native"
 import { helmTemplateCommand } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, keepsRunning } from "../runtime/component"
-import { argumentsOf, dig } from "../runtime/inputs"
+import { Component, childOptions, constructs, keepsRunning } from "../runtime/component"
+import { argumentsOf, dig, hasInputs } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
 import { Settled, toOutput } from "../runtime/settled"
 import { resolveHelmChart } from "./archive"
-import { localCommand } from "./local-command"
+import { commandProviderOf, localCommand } from "./local-command"
 
 /** The arguments of a `RenderedChart`. */
 export type RenderedChartArgs = {
@@ -36,13 +36,18 @@ export class RenderedChart extends Component {
     const line = cross(helmTemplateCommand, request, { about })
 
     // The text repeats the values, so the options have to wait to learn whether one is secret.
-    const command = keepsRunning(
-      line.then(create => {
-        const options: CustomResourceOptions = { ...childOptions(opts, this), parent: opts?.parent ?? this }
-        if (create.secret) options.additionalSecretOutputs = ["stdout", "stderr"]
-        return new Settled(localCommand(name, { create: toOutput(create), logging: "stderr" }, options))
-      }),
-    )
+    const work = line.then(create => {
+      const options: CustomResourceOptions = {
+        ...childOptions(opts, this),
+        parent: opts?.parent ?? this,
+        provider: commandProviderOf(this),
+      }
+      if (create.secret) options.additionalSecretOutputs = ["stdout", "stderr"]
+      return new Settled(localCommand(name, { create: toOutput(create), logging: "stderr" }, options))
+    })
+    // An Input may wait for a resource, which the component's construction must not.
+    const mayWait = hasInputs([namespace, values])
+    const command = mayWait ? keepsRunning(work) : constructs(this, work)
     this.command = toOutput(command)
     this.manifest = toOutput(
       Promise.all([dig<string>(command, "stdout"), line]).then(([text, create]) => text.markedBy(create)),

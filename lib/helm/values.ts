@@ -23,7 +23,7 @@ function resolve(about: string, request: unknown): Values {
     if (typeof value !== "object" || value === null) return value
     if (isKeptWhole(value)) return slots.hold(value)
     if (Array.isArray(value)) return value.map(encode)
-    if (Object.getPrototypeOf(value) !== Object.prototype) return value
+    if (![Object.prototype, null].includes(Object.getPrototypeOf(value))) return slots.hold(value)
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, encode(member)]))
   }
   try {

@@ -11,10 +11,14 @@ export type ChartManifest = {
 }
 
 /** One operation of a JSON Patch (RFC 6902). */
-export type JsonPatchOperation =
-  | { op: "add" | "replace" | "test"; path: string; value?: unknown }
-  | { op: "remove"; path: string }
-  | { op: "move" | "copy"; from: string; path: string }
+export type JsonPatchOperation = {
+  op: "add" | "remove" | "replace" | "move" | "copy" | "test"
+  path: string
+  /** For `add`, `replace` and `test`. */
+  value?: unknown
+  /** For `move` and `copy`. */
+  from?: string
+}
 
 /** What a chart's values are made from. */
 export type ChartValuesRequest = {

@@ -32,7 +32,7 @@ pub fn cached_archive(ArchiveRequest { chart, home, environment }: ArchiveReques
     let chart = Chart::read(chart).at("chart")?;
     let given = environment.get("HIGHSTATE_CACHE_DIR").filter(|directory| !directory.is_empty());
     let directory = given.map_or_else(|| home.join(".cache").join("highstate"), PathBuf::from).join("charts");
-    let cache = Cache { directory: path::absolute(&directory).unwrap_or(directory), chart };
+    let cache = Cache { directory: normalized(directory), chart };
     let file = cache.directory.join(cache.chart.file_name());
 
     let turn = turn_for(&file);
@@ -44,6 +44,19 @@ pub fn cached_archive(ArchiveRequest { chart, home, environment }: ArchiveReques
         Err(error) => return Err(cache.unusable(&error)),
     }
     Ok(file)
+}
+
+/// Absolute and without `..`, as Node resolves a path: it is an input of the chart's resource.
+fn normalized(directory: PathBuf) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path::absolute(&directory).unwrap_or(directory).components() {
+        if component == path::Component::ParentDir {
+            result.pop();
+        } else {
+            result.push(component);
+        }
+    }
+    result
 }
 
 /// Calls for one file take turns, so the later ones find what the first downloaded.
@@ -68,6 +81,7 @@ struct Cache {
 impl Cache {
     fn download(&self, file: &Path, environment: &BTreeMap<String, String>) -> Result<()> {
         let unusable = |error| self.unusable(&error);
+        self.chart.check_repo().at("chart")?;
         let private = self.private_directory().map_err(unusable)?;
         pull(&self.chart, private.path(), environment)?;
 

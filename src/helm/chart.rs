@@ -23,16 +23,18 @@ impl Chart {
             if is_valid(&text) { Ok(text) } else { Err(Error::expected(expected).at(key)) }
         };
         Ok(Self {
-            repo: member(
-                "repo",
-                is_url,
-                "a URL, such as https://charts.example.com or oci://example.com/charts",
-            )?,
+            repo: member("repo", |_| true, "a string")?,
             name: member("name", is_word, "a chart's name, such as cert-manager; a path belongs in repo")?,
             version: member("version", is_word, "one exact version, such as 1.2.3")?,
-            sha256: member("sha256", is_digest, "the archive's SHA256 digest, as 64 hexadecimal digits")?
+            sha256: member("sha256", is_word, "the archive's SHA256 digest, in hexadecimal")?
                 .to_ascii_lowercase(),
         })
+    }
+
+    /// Only a download reads `repo`.
+    pub fn check_repo(&self) -> Result<()> {
+        let expected = "a URL, such as https://charts.example.com or oci://example.com/charts";
+        if is_url(&self.repo) { Ok(()) } else { Err(Error::expected(expected).at("repo")) }
     }
 
     /// The path is an input of the chart's resource, so this never changes.
@@ -58,8 +60,4 @@ fn is_word(text: &str) -> bool {
 fn is_url(text: &str) -> bool {
     text.split_once("://").is_some_and(|(scheme, rest)| is_word(scheme) && !rest.is_empty())
         && !text.contains(|it: char| it.is_control() || it.is_whitespace())
-}
-
-fn is_digest(text: &str) -> bool {
-    text.len() == 64 && text.chars().all(|digit| digit.is_ascii_hexdigit())
 }

@@ -49,6 +49,9 @@ fn read(patch: Value) -> Result<PatchOperation> {
 fn check(document: &Value, operation: &PatchOperation, copied: &mut usize) -> Result<()> {
     let source =
         |from: &Pointer| outside_slots(document, from).at("from").map(|()| document.pointer(from.as_str()));
+    if matches!(operation, PatchOperation::Remove(_)) && operation.path().is_root() {
+        return Err(ErrorCode::InvalidArgument.error("removes the root, and the values must be an object"));
+    }
     let placed = match operation {
         PatchOperation::Add(add) => Some(&add.value),
         PatchOperation::Replace(replace) => Some(&replace.value),
