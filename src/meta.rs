@@ -1,7 +1,7 @@
-//! `$meta`, which every entity carries, and the id that Highstate derives from it.
+//! `$meta`, which every entity carries, the id that Highstate derives from it, and our own `implRef`.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 const ID_NAMESPACE: &str = "3cd37048-7c50-43a9-a2b9-ff7ff2b5ee79";
@@ -41,6 +41,13 @@ impl EntityMeta {
             .filter_map(|digit| char::from_digit(digit, 36))
             .collect()
     }
+}
+
+/// The `implRef` of something that we implement. Highstate finds us under this name, whatever ours is.
+pub fn own_implementation(data: Value) -> Value {
+    let mut reference = json!({ "package": "@highstate/k8s" });
+    reference["data"] = data;
+    reference
 }
 
 /// The digits of a big-endian number, most significant first, by long division.

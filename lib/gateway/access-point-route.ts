@@ -128,7 +128,11 @@ function carryOut(
     )
   }
   const certificate = cached?.certificate
-  const marked = Object.fromEntries(Object.entries(route).map(([key, value]) => [key, plan.with(value)]))
-  const args = { ...marked, gateway: dig(accessPoint, "gateway"), metadata: metadata ?? {}, certificate }
+  const args = {
+    ...plan.with(route).members(),
+    gateway: dig(accessPoint, "gateway"),
+    metadata: metadata ?? {},
+    certificate,
+  }
   return { route: new GatewayRoute(name, args, opts), certificate }
 }

@@ -1,4 +1,5 @@
 // Gateway API 1.6, standard channel. The published type packages refuse Outputs, so these are our own.
+import type { Condition } from "../kinds/common"
 
 type Labels = Record<string, string>
 type ObjectRef = { group?: string; kind?: string; name?: string; namespace?: string }
@@ -12,14 +13,6 @@ type Validation = { validation?: { caCertificateRefs?: ObjectRef[]; mode?: strin
 type Pair = { name?: string; value?: string }
 type HeaderChanges = { add?: Pair[]; remove?: string[]; set?: Pair[] }
 type NewPath = { type?: string; replaceFullPath?: string; replacePrefixMatch?: string }
-type Condition = {
-  type: string
-  status: string
-  reason?: string
-  message?: string
-  lastTransitionTime?: string
-  observedGeneration?: number
-}
 
 /** What a Gateway should be. The Gateway API's reference describes each field. */
 export type GatewaySpec = {

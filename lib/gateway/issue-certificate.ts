@@ -48,8 +48,7 @@ export async function issueCertificate(
   }
   const wanted = pick(spec, "commonName", "dnsNames", "usages", "privateKey")
   const own = await cross(certificateSpec, { name, spec: wanted, data: issuer }, { about })
-  const keys = own.known ? Object.keys(own.value) : ["secretName"]
-  const fields = Object.fromEntries(keys.map(key => [key, own.member(key)]))
+  const fields = own.members(["secretName"])
   const namespace = toOutput(await namespaceFor(spec, cluster, about))
   const resource = Certificate.create(name, { ...fields, namespace } as CertificateArgs, opts)
 

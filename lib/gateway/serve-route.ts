@@ -108,7 +108,7 @@ export async function serveRoute(
 
   const gateway = Gateway.create(
     name,
-    { ...membersOf(plan, "gateway"), namespace: toOutput(namespace) },
+    { ...plan.member("gateway").members(), namespace: toOutput(namespace) },
     opts,
   )
   // No request may be routed before its client's certificate is checked.
@@ -125,17 +125,12 @@ export async function serveRoute(
           ),
         }
       : {}
-  const resource = new ROUTES[kind](name, { ...membersOf(plan, "route"), gateway } as never, {
+  const resource = new ROUTES[kind](name, { ...plan.member("route").members(), gateway } as never, {
     ...opts,
     ...dependsOn,
     parent,
   })
   return new Settled({ resource, endpoints: gateway.endpoints })
-}
-
-/** The members of a part of the plan, each as secret and as dependent as the whole. */
-function membersOf(plan: Settled<GatewayRoutePlan>, part: "gateway" | "route"): object {
-  return Object.fromEntries(Object.entries(plan.value[part]).map(([key, value]) => [key, plan.with(value)]))
 }
 
 async function authenticateClients(
@@ -170,8 +165,10 @@ async function registerSupport(
   const provider = providerOf(await settleCluster(cluster))
   const marked = <T>(value: T): Output<T> => toOutput(plan.with(value))
   for (const { name, spec, subsets } of services) {
-    const fields = Object.fromEntries(Object.entries(spec).map(([key, value]) => [key, marked(value)]))
-    const service = Service.create(name, { ...fields, namespace: gateway.namespace } as ServiceArgs)
+    const service = Service.create(name, {
+      ...plan.with(spec).members(),
+      namespace: gateway.namespace,
+    } as ServiceArgs)
     if (!subsets || !provider) continue
     const metadata = { name, namespace: toOutput(chosen<string>(service, "metadata", "namespace")) }
     new core.v1.Endpoints(name, { metadata, subsets: marked(subsets) }, childOptions(opts, service, provider))

@@ -10,6 +10,7 @@ import { leaveOut, placeholderName } from "../runtime/preview"
 import type { Pending, Settled } from "../runtime/settled"
 import { DaemonSet } from "../workload/daemon-set"
 import { Deployment } from "../workload/deployment"
+import { wrapKeyOf } from "../workload/lifecycle"
 import { StatefulSet } from "../workload/stateful-set"
 import type { Workload } from "../workload/workload"
 import type { Installation } from "./installation"
@@ -106,8 +107,7 @@ export class ChartContents {
   /** Its parent is the chart's own, not the chart: existing stacks have it there. */
   #wrap(kind: Kind, name: string, resource: Settled<unknown>, service?: Pending<unknown>): Workload {
     const { namespace, args } = this.#installation
-    const wrapKey = kind.charAt(0).toLowerCase() + kind.slice(1)
-    const wrapped = { namespace, terminal: args.terminal, service, [wrapKey]: resource }
+    const wrapped = { namespace, terminal: args.terminal, service, [wrapKeyOf(kind)]: resource }
     return KINDS[kind].wrap(name, wrapped as never, this.#options)
   }
 

@@ -1,4 +1,5 @@
 // cert-manager's v1 Certificate. The published type packages refuse Outputs, so these are our own.
+import type { Condition } from "./common"
 
 type Keystore = { create: boolean; password?: string; passwordSecretRef?: { name: string; key?: string } }
 type NameRanges = {
@@ -48,14 +49,7 @@ export type CertificateSpec = {
 
 /** What cert-manager reports of a certificate. */
 export type CertificateStatus = {
-  conditions?: {
-    type: string
-    status: string
-    reason?: string
-    message?: string
-    lastTransitionTime?: string
-    observedGeneration?: number
-  }[]
+  conditions?: Condition[]
   failedIssuanceAttempts?: number
   lastFailureTime?: string
   nextPrivateKeySecretName?: string

@@ -17,6 +17,16 @@ type InputOf<T> = T extends (infer Item)[] ? Input<InputOf<Item>>[] : T extends 
 /** `T` with an Input allowed at every level. */
 export type DeepInput<T> = { [Key in keyof T]: Input<InputOf<Exclude<T[Key], undefined>>> }
 
+/** One condition in the status of a custom resource. */
+export type Condition = {
+  type: string
+  status: string
+  reason?: string
+  message?: string
+  lastTransitionTime?: string
+  observedGeneration?: number
+}
+
 /** The arguments of every namespaced kind. */
 export type ScopedResourceArgs = {
   /** The object's name. It defaults to `metadata.name`, then to the Pulumi name. */

@@ -1,4 +1,4 @@
-// The only code that loads another @highstate package.
+// Where another package is looked for.
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 
@@ -9,12 +9,16 @@ async function resolveFrom(specifier: string, base: string): Promise<string> {
   return resolve(specifier, base)
 }
 
+/** Whether Highstate's backend is running this program. */
+export function isHighstateUnit(): boolean {
+  return Boolean(process.env.HIGHSTATE_RUNTIME_ENDPOINT && process.env.HIGHSTATE_RUNTIME_TOKEN)
+}
+
 /** Resolves a specifier from the program, or in a Highstate unit from its project. Never from this package. */
 export async function resolveFromProgram(specifier: string): Promise<string> {
   // Pulumi runs a program in its own folder.
   const program = pathToFileURL(join(process.cwd(), "package.json")).href
-  const isUnit = process.env.HIGHSTATE_RUNTIME_ENDPOINT && process.env.HIGHSTATE_RUNTIME_TOKEN
-  if (!isUnit) return resolveFrom(specifier, program)
+  if (!isHighstateUnit()) return resolveFrom(specifier, program)
   const platform: { getImportBaseUrl(): URL | string } = await import(
     await resolveFrom("@highstate/pulumi", program)
   )

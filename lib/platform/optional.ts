@@ -1,11 +1,6 @@
 // Highstate's own packages, which are optional peers and work only inside a unit.
 import { messageOf } from "../runtime/errors"
-import { resolveFromProgram } from "./import-base"
-
-/** Whether Highstate's backend is running this program. */
-export function isHighstateUnit(): boolean {
-  return Boolean(process.env.HIGHSTATE_RUNTIME_ENDPOINT && process.env.HIGHSTATE_RUNTIME_TOKEN)
-}
+import { isHighstateUnit, resolveFromProgram } from "./import-base"
 
 /** Loads one of the platform's packages, if the program is a unit and its project has that package. */
 export async function loadInUnit<T>(packageName: string): Promise<T | undefined> {

@@ -136,6 +136,14 @@ export async function reshape<T extends object>(
   )
 }
 
+/** `reshape`, which leaves an array too for the addon to refuse. */
+export function within<T extends object = Record<string, unknown>>(
+  source: unknown,
+  change: (members: T) => unknown,
+): Pending<unknown> {
+  return reshape(source as T, value => (Array.isArray(value) ? value : change(value)))
+}
+
 /** An object with only some members of `source`. */
 export function pick(source: unknown, ...keys: string[]): Pending<unknown> {
   return reshape(source as Record<string, unknown>, value =>

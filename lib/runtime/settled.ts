@@ -42,6 +42,12 @@ export class Settled<T> {
     return this.map(value => (value as Record<string, U> | undefined)?.[key] as U)
   }
 
+  /** Each member, as secret and as dependent as the whole. An unknown is taken to have `keysIfUnknown`. */
+  members(keysIfUnknown: string[] = []): Record<string, Settled<unknown>> {
+    const keys = this.known ? Object.keys(this.value as object) : keysIfUnknown
+    return Object.fromEntries(keys.map(key => [key, this.member(key)]))
+  }
+
   /** This value with the marks of `other` as well. */
   markedBy(other: Settled<unknown>): Settled<T> {
     const [own, more] = [this.dependencies, other.dependencies]

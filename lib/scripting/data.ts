@@ -2,10 +2,10 @@
 import type { ScriptDistribution } from "../native"
 import { scriptData } from "../native"
 import { cross } from "../runtime/bridge"
-import { dig, settle } from "../runtime/inputs"
+import { dig, settle, within } from "../runtime/inputs"
 import type { Pending } from "../runtime/settled"
 import type { Environments } from "./parts"
-import { eachValue, partOf, within } from "./parts"
+import { eachValue, partOf } from "./parts"
 import type { NamedProgram } from "./programs"
 import { serializePrograms } from "./programs"
 

@@ -1,17 +1,12 @@
 // A bundle's environments feed six rules. Each is given only the part that it reads, so that a secret or an
 // unknown in one does not spread to the others.
-import { peel, reshape } from "../runtime/inputs"
+import { peel, reshape, within } from "../runtime/inputs"
 import type { Pending } from "../runtime/settled"
 
 type Members = Record<string, unknown>
 
 /** The `environment` pair of a bundle's arguments. */
 export type Environments = { environment?: unknown; environments?: unknown }
-
-/** `reshape`, which leaves an array too for the addon to refuse. */
-export function within(source: unknown, change: (members: Members) => unknown): Pending<unknown> {
-  return reshape(source as Members, value => (Array.isArray(value) ? value : change(value)))
-}
 
 /** A record with each value peeled and changed, unless that is unknown. */
 export function eachValue(record: unknown, change: (value: unknown) => unknown): Pending<unknown> {

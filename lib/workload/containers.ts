@@ -2,7 +2,7 @@
 // unknown in one does not spread to the others.
 import type { Resource } from "@pulumi/pulumi"
 import type { Source } from "../runtime/inputs"
-import { chain, concat, dig, omit, reshape } from "../runtime/inputs"
+import { chain, concat, dig, omit, reshape, within } from "../runtime/inputs"
 import { onceCreated, referTo } from "../runtime/live"
 import type { Pending } from "../runtime/settled"
 import type { Container, WorkloadArgs } from "./arguments"
@@ -17,9 +17,7 @@ export function reshapePair(
   change: (container: Container) => unknown,
 ): object {
   const plural = `${pair}s` as const
-  const one = (container: unknown): Pending<unknown> =>
-    // A list in a container's place is left for the addon to refuse.
-    reshape(container as Container, given => (Array.isArray(given) ? given : change(given)))
+  const one = (container: unknown): Pending<unknown> => within(container, change)
   return {
     [pair]: args[pair] && one(args[pair]),
     [plural]: args[plural] && reshape(args[plural], list => (Array.isArray(list) ? list.map(one) : list)),

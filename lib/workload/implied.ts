@@ -95,8 +95,7 @@ export async function impliedServiceOf(
   }
   const selector = labels ?? chosen(await self(), "spec", "selector", "matchLabels")
   const given = await cross(impliedService, { args: own, selector }, { about })
-  const keys = given.known ? Object.keys(given.value) : ["ports"]
-  const service = Object.fromEntries(keys.map(key => [key, given.member(key)]))
+  const service = given.members(["ports"])
   // Its name is no secret or unknown for its ports being so, and a StatefulSet's spec holds that name.
   if (!given.known || given.secret) Object.assign(service, await namesOf(args))
   const home = toOutput(namespace as Pending<Namespace>)

@@ -43,6 +43,11 @@ export interface Implied {
 /** What a workload is constructed from. */
 export type WorkloadParts = Parts<WorkloadServiceArgs, Implied>
 
+/** The argument of a kind's `wrap` that holds the plain resource. */
+export function wrapKeyOf(kind: WorkloadKind): string {
+  return kind.charAt(0).toLowerCase() + kind.slice(1)
+}
+
 /** The lifecycle of a kind of workload. */
 export function workloadLifecycle<Component extends Workload, Args extends WorkloadArgs>(
   descriptor: WorkloadDescriptor<Component>,
@@ -50,7 +55,7 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
   const { name, Class, objects } = descriptor
   const lifecycle = new NamespacedLifecycle<Component, Args, Implied>({
     name,
-    wrapKey: name.charAt(0).toLowerCase() + name.slice(1),
+    wrapKey: wrapKeyOf(name),
     objects,
     Managed: class extends (Class as unknown as new (parts: unknown) => object) {} as new (
       parts: unknown,

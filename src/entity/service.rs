@@ -8,12 +8,10 @@ use serde_json::{Value, json};
 use crate::Result;
 use crate::error::Locate;
 use crate::json::{each, items, member, null_as_default, to_value};
+use crate::meta::own_implementation;
 use crate::network::{
     Endpoint, Entry, Port, Protocol, SERVICE_KEY, ServiceMetadata, TargetPort, merge_endpoints,
 };
-
-/// Highstate finds the port-forwarding implementation under this name, whatever ours is.
-const IMPLEMENTATION: &str = "@highstate/k8s";
 
 /// A Service as the API server returned it, and its cluster.
 #[derive(Debug, Deserialize)]
@@ -123,7 +121,7 @@ impl LiveService {
         };
         endpoint.metadata.insert(SERVICE_KEY.to_owned(), to_value(service));
         if let Some(cluster) = &self.port_forward_cluster {
-            endpoint.impl_ref = Some(json!({ "package": IMPLEMENTATION, "data": { "cluster": cluster } }));
+            endpoint.impl_ref = Some(own_implementation(json!({ "cluster": cluster })));
         }
         Some(to_value(endpoint))
     }

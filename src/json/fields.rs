@@ -65,11 +65,21 @@ impl Fields {
     /// Removes a pair such as `port` and `ports`, which is one list with the singular first.
     ///
     /// A singular of `false` or `""` is skipped, since programs write `port: exposed && { ... }`.
-    pub fn pair<T>(&mut self, singular: &str, mut parse: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+    pub fn pair<T>(&mut self, singular: &str, parse: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+        self.irregular_pair(singular, &format!("{singular}s"), parse)
+    }
+
+    /// [`Self::pair`], where the plural is more than an `s`.
+    pub fn irregular_pair<T>(
+        &mut self,
+        singular: &str,
+        plural: &str,
+        mut parse: impl FnMut(Value) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let first = self.take_with(singular, |value| {
             if value == false || value == "" { Ok(None) } else { parse(value).map(Some) }
         })?;
-        let mut all = self.list(&format!("{singular}s"), parse)?;
+        let mut all = self.list(plural, parse)?;
         all.splice(0..0, first.flatten());
         Ok(all)
     }

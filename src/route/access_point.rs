@@ -9,12 +9,9 @@ use crate::Result;
 use crate::entity::ClusterRef;
 use crate::error::{Locate, quote};
 use crate::json::{Fields, from_value, null_as_default, without_nulls};
-use crate::meta::EntityMeta;
+use crate::meta::{EntityMeta, own_implementation};
 use crate::names::uid_of;
 use crate::network::Port;
-
-/// Highstate finds our two implementations under this name, whatever ours is.
-const IMPLEMENTATION: &str = "@highstate/k8s";
 
 const ROUTE_KEYS: [&str; 16] = [
     "type",
@@ -166,7 +163,6 @@ pub fn access_point_entity(mut args: Fields) -> Result<Value> {
     let ClusterRef { id, name } = from_value(cluster.clone()).at("cluster")?;
     let class_name: String = args.require("gatewayClassName")?;
     let meta = |kind: &str, title: &str| EntityMeta::titled(kind, format!("{id}:{title}"), title);
-    let ours = |data: Value| json!({ "package": IMPLEMENTATION, "data": without_nulls(data) });
 
     let zones = args.list("zones", from_value::<String>)?;
     let issuers = match (args.take::<String>("issuer")?, zones.is_empty()) {
@@ -176,7 +172,7 @@ pub fn access_point_entity(mut args: Fields) -> Result<Value> {
         (Some(issuer), false) => vec![json!({
             "$meta": meta("common.tls-issuer.v1", &issuer),
             "zones": zones,
-            "implRef": ours(json!({ "cluster": cluster, "clusterIssuerName": issuer })),
+            "implRef": own_implementation(json!({ "cluster": cluster, "clusterIssuerName": issuer })),
         })],
     };
 
@@ -196,7 +192,7 @@ pub fn access_point_entity(mut args: Fields) -> Result<Value> {
     });
     Ok(json!({
         "$meta": meta("common.access-point.v1", &class_name),
-        "gateway": { "$meta": meta("common.gateway.v1", &class_name), "implRef": ours(data), "endpoints": [] },
+        "gateway": { "$meta": meta("common.gateway.v1", &class_name), "implRef": own_implementation(without_nulls(data)), "endpoints": [] },
         "tlsIssuers": issuers,
         "dnsProviders": [],
         "proxied": false,

@@ -145,8 +145,7 @@ fn http_rule(value: Value) -> Result<Value> {
     let mut rule = Fields::new(value)?;
     // A misspelt match would leave the default, which publishes every path.
     rule.refuse_unknown(&RULE_KEYS)?;
-    let mut matches: Vec<_> = rule.take_with("match", optional_match)?.flatten().into_iter().collect();
-    matches.extend(rule.list("matches", rule_match)?);
+    let mut matches = rule.irregular_pair("match", "matches", rule_match)?;
     if matches.is_empty() {
         matches.push(rule_match("/".into())?);
     }
@@ -157,9 +156,4 @@ fn http_rule(value: Value) -> Result<Value> {
         "backendRefs": rule.pair("backend", BackendRef::read)?,
         "timeouts": rule.take::<Object>("timeouts")?,
     })))
-}
-
-/// As `Fields::pair` reads a singular. The plural of `match` is irregular.
-fn optional_match(value: Value) -> Result<Option<Value>> {
-    if value == false || value == "" { Ok(None) } else { rule_match(value).map(Some) }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::json::{Fields, Object};
-use crate::meta::EntityMeta;
+use crate::meta::{EntityMeta, own_implementation};
 
 /// The entity of the ClusterIssuer `name`. It holds the cluster, and so its kubeconfig.
 pub fn tls_issuer_entity(mut request: Fields) -> Result<Value> {
@@ -12,10 +12,9 @@ pub fn tls_issuer_entity(mut request: Fields) -> Result<Value> {
     Ok(json!({
         "$meta": EntityMeta::titled("common.tls-issuer.v1", format!("{name}:tls-issuer"), &name),
         "zones": request.require::<Vec<String>>("zones")?,
-        // The package is a lookup key for Highstate, whatever name we are installed under.
-        "implRef": {
-            "package": "@highstate/k8s",
-            "data": { "clusterIssuerName": name, "cluster": request.require::<Object>("cluster")? },
-        },
+        "implRef": own_implementation(json!({
+            "clusterIssuerName": name,
+            "cluster": request.require::<Object>("cluster")?,
+        })),
     }))
 }
