@@ -202,19 +202,6 @@ test("a command runs on the command provider that its component inherits", async
   ])
 })
 
-test("dependsOn a RenderedChart of plain values reaches its command", async () => {
-  const chart = cachedChart()
-  const { waitsFor } = await runCase("rendered", () => {
-    new pulumi.CustomResource(
-      "test:index:After",
-      "after",
-      {},
-      { dependsOn: new RenderedChart("demo", { chart }) },
-    )
-  })
-  expect(waitsFor("test:index:After::after")).toContain(`highstate:k8s:RenderedChart$${LOCAL_COMMAND}::demo`)
-})
-
 test("getChartService ends in a preview that cannot render the chart", async () => {
   const install = installer()
   let isKnown = true

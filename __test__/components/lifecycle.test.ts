@@ -149,26 +149,26 @@ test("a misspelt argument of a scope is refused, since its rules would stay wide
   expect(error.message).toContain('unknown key "resource"; did you mean resources?')
 })
 
-test("depending on an ancestor is no deadlock", async () => {
+test("a component that depends on its own parent is no deadlock", async () => {
   const { manifests } = await render(
     () => {
-      const [first, second] = ["first", "second"].map(
+      const first = new pulumi.ComponentResource("test:index:App", "first")
+      const namespace = k8s.Namespace.create("app", { cluster }, { parent: first, dependsOn: [first] })
+      const [second, third, fourth] = ["second", "third", "fourth"].map(
         name => new pulumi.ComponentResource("test:index:App", name),
       )
-      const namespace = k8s.Namespace.create("app", { cluster }, { parent: first, dependsOn: [first] })
-      const later = k8s.Namespace.create("later", { cluster }, { dependsOn: [second] })
-      new k8s.ClusterAccessScope("ci", { namespace: later }, { parent: second })
-      const third = new pulumi.ComponentResource("test:index:App", "third")
+      new k8s.ClusterAccessScope("ci", { namespace }, { parent: third, dependsOn: third })
+      new k8s.KubeCommand("version", { cluster, create: "version" }, { parent: fourth, dependsOn: [fourth] })
       const volumeClaimTemplates = [{ metadata: { name: "data" } }]
       k8s.StatefulSet.create(
         "db",
         { namespace, container: { image: "a" }, volumeClaimTemplates },
-        { parent: third, dependsOn: [third] },
+        { parent: second, dependsOn: [second] },
       )
     },
     { timeoutSeconds: 20 },
   )
-  expect(manifests.filter(({ kind }) => kind === "RoleBinding" || kind === "StatefulSet")).toHaveLength(4)
+  expect(manifests.filter(({ kind }) => kind === "RoleBinding" || kind === "StatefulSet")).toHaveLength(3)
 })
 
 test("a secret annotation hides no name from what refers to the object, and a secret name stays so", async () => {

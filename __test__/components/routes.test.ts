@@ -45,7 +45,7 @@ function install(files: Record<string, string>) {
   return folder
 }
 
-test.each(["empty", "inputs"])(
+test.each(["empty", "echo"])(
   "a first preview (%s) shows the certificate, the gateway and the route in full",
   async preview => {
     const [planned, made] = [

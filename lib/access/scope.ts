@@ -14,7 +14,7 @@ import { Secret } from "../kinds/secret"
 import type { Cluster, ResourceEntity, ScopeBinding } from "../native"
 import { resourceRules, scopeAccount, scopeBindings, scopedCluster, scopeRules } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, keepsRunning, lifetimeOptions } from "../runtime/component"
+import { Component, constructs, countAsChildren, handedDown, lifetimeOptions } from "../runtime/component"
 import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
 import { liveMetadata, nameOf, namespaceNameOf, setOrigin } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
@@ -104,6 +104,7 @@ export class ClusterAccessScope extends Component {
     )
 
     const register = async (): Pending<Objects> => {
+      if (opts?.dependsOn) await peel(this.urn)
       const provider = providerOf(await cluster)
       if (!provider) {
         leaveOut(about)
@@ -111,7 +112,7 @@ export class ClusterAccessScope extends Component {
       }
       const after = (...resources: PulumiResource[]): CustomResourceOptions =>
         mergeOptions(
-          { ...lifetimeOptions(opts), dependsOn: opts?.dependsOn, provider },
+          { ...lifetimeOptions(opts), dependsOn: handedDown(opts), provider },
           { dependsOn: resources },
         )
       const metadata = (key: string): Output<types.input.meta.v1.ObjectMeta> => toOutput(dig(names, key))
@@ -135,12 +136,13 @@ export class ClusterAccessScope extends Component {
       const bound = await bindings
       if (!bound.known) leaveOut(`the bindings of ${about}`)
       const made = bound.map(all => all.map(binding => bind(bound.with(binding), after(account, role))))
+      countAsChildren(this, account, role, token, ...(made.known ? made.value : []))
       return new Settled({ account, token, bindings: made })
     }
 
     this.#about = about
     this.#origin = cluster
-    this.#objects = keepsRunning(register())
+    this.#objects = constructs(this, register())
     this.serviceAccountName = toOutput(chain(this.#objects, ({ account }) => nameOf(account)))
   }
 

@@ -8,7 +8,7 @@ import type {
 } from "../native"
 import { planAccessPointRoute } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, keepsRunning } from "../runtime/component"
+import { Component, constructs, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, combine, dig, omit } from "../runtime/inputs"
 import { leaveOut } from "../runtime/preview"
@@ -41,8 +41,9 @@ export class TlsCertificate extends Component {
         certificateMediator.invoke(ref, { name, spec } as CertificateInput),
       )
     }
-    this.#issued = keepsRunning(issue())
-    this.resource = toOutput(dig<Resource>(this.#issued, "resource").then(resource => resource.revealed()))
+    this.#issued = issue()
+    const resource = dig<Resource>(this.#issued, "resource").then(made => made.revealed())
+    this.resource = toOutput(owns(this, resource))
   }
 
   /** The chain and the private key. Exporting the component leaves them out. */
@@ -70,8 +71,8 @@ export class GatewayRoute extends Component {
       )
       return (await served).revealed()
     }
-    const served = keepsRunning(serve())
-    this.resource = toOutput(dig<Resource>(served, "resource"))
+    const served = serve()
+    this.resource = toOutput(owns(this, dig<Resource>(served, "resource")))
     this.endpoints = toOutput(dig<L3Endpoint[]>(served, "endpoints"))
   }
 }
@@ -99,9 +100,8 @@ export class AccessPointRoute extends Component {
       if (!plan.known) leaveOut(about)
       return plan.revealed().map(() => carryOut(plan, name, args, { ...opts, parent: this }))
     })
-    keepsRunning(parts)
-    this.route = toOutput(dig<GatewayRoute>(parts, "route"))
-    this.tlsCertificate = toOutput(dig<TlsCertificate | undefined>(parts, "certificate"))
+    this.route = toOutput(constructs(this, dig<GatewayRoute>(parts, "route")))
+    this.tlsCertificate = toOutput(owns(this, dig<TlsCertificate | undefined>(parts, "certificate")))
   }
 }
 

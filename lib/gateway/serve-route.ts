@@ -16,7 +16,7 @@ import type {
 import { gatewaySettings, planGatewayRoute } from "../native"
 import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
-import { childOptions } from "../runtime/component"
+import { childOptions, countAsChildren } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { chain, dig, pick, reshape, settle } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
@@ -169,6 +169,7 @@ async function registerSupport(
       ...plan.with(spec).members(),
       namespace: gateway.namespace,
     } as ServiceArgs)
+    if (opts?.parent) countAsChildren(opts.parent, service)
     if (!subsets || !provider) continue
     const metadata = { name, namespace: toOutput(chosen<string>(service, "metadata", "namespace")) }
     new core.v1.Endpoints(name, { metadata, subsets: marked(subsets) }, childOptions(opts, service, provider))

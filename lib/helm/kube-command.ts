@@ -5,9 +5,9 @@ import type { Cluster, File } from "../native"
 import { kubeconfigText, kubectlCommand } from "../native"
 import { platformKubectl } from "../platform/command"
 import { cross } from "../runtime/bridge"
-import { Component, keepsRunning } from "../runtime/component"
+import { Component, handedDown, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { argumentsOf, chain, dig, omit, settle } from "../runtime/inputs"
+import { argumentsOf, chain, dig, omit, peel, settle } from "../runtime/inputs"
 import { chosen, nameOf, namespaceNameOf } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
@@ -56,7 +56,7 @@ const aboutCommand = (name: string): string => `KubeCommand ${JSON.stringify(nam
 
 /** Runs `kubectl` on the machine that runs Pulumi. */
 export class KubeCommand extends Component {
-  /** What runs it. It is no child of this component, so give this one to `dependsOn`. */
+  /** What runs it. */
   readonly command: Output<Command>
   /** What the command wrote to standard output. */
   readonly stdout: Output<string>
@@ -66,8 +66,12 @@ export class KubeCommand extends Component {
   constructor(name: string, args: KubeCommandArgs, opts?: ComponentResourceOptions) {
     super("highstate:k8s:KubeCommand", name, opts)
     // The command has no parent to inherit its provider from.
-    const options = { ...opts, provider: commandProviderOf(this) }
-    const command = keepsRunning(register(name, argumentsOf(aboutCommand(name), args), options))
+    const options = { ...opts, dependsOn: handedDown(opts), provider: commandProviderOf(this) }
+    const own = argumentsOf(aboutCommand(name), args)
+    const command = owns(
+      this,
+      peel(opts?.dependsOn && this.urn).then(() => register(name, own, options)),
+    )
     this.command = toOutput(command)
     this.stdout = toOutput(dig<string>(command, "stdout"))
     this.stderr = toOutput(dig<string>(command, "stderr"))

@@ -1,9 +1,9 @@
 // The network policies that a Chart's arguments ask for.
 import { COMPOSED_DESCRIPTION } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
-import { childOptions, constructs, keepsRunning } from "../runtime/component"
+import { childOptions, constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { isWrapped, peel } from "../runtime/inputs"
+import { peel } from "../runtime/inputs"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
@@ -11,11 +11,7 @@ import type { Installation } from "./installation"
 
 /** `networkPolicy`, then `networkPolicies`. */
 export function policiesOf(installation: Installation): Pending<NetworkPolicy[]> {
-  const { networkPolicy, networkPolicies } = installation.args
-  const work = register(installation)
-  // An Input may wait for a resource, which the component's construction must not.
-  const mayWait = [networkPolicy, networkPolicies].flat().some(isWrapped)
-  return mayWait ? keepsRunning(work) : constructs(installation.component, work)
+  return constructs(installation.component, register(installation))
 }
 
 async function register(installation: Installation): Pending<NetworkPolicy[]> {

@@ -4,8 +4,8 @@ import type { NamespaceLike } from "../kinds/common"
 import type { ChartManifest } from "../native"
 import { helmTemplateCommand } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, constructs, keepsRunning } from "../runtime/component"
-import { argumentsOf, dig, hasInputs } from "../runtime/inputs"
+import { Component, childOptions, owns } from "../runtime/component"
+import { argumentsOf, dig } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
 import { Settled, toOutput } from "../runtime/settled"
 import { resolveHelmChart } from "./archive"
@@ -45,9 +45,7 @@ export class RenderedChart extends Component {
       if (create.secret) options.additionalSecretOutputs = ["stdout", "stderr"]
       return new Settled(localCommand(name, { create: toOutput(create), logging: "stderr" }, options))
     })
-    // An Input may wait for a resource, which the component's construction must not.
-    const mayWait = hasInputs([namespace, values])
-    const command = mayWait ? keepsRunning(work) : constructs(this, work)
+    const command = owns(this, work)
     this.command = toOutput(command)
     this.manifest = toOutput(
       Promise.all([dig<string>(command, "stdout"), line]).then(([text, create]) => text.markedBy(create)),

@@ -4,15 +4,15 @@ import type { Namespace } from "../kinds/namespace"
 import type { Cluster, InputEndpoint } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, constructs, keepsRunning } from "../runtime/component"
-import type { Source } from "../runtime/inputs"
+import { Component, childOptions, owns } from "../runtime/component"
+
 import { argumentsOf, peel } from "../runtime/inputs"
 import { isNamespace, notANamespace } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts, providerOf, settleCluster } from "../runtime/provider"
 import { clusterOf } from "../runtime/resource"
-import type { Pending, Settled } from "../runtime/settled"
-import { toOutput } from "../runtime/settled"
+import type { Pending } from "../runtime/settled"
+import { Settled, toOutput } from "../runtime/settled"
 import type { NetworkPolicyArgs, OlderNetworkPolicyArgs } from "./arguments"
 import { CiliumNetworkPolicy, handOff, NativeNetworkPolicy, networkPolicyMediator } from "./backends"
 import type { Policy } from "./manifest"
@@ -28,8 +28,7 @@ export class NetworkPolicy extends Component {
   constructor(name: string, given: NetworkPolicyArgs | OlderNetworkPolicyArgs, opts?: ResourceOptions) {
     super("k8s:network-policy", name, opts)
     const args = argumentsOf(aboutPolicy(name), given)
-    const begun = constructs(this, this.#begin({ name, args, cluster: clusterFor(name, args) }, opts))
-    const written = keepsRunning(begun.then(({ backend }) => peel(backend)))
+    const written = owns(this, this.#write({ name, args, cluster: clusterFor(name, args) }, opts))
     this.networkPolicy = toOutput(
       written.then(result => {
         if (!result.known) leaveOut(aboutPolicy(name))
@@ -39,20 +38,20 @@ export class NetworkPolicy extends Component {
   }
 
   /** Constructs a built-in backend at once. Another package's has to wait for the arguments. */
-  async #begin(policy: Policy, opts: ResourceOptions | undefined): Promise<{ backend: Source<Resource> }> {
+  async #write(policy: Policy, opts: ResourceOptions | undefined): Pending<Resource> {
     const cluster = await peel(policy.cluster)
     const choice = await cross(networkPolicyBackend, clusterFacts(cluster, "networkPolicyImplRef", "cni"))
-    if (!choice.known) return { backend: choice.asUnknown<Resource>() }
+    if (!choice.known) return choice.asUnknown()
 
     const { implRef, builtIn } = choice.value
     if (implRef && !(builtIn && (await networkPolicyMediator.lacksPackage(implRef))))
-      return { backend: handOff(implRef, policy) }
+      return handOff(implRef, policy)
 
     const provider = providerOf(cluster)
-    if (!provider || !builtIn) return { backend: choice.asUnknown<Resource>() }
+    if (!provider || !builtIn) return choice.asUnknown()
     const [manifest, options] = [new PolicyManifest(builtIn, policy), childOptions(opts, this, provider)]
-    if (builtIn === "cilium") return { backend: new CiliumNetworkPolicy(policy.name, manifest, options) }
-    return { backend: new NativeNetworkPolicy(policy.name, manifest, options).networkPolicy }
+    if (builtIn === "cilium") return new Settled(new CiliumNetworkPolicy(policy.name, manifest, options))
+    return new Settled(new NativeNetworkPolicy(policy.name, manifest, options).networkPolicy)
   }
 
   /** Denies all traffic of the namespace's pods that no other policy allows. */

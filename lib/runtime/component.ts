@@ -1,6 +1,10 @@
 import type { Provider } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, CustomResourceOptions, ResourceOptions } from "@pulumi/pulumi"
-import { ComponentResource, rootStackResource, runtime } from "@pulumi/pulumi"
+import { ComponentResource, Resource, rootStackResource, runtime } from "@pulumi/pulumi"
+import type { Pending } from "./settled"
+
+/** What copies of the SDK rely on to walk one another's resources, so it is stable though not declared. */
+type Family = { __parentResource?: Resource; __childResources?: Set<Resource> }
 
 const construction = new WeakMap<Component, Promise<unknown>[]>()
 
@@ -21,11 +25,30 @@ export abstract class Component extends ComponentResource {
 
 /**
  * Declares that `work` constructs children of `component`. Whatever depends on the component or on an
- * ancestor waits for it, so it must not itself wait for a resource. For such work, use `keepsRunning`.
+ * ancestor waits for it, so it may wait only for what those children would depend on anyway.
  */
 export function constructs<T>(component: Component, work: Promise<T>): Promise<T> {
   construction.set(component, [...(construction.get(component) ?? []), work])
   return keepsRunning(work)
+}
+
+/**
+ * Makes `dependsOn: [owner]` reach resources that are no children of it, because stacks hold them under
+ * another parent. The SDK reads this set for dependencies alone, so their URNs stay.
+ */
+export function countAsChildren(owner: Resource, ...resources: Resource[]): void {
+  const inside = owner as Family
+  inside.__childResources ??= new Set()
+  for (const resource of resources) inside.__childResources.add(resource)
+}
+
+/** `constructs`, for a resource that may stand under another parent. */
+export function owns<T>(component: Component, work: Pending<T>): Pending<T> {
+  const counted = work.then(made => {
+    if (Resource.isInstance(made.value)) countAsChildren(component, made.value)
+    return made
+  })
+  return constructs(component, counted)
 }
 
 /** The run does not end before `work` does. */
@@ -45,6 +68,19 @@ export function withParentlessAlias(
   return opts?.parent ? { ...opts, aliases: [...(opts.aliases ?? []), PARENTLESS] } : opts
 }
 
+/**
+ * The `dependsOn` that a component hands to its objects. Through an ancestor they would wait for one
+ * another. The component has waited for the rest of that ancestor by the time that it has its URN.
+ */
+export function handedDown(opts: ResourceOptions | undefined): ResourceOptions["dependsOn"] {
+  const { parent, dependsOn } = opts ?? {}
+  if (!parent || !dependsOn) return dependsOn
+  const ancestors = new Set<unknown>()
+  for (let it: Resource | undefined = parent; it; it = (it as Family).__parentResource) ancestors.add(it)
+  if (Array.isArray(dependsOn)) return dependsOn.filter(it => !ancestors.has(it))
+  return ancestors.has(dependsOn) ? undefined : dependsOn
+}
+
 /** A child gets all of its component's options, but has its own parent and provider. */
 export function childOptions(
   opts: ComponentResourceOptions | undefined,
@@ -54,6 +90,7 @@ export function childOptions(
   const { providers: _, ...own } = opts ?? {}
   // On the child, this alias would claim the URN of an unrelated top-level resource.
   own.aliases &&= own.aliases.filter(alias => alias !== PARENTLESS)
+  own.dependsOn &&= handedDown(opts)
   return provider ? { ...own, parent, provider } : { ...own, parent }
 }
 

@@ -4,7 +4,7 @@ import type { CustomResource, Input, Output } from "@pulumi/pulumi"
 import type { NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
 import { ownedWorkloadSpec, podTemplatePath, workloadTerminalMeta } from "../native"
 import { cross } from "../runtime/bridge"
-import { constructs, keepsRunning } from "../runtime/component"
+import { constructs, owns } from "../runtime/component"
 import { dig } from "../runtime/inputs"
 import { nameOf } from "../runtime/live"
 import { namespacedBase } from "../runtime/namespaced"
@@ -52,7 +52,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
     this.#object = object
     this.#templatePath = templatePath
     constructs(this, policy)
-    keepsRunning(service)
+    if (mode !== "wrap") owns(this, service)
   }
 
   /** Describes the workload to other programs, with its spec and its Service's entity. */
