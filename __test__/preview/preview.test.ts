@@ -43,6 +43,13 @@ describe.each(["dry-run", "echo", "empty"])("when the provider's answer is %s", 
     expect(ofKind(planned, "ClusterRole")).toEqual(expect.arrayContaining(ofKind(done, "ClusterRole")))
   })
 
+  test("of a workload that mounts a new object, only the hash of its uid is unknown", async () => {
+    const [planned, done] = [await renderShop({ preview }), await renderShop()]
+    const [early, late] = [planned, done].map(it => ofKind(it, "StatefulSet")[0].spec.template)
+    expect(early.spec).toEqual(late.spec)
+    expect(early.metadata.annotations).toEqual({ "highstate.io/dependency-hash-unknown": "[unknown]" })
+  })
+
   test("what the server fills in is unknown, and what depends on it is still listed", async () => {
     const [planned, done] = [
       await render(() => twoTiers(cluster), { preview }),
@@ -100,6 +107,12 @@ describe.each(["dry-run", "echo", "empty"])("when the provider's answer is %s", 
       }).secret.apply(it => it.data)
     expect((await render(program, { preview })).result).toBe(pulumi.unknown)
   })
+})
+
+test("a preview mode that does not exist is refused", async () => {
+  await expect(render(() => {}, { preview: true })).rejects.toThrow(
+    "preview: expected one of dry-run, echo, empty",
+  )
 })
 
 test("a preview of objects that exist knows what the server filled in", async () => {

@@ -7,6 +7,7 @@ import type {
   CustomResourceOptions,
   Inputs,
   Output,
+  Resource as PulumiResource,
 } from "@pulumi/pulumi"
 import type { Namespace } from "../kinds/namespace"
 import type { Cluster, MetadataRequest } from "../native"
@@ -28,6 +29,9 @@ type ObjectMeta = types.output.meta.v1.ObjectMeta
 
 /** How a component relates to its object. */
 export type Mode = "create" | "patch" | "get" | "wrap"
+
+/** In a kind's body: resources that the object depends on as a whole, and through none of its inputs. */
+export const AFTER = Symbol("after")
 
 /** Where an object is. */
 export interface Site {
@@ -85,7 +89,10 @@ export interface Kind<Component, Args, Implied> {
   /** Starts on the other resources that the arguments ask for. */
   implied?(draft: Draft<Args>): Implied
   /** What the object is given besides its metadata. Values are Inputs. */
-  body(draft: Draft<Args> & { args: Args }, implied: Implied): Record<string, unknown>
+  body(
+    draft: Draft<Args> & { args: Args },
+    implied: Implied,
+  ): Record<string, unknown> & { [AFTER]?: Promise<PulumiResource[]> }
   /** Arguments that the kind's rule for metadata reads. */
   metadata?(args: Args): { [Key in keyof MetadataRequest]?: unknown }
 }
@@ -195,10 +202,12 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
         ? whole
         : cross(objectMetadata, { ...identity, metadata: pick(args.metadata, "name", "namespace") }, draft),
     )
-    const body = kind.body({ ...draft, args }, implied)
-    const object = register(draft, options =>
-      kind.objects[mode](name, { metadata: toOutput(metadata), ...body }, options),
-    )
+    const { [AFTER]: after, ...body } = kind.body({ ...draft, args }, implied)
+    const object = register(draft, options => {
+      // The SDK flattens it.
+      if (after) options.dependsOn = [options.dependsOn ?? [], after].flat() as PulumiResource[]
+      return kind.objects[mode](name, { metadata: toOutput(metadata), ...body }, options)
+    })
     return { object, body, sent: { ...body, metadata: names } }
   }
 

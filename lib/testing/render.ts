@@ -24,6 +24,7 @@ export type Rendered<T> = {
 }
 
 const REDACTED = "[secret]"
+const PREVIEW_MODES = ["dry-run", "echo", "empty"]
 
 function redact(manifest: Wire): Wire {
   const redacted = decode(manifest, () => REDACTED) as Wire
@@ -47,6 +48,8 @@ function inReadingOrder({ apiVersion, kind, metadata, ...body }: Wire): Manifest
  */
 export async function render<T>(program: () => T, options: RenderOptions = {}): Promise<Rendered<T>> {
   if (typeof program !== "function") throw refusal("program: expected a function that makes the resources")
+  if (options.preview && !PREVIEW_MODES.includes(options.preview))
+    throw refusal(`preview: expected one of ${PREVIEW_MODES.join(", ")}`)
   const engine = new Engine(options)
   const { value } = await run(
     () => settle(program(), { partial: true }),

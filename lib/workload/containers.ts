@@ -43,8 +43,12 @@ export function allowedEndpointsOf(args: Partial<WorkloadArgs>, pair: Pair): Pen
   return chain(containersOf(args, pair), all => concat(...all.map(it => dig(it, "allowedEndpoints"))))
 }
 
+/** Whether a resource under this key of a container is mounted. */
+export function isMount(key: string): boolean {
+  return key === "volume" || key === "volumes"
+}
+
 /** Stands for a Secret, ConfigMap or claim. Only a mounted one's uid is read, for the dependency hash. */
 export function referToSource(resource: Resource, key: string): object {
-  const isMounted = key === "volume" || key === "volumes"
-  return referTo(resource, isMounted ? { uid: onceCreated(resource, "metadata", "uid") } : undefined)
+  return referTo(resource, isMount(key) ? { uid: onceCreated(resource, "metadata", "uid") } : undefined)
 }

@@ -1,4 +1,5 @@
 // The one path that every kind of workload takes.
+import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
@@ -8,17 +9,18 @@ import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
 import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
 import type { Draft, Parts } from "../runtime/lifecycle"
-import { ownFields } from "../runtime/lifecycle"
+import { AFTER, ownFields } from "../runtime/lifecycle"
 import { nameOf, namespaceNameOf } from "../runtime/live"
 import { NamespacedLifecycle } from "../runtime/namespaced"
 import type { Objects } from "../runtime/objects"
 import { clusterFacts } from "../runtime/provider"
-import type { Pending } from "../runtime/settled"
+import type { Pending, Settled } from "../runtime/settled"
 import { toOutput } from "../runtime/settled"
 import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
-import { allowedEndpointsOf, podArguments, referToSource } from "./containers"
+import { allowedEndpointsOf, podArguments } from "./containers"
 import { addGenericKind } from "./generic"
 import { impliedPolicy, impliedServiceOf, NAME_LABEL, NONE } from "./implied"
+import { Mounts } from "./mounts"
 import { impliedRoutes } from "./routes"
 import type { Workload } from "./workload"
 
@@ -61,7 +63,17 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
       parts: unknown,
     ) => Component,
     implied: draft => imply(descriptor, draft),
-    body: (draft, implied) => ({ spec: toOutput(specOf(descriptor, draft, implied)) }),
+    body(draft, implied) {
+      const made = specOf(descriptor, draft, implied)
+      // The spec reports a failure.
+      return {
+        spec: toOutput(made.then(({ spec }) => spec)),
+        [AFTER]: made.then(
+          ({ after }) => after,
+          () => [],
+        ),
+      }
+    },
   })
   addGenericKind(name, lifecycle)
   return lifecycle
@@ -101,7 +113,7 @@ async function specOf(
   descriptor: WorkloadDescriptor<unknown>,
   draft: Draft<WorkloadServiceArgs>,
   { kind, service }: Implied,
-): Pending<object> {
+): Promise<{ spec: Settled<object>; after: Resource[] }> {
   const { name, args, mode, about, cluster } = draft
   const own = {
     ...omit(ownFields(args), ["networkPolicy", "service", "route", "routes", "terminal"]),
@@ -118,10 +130,11 @@ async function specOf(
     patch: mode === "patch",
     serviceName,
   }
+  const mounts = new Mounts()
   const [spec, reached] = await Promise.all([
-    cross(workloadSpec, request, { about, refer: referToSource }),
+    cross(workloadSpec, request, { about, refer: mounts.refer }),
     settle([allowedEndpointsOf(args, "container"), allowedEndpointsOf(args, "initContainer")]),
   ])
   // The pods still start after the Services that they may reach.
-  return spec.markedBy(reached.revealed())
+  return mounts.finish(spec.markedBy(reached.revealed()), podTemplatePath(kind))
 }
