@@ -22,13 +22,13 @@ function isProgram(file) {
 }
 
 /**
- * Looks for each program in KUBEBUILDER_ASSETS, then in PATH.
+ * Looks for each program in KUBEBUILDER_ASSETS, then in PATH, then in `lastFolders`.
  *
  * @returns {{ paths: Record<string, string>, missing: string[] }} absolute paths by name, and the other names
  */
-export function findPrograms(names) {
+export function findPrograms(names, lastFolders = []) {
   const { KUBEBUILDER_ASSETS, PATH = "" } = process.env
-  const folders = [KUBEBUILDER_ASSETS, ...PATH.split(path.delimiter)].filter(Boolean)
+  const folders = [KUBEBUILDER_ASSETS, ...PATH.split(path.delimiter), ...lastFolders].filter(Boolean)
   const paths = {}
   for (const name of names) {
     const found = folders.map(folder => path.resolve(folder, name)).find(isProgram)

@@ -1,8 +1,12 @@
 // Builds what is needed and runs the suites.
 //
-//   node scripts/test.mjs            all of them
+//   node scripts/test.mjs            all of them but the engine's
 //   node scripts/test.mjs cluster    those on a real API server
+//   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds if it must
+//   node scripts/test.mjs engine --if-built
 import { execFileSync } from "node:child_process"
+import { parseArgs } from "node:util"
+import { buildEngine, findEngine } from "./engine.mjs"
 import { CONTROL_PLANE, findCrds, findPrograms, HELM, SHELLS } from "./programs.mjs"
 import { run, tool } from "./shell.mjs"
 
@@ -11,29 +15,42 @@ const cluster = {
   programs: CONTROL_PLANE,
   hint: "conda-forge has them as etcd, kubernetes-server and kubernetes-client. Put them on PATH or in KUBEBUILDER_ASSETS.",
 }
+const engine = { ...cluster, folder: "__test__/engine/" }
 const shell = { folder: "__test__/shell/", programs: SHELLS, hint: "Debian has packages of those names." }
 const helm = { folder: "__test__/helm/", programs: HELM, hint: "conda-forge has it as kubernetes-helm." }
 
-const isClusterOnly = process.argv[2] === "cluster"
-const skipped = (isClusterOnly ? [cluster] : [cluster, shell, helm]).flatMap(({ folder, programs, hint }) => {
+const { positionals, values: options } = parseArgs({
+  allowPositionals: true,
+  options: { "if-built": { type: "boolean" } },
+})
+const only = { cluster, engine }[positionals[0]]
+
+if (only === engine && options["if-built"] && findEngine().missing.length > 0) {
+  const missing = findEngine().missing.join(" and ")
+  console.log(`SKIPPED: ${engine.folder} needs ${missing}. \`npm run test:engine\` builds them with Go.`)
+  process.exit()
+}
+
+const skipped = (only ? [only] : [cluster, shell, helm]).flatMap(({ folder, programs, hint }) => {
   const { missing } = findPrograms(programs)
   return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
 })
-if (skipped.length > 0 && (isClusterOnly || process.env.CI === "true")) {
+if (skipped.length > 0 && (only || process.env.CI === "true")) {
   for (const { reason } of skipped) console.error(reason)
   process.exit(1)
 }
 
 run(process.execPath, ["scripts/build.mjs"])
+if (only === engine) buildEngine()
 
-if (isClusterOnly) {
-  tool("vitest", ["run", cluster.folder])
+if (only) {
+  tool("vitest", ["run", only.folder])
 } else {
   // napi builds for an explicit target. Naming the same one shares the compiled dependencies.
   const host = /^host: (.+)$/m.exec(execFileSync("rustc", ["-vV"], { encoding: "utf8" }))[1]
   run("cargo", ["test", "--locked", "--lib", "--target", host])
-  tool("vitest", ["run", ...skipped.flatMap(({ folder }) => ["--exclude", `${folder}**`])])
+  tool("vitest", ["run", ...[engine, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`])])
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }
-if (!findCrds())
+if (only !== engine && !findCrds())
   console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See docs/architecture.md.")

@@ -1,9 +1,10 @@
-// A real Kubernetes control plane on loopback: etcd, the API server, and the controllers of service accounts.
+// A real Kubernetes control plane on loopback: etcd, the API server, and some of the controllers.
 // There is no scheduler and no kubelet, so objects are validated and stored but nothing runs.
 import { spawn } from "node:child_process"
 import { generateKeyPairSync, randomUUID } from "node:crypto"
 import { once } from "node:events"
 import fs from "node:fs"
+import https from "node:https"
 import net from "node:net"
 import path from "node:path"
 import { text } from "node:stream/consumers"
@@ -12,6 +13,17 @@ import type { ServerGroup } from "./server-group"
 import { startServerGroup } from "./server-group"
 
 const LOOPBACK = "127.0.0.1"
+const CONTROLLERS = ["serviceaccount", "serviceaccount-token", "statefulset"]
+
+/** The controllers that make pods and endpoints, and that finish deletions. */
+export const WORKLOAD_CONTROLLERS = [
+  "deployment",
+  "replicaset",
+  "endpoint",
+  "namespace",
+  "garbagecollector",
+  "pvc-protection",
+]
 
 /** The options of one run of kubectl. */
 export type KubectlOptions = {
@@ -32,25 +44,31 @@ export type ControlPlane = {
   kubeconfig: string
   /** Runs kubectl. It resolves whatever the status, and rejects if a server has died. */
   kubectl(args: string[], options?: KubectlOptions): Promise<KubectlResult>
+  /** Calls the API as the admin, and gives the answer's body. A PATCH is a merge patch. A refusal rejects. */
+  request(method: string, url: string, body?: object): Promise<object>
   /** Ends the servers and removes their files. */
   stop(): Promise<void>
 }
 
 /** Starts a control plane, and resolves once the `default` namespace has its service account. */
-export async function startControlPlane(): Promise<ControlPlane> {
+export async function startControlPlane(moreControllers: string[] = []): Promise<ControlPlane> {
   const { paths, missing } = findPrograms(CONTROL_PLANE)
   if (missing.length > 0) throw new Error(`Cannot find ${missing.join(", ")} in KUBEBUILDER_ASSETS or PATH.`)
 
   const group = await startServerGroup()
   try {
-    return await startServers(group, paths)
+    return await startServers(group, paths, [...CONTROLLERS, ...moreControllers])
   } catch (error) {
     await group.stop()
     throw error
   }
 }
 
-async function startServers(group: ServerGroup, paths: Record<string, string>): Promise<ControlPlane> {
+async function startServers(
+  group: ServerGroup,
+  paths: Record<string, string>,
+  controllers: string[],
+): Promise<ControlPlane> {
   const [etcdPort, peerPort, apiPort] = await freePorts(3)
   const etcd = `http://${LOOPBACK}:${etcdPort}`
   const peer = `http://${LOOPBACK}:${peerPort}`
@@ -119,13 +137,27 @@ async function startServers(group: ServerGroup, paths: Record<string, string>): 
       `--kubeconfig=${writeFile(group.folder, adminKubeconfig())}`,
       "--secure-port=0",
       "--leader-elect=false",
-      "--controllers=serviceaccount,serviceaccount-token,statefulset",
+      `--controllers=${controllers.join()}`,
       `--service-account-private-key-file=${accountKey}`,
       `--root-ca-file=${certificate}`,
     ],
     () => answers("/api/v1/namespaces/default/serviceaccounts/default"),
   )
-  return { server, kubeconfig: adminKubeconfig(), kubectl, stop: group.stop }
+  const request = requester(server, fs.readFileSync(certificate), token)
+  return { server, kubeconfig: adminKubeconfig(), kubectl, request, stop: group.stop }
+}
+
+function requester(server: string, ca: Buffer, token: string): ControlPlane["request"] {
+  const agent = new https.Agent({ ca, keepAlive: true })
+  return async (method, url, body) => {
+    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json"
+    const headers = { authorization: `Bearer ${token}`, "content-type": type }
+    const sent = https.request(server + url, { method, agent, headers }).end(JSON.stringify(body))
+    const [response] = await once(sent, "response")
+    const answer = await text(response)
+    if (response.statusCode >= 300) throw new Error(`${method} ${url}: ${answer}`)
+    return JSON.parse(answer)
+  }
 }
 
 function kubeconfigText(server: string, authority: Buffer, token: string) {
