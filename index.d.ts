@@ -9,6 +9,17 @@ export type RbacRule = {
   verbs: string[]
 }
 
+/** Ready-made rules: for looking at a namespace, or for rolling out its workloads. Neither names Secrets. */
+export type ScopePreset = "read-only" | "deployer"
+
+/** What makes a scoped kubeconfig ready for another machine. */
+export type KubeconfigExtras = {
+  /** The namespace of its context. */
+  contextNamespace?: string
+  /** Reads a certificate authority's file into it. */
+  inlineCa?: boolean
+}
+
 /** Enough of an object, or of its entity, to name it in a rule. */
 export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
 
@@ -66,6 +77,8 @@ export type ErrorCode =
   | "MISSING_TOKEN"
   | "INVALID_POLICY"
   | "CLUSTER_REQUEST_FAILED"
+  | "TIMED_OUT"
+  | "ABORT_ERR"
   | "CHART_UNAVAILABLE"
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
@@ -90,8 +103,110 @@ export type InternalIpsPolicy = "always" | "public" | "never"
 
 /** The options of every call to an API server. */
 export type LiveCallOptions = {
-  /** The limit for the whole call, with signing in and every page. The default is 30. */
+  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
   timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
+}
+
+/** A cluster entity, or just the text of a kubeconfig as `{ kubeconfig }`. */
+export type LiveCluster = { kubeconfig: File | string; id?: string }
+
+/** The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster. */
+export type DiscoverClusterOptions = ClusterFromKubeconfigOptions &
+  LiveCallOptions & {
+    /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
+    autoDetectExternalIps?: boolean
+    /** When a node's `InternalIP` is among those. The default is `public`. */
+    internalIpsPolicy?: InternalIpsPolicy
+  }
+
+/** The options of `issueKubeconfig`. */
+export type IssueKubeconfigOptions = LiveCallOptions & {
+  /** Its user needs the right to `create serviceaccounts/token`. */
+  cluster: LiveCluster
+  /** The name of the ServiceAccount. */
+  serviceAccount: string
+  /** The account's namespace, which is the context's too. */
+  namespace: string
+  /** Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour. */
+  expiresIn?: number | string
+}
+
+/** A kubeconfig that expires. */
+export type IssuedKubeconfig = {
+  /** Its text, with the namespace set and the certificate authority inline. It is a credential. */
+  kubeconfig: string
+  /** In ISO 8601. A server may grant less time than was asked. */
+  expiresAt: string
+}
+
+/** Something that a user may or may not do. */
+export type AccessQuestion = {
+  /** Such as `get`, `list` or `patch`. */
+  verb: string
+  /** Such as `pods`, `pods/log`, `deploy` or `deployments.apps`. One that the server lacks is an error. */
+  resource: string
+  /** Without it the question is about all namespaces, or about a resource that has none. */
+  namespace?: string
+  /** Without it the question is about every object. */
+  name?: string
+  /** The API group, `""` for the core. With it, `resource` is the plural and is not looked up. */
+  group?: string
+  /** Such as `scale`, if `resource` does not say. */
+  subresource?: string
+}
+
+/** An entity, or enough of a manifest to name an object. */
+export type WatchedObject = {
+  apiVersion: string
+  kind: string
+  metadata: { name: string; namespace?: string }
+  /** If it is given, it must be the cluster's `id`. */
+  clusterId?: string
+}
+
+/** The options of `watchStatus`. Its `timeoutSeconds` is for each listing, not for the whole watch. */
+export type WatchStatusOptions = LiveCallOptions & {
+  /** After the first report, how long the server may fail before the watch does. The default is 300. */
+  outageSeconds?: number
+}
+
+/** The options of `waitUntilReady`. */
+export type WaitUntilReadyOptions = Pick<LiveCallOptions, "signal"> & {
+  /** How long to wait. The default is 300. */
+  timeoutSeconds?: number
+}
+
+/** How one object is. */
+export type ResourceStatus = {
+  kind: "Deployment" | "StatefulSet" | "Service" | "PersistentVolumeClaim" | "Gateway" | "Certificate"
+  namespace: string
+  name: string
+  status: "ok" | "progressing" | "error" | "not-found"
+  /** The reason, where there is one. */
+  message?: string
+  /** Present while its controller has not seen its latest spec, so that `status` is of an earlier one. */
+  stale?: true
+}
+
+/** How the watched objects are. */
+export type StatusReport = {
+  /** `error` if any is; else `down` if any is not found; else `progressing` if any is. */
+  value: "healthy" | "progressing" | "down" | "error"
+  /** By namespace, then by kind, then as they were given. */
+  resources: ResourceStatus[]
+  /** The same for a terminal, in ANSI colours. */
+  message: string
+}
+
+/** One of a Service's `endpoints`, or its name and a port's number or name. A lone port can be left out. */
+export type ForwardTarget = L3Endpoint | { service: string; namespace: string; port?: number | string }
+
+/** The options of `portForward`. Its `timeoutSeconds` is for starting, and for reaching a pod each time. */
+export type PortForwardOptions = LiveCallOptions & {
+  /** The port to listen on. The default is any that is free. */
+  localPort?: number
 }
 
 /** A port of a container. */
@@ -1175,6 +1290,26 @@ export type WorkloadTerminalRequest = {
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+/** A listening port-forward. It does not keep the process alive, and stops if it is garbage-collected. */
+export declare class PortListener {
+  /** The port on loopback. */
+  get port(): number
+  /** Why the latest connection that failed did so. */
+  get lastError(): string | null
+  /** Ends every connection, and resolves once the port is free. */
+  close(): Promise<void>
+}
+
+/** The reports on some objects. It starts with the first `next`, and keeps the process alive only during one. */
+export declare class StatusWatch {
+  /** Checks the arguments, and throws if they are wrong. It does not connect. */
+  constructor(cluster: LiveCluster, entities: WatchedObject[], options?: Omit<WatchStatusOptions, "signal">)
+  /** The first report, or the next that differs from the one before. It is `null` once the watch is closed. */
+  next(options?: Pick<LiveCallOptions, "signal">): Promise<StatusReport | null>
+  /** Stops watching. */
+  close(): Promise<void>
+}
+
 /** The entity of an access point. */
 export declare function accessPointEntity(args: AccessPointArguments): AccessPoint
 
@@ -1192,6 +1327,9 @@ export declare function admitManifest(request: Admission): Manifest
 
 /** The name, namespace and port of a route's backend. */
 export declare function backendRef(backend: OtherFields): ResolvedBackendRef
+
+/** Whether the cluster's user may do something, by an access review. */
+export declare function canI(cluster: LiveCluster, question: AccessQuestion, options?: LiveCallOptions): Promise<boolean>
 
 /** The entity of a certificate, from the `data` of its Secret. It holds the private key. */
 export declare function certificateEntity(request: { name: string; uid: string; data?: Record<string, string> }): TlsCertificateEntity
@@ -1235,14 +1373,14 @@ export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPla
 /** The context that `clusterFromKubeconfig` would use, without its credentials. */
 export declare function currentContext(options: KubeconfigSource): ContextSummary
 
-/** Whether the cluster has the DaemonSet `kube-system/cilium`. It rejects if the server does not say. */
-export declare function detectCilium(kubeconfig: string, options?: LiveCallOptions): Promise<boolean>
-
 /**
  * Lists the nodes with the kubeconfig's current context. For each it gives the first `ExternalIP`, then
  * the first `InternalIP` if the policy admits it. Repeats stay.
  */
 export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions): Promise<Address[]>
+
+/** `clusterFromKubeconfig`, with the id, the external IPs and the policy backend that the cluster reports. */
+export declare function discoverCluster(options?: DiscoverClusterOptions): Promise<{ cluster: Cluster; warnings: string[] }>
 
 /** The spec of `dns01-issuer`'s ClusterIssuer. */
 export declare function dns01IssuerSpec(request: { account: AcmeAccount; solver: OtherFields; zones: string[]; keyId?: string }): OtherFields
@@ -1264,6 +1402,9 @@ export declare function existingClusterPlan(request: { args?: ExistingClusterArg
 
 /** The text of a file whose content is embedded. */
 export declare function fileText(file: File): string
+
+/** A Service's endpoint on `localhost`, at a port that follows from the request alone. */
+export declare function forwardedEndpoint(request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }): L4Endpoint
 
 /** The URL of the manifest that `gateway-api` installs. */
 export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
@@ -1306,6 +1447,9 @@ export declare function isEndpointFromCluster(endpoint: L3Endpoint, cluster: Pic
 
 /** Whether the address is private, loopback, link-local or shared (`100.64.0.0/10`). */
 export declare function isPrivateAddress(address: Address): boolean
+
+/** A kubeconfig for a ServiceAccount, whose token expires. */
+export declare function issueKubeconfig(request: IssueKubeconfigOptions): Promise<IssuedKubeconfig>
 
 /** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
 export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
@@ -1412,6 +1556,9 @@ export declare function podSelector(workload: { name: string; labels?: Record<st
 /** Where the pod template is in the `spec` of a kind. */
 export declare function podTemplatePath(kind: WorkloadKind): string[]
 
+/** Listens on loopback, once the Service has a ready pod. The signal aborts only this start. */
+export declare function portForward(cluster: LiveCluster, target: ForwardTarget, options?: PortForwardOptions): Promise<PortListener>
+
 /** The container that forwards a port to a Service, and the endpoint as reached through it. */
 export declare function portForwardSidecar(request: { endpoint: L4Endpoint; cluster: Cluster; image: string }): { sidecar: Sidecar; endpoint: L4Endpoint }
 
@@ -1470,13 +1617,13 @@ export declare function scopeAccount(scope: Scope): ScopeAccount
 export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
 
 /** The cluster entity that acts as a service account. It holds none of the given one's credentials. */
-export declare function scopedCluster(request: { cluster: Cluster; account: { name: string; uid: string }; token: string }): Cluster
+export declare function scopedCluster(request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras): Cluster
 
 /** A kubeconfig, as one line of JSON, in which `user` reaches the cluster of `kubeconfig` with `token`. */
-export declare function scopeKubeconfig(request: { kubeconfig: string; user: string; token: string }): string
+export declare function scopeKubeconfig(request: { kubeconfig: string; user: string; token: string } & KubeconfigExtras): string
 
 /** A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type. */
-export declare function scopeRules(request: { rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }): RbacRule[]
+export declare function scopeRules(request: { preset?: ScopePreset; rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }): RbacRule[]
 
 /** One field of a script container, from its bundle and its own options. */
 export declare function scriptContainerField(request: ScriptContainerRequest): unknown
@@ -1528,6 +1675,9 @@ export declare function tlsIssuerEntity(request: { name: string; zones: string[]
 
 /** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
 export declare function vaultIssuerPlan(request: { name: string; secretName: string; vaultPkiIssuer: VaultPkiIssuer }): VaultIssuerPlan
+
+/** Resolves once every object is well, and its controller has seen its latest spec. */
+export declare function waitUntilReady(cluster: LiveCluster, entities: WatchedObject[], options?: WaitUntilReadyOptions): Promise<StatusReport>
 
 /** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
 export declare function workloadKind(request: { existing?: { kind?: string; type?: string }; defaultType?: string }): WorkloadKind

@@ -5,12 +5,18 @@ export { createK8sTerminal, createMonitorWorker } from "./access/highstate"
 export type { ClusterFromKubeconfigArgs } from "./access/kubeconfig"
 export {
   clusterFromKubeconfig,
-  detectExternalIps,
   getClusterKubeconfigContent,
   getEmbeddedSecretFileContent,
 } from "./access/kubeconfig"
 export type { ClusterAccessScopeArgs } from "./access/scope"
 export { ClusterAccessScope } from "./access/scope"
+export type { IssueKubeconfigArgs } from "./cluster/access"
+export { canI, issueKubeconfig } from "./cluster/access"
+export type { DiscoverClusterArgs } from "./cluster/discovery"
+export { detectExternalIps, discoverCluster } from "./cluster/discovery"
+export type { PortForward } from "./cluster/port-forward"
+export { portForward } from "./cluster/port-forward"
+export { waitUntilReady, watchStatus } from "./cluster/status"
 export type { UseAccessPointArgs, UseAccessPointResult } from "./deprecated/access-point"
 export { useAccessPoint, useStandardAcessPoint } from "./deprecated/access-point"
 export {
@@ -118,6 +124,7 @@ export {
 } from "./kinds/service-spec"
 export type {
   AccessPoint,
+  AccessQuestion,
   Address,
   AddressType,
   ChartManifest,
@@ -125,34 +132,47 @@ export type {
   Cluster,
   ClusterFromKubeconfigOptions,
   ClusterQuirks,
+  DiscoverClusterOptions,
   EndpointByMinLevel,
   EndpointLevel,
   EndpointServiceMetadata,
   EntityMeta,
   ErrorCode,
   File,
+  ForwardTarget,
   ImplementationReference,
   InputAddress,
   InputEndpoint,
   InputL4Endpoint,
   InputL7Endpoint,
   InputSubnet,
+  IssuedKubeconfig,
+  IssueKubeconfigOptions,
   JsonPatchOperation,
   L3Endpoint,
   L4Endpoint,
   L4Protocol,
   L7Endpoint,
+  LiveCallOptions,
+  LiveCluster,
   NamespacedResourceEntity,
   NamespaceEntity,
   Network,
   NetworkPolicyPort,
+  PortForwardOptions,
   ResourceEntity,
+  ResourceStatus,
+  ScopePreset,
   ScriptDistribution,
   ServiceEndpoint,
   ServiceEntity,
+  StatusReport,
   Subnet,
   TlsCertificateEntity,
   UnitTerminal,
+  WaitUntilReadyOptions,
+  WatchedObject,
+  WatchStatusOptions,
   WorkloadEntity,
 } from "./native"
 export {

@@ -29,6 +29,10 @@ pub enum ErrorCode {
     InvalidPolicy,
     /// A call to the API server failed.
     ClusterRequestFailed,
+    /// A live call did not end in time.
+    TimedOut,
+    /// A live call was ended by its signal. The code is the one that Node uses.
+    Aborted,
     /// A Helm chart cannot be downloaded, or is not the one that was asked for.
     ChartUnavailable,
 }
@@ -47,6 +51,8 @@ impl ErrorCode {
             Self::MissingToken => "MISSING_TOKEN",
             Self::InvalidPolicy => "INVALID_POLICY",
             Self::ClusterRequestFailed => "CLUSTER_REQUEST_FAILED",
+            Self::TimedOut => "TIMED_OUT",
+            Self::Aborted => "ABORT_ERR",
             Self::ChartUnavailable => "CHART_UNAVAILABLE",
         }
     }

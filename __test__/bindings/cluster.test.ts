@@ -1,71 +1,25 @@
-import { execFile } from "node:child_process"
-import { once } from "node:events"
-import http from "node:http"
-import type { AddressInfo } from "node:net"
-import { fileURLToPath } from "node:url"
-import { inspect, promisify } from "node:util"
-import { describe, expect, onTestFinished, test } from "vitest"
-import type { ErrorCode } from "../../index.js"
+// What every live call shares, tried on one of them.
+
+import { getEventListeners } from "node:events"
+import fs from "node:fs"
+import type http from "node:http"
+import path from "node:path"
+import { describe, expect, test } from "vitest"
 import { detectExternalIps, parseAddress } from "../../index.js"
-
-const SECRET = "hunter2"
-const IP = "203.0.113.1"
-
-function nodeList(ip: string, next?: string) {
-  const items = [
-    { metadata: { name: "worker" }, status: { addresses: [{ type: "ExternalIP", address: ip }] } },
-  ]
-  return JSON.stringify({ apiVersion: "v1", kind: "NodeList", metadata: { continue: next }, items })
-}
-
-/** A server for one test. By default it lists one node. */
-async function serve(answer: http.RequestListener = (_, response) => response.end(nodeList(IP))) {
-  const requests: http.IncomingMessage[] = []
-  const listener = http.createServer(answer).on("request", request => requests.push(request))
-  await once(listener.listen(0, "127.0.0.1"), "listening")
-  const close = () => new Promise<void>(resolve => listener.close(() => resolve()).closeAllConnections())
-  onTestFinished(close)
-  return { server: `http://127.0.0.1:${(listener.address() as AddressInfo).port}`, requests, close }
-}
-
-const serveSilence = () => serve(() => {})
-
-function kubeconfig(cluster: object, user: object = { token: SECRET }, rest: object = {}) {
-  return JSON.stringify({
-    clusters: [{ name: "test", cluster }],
-    users: [{ name: "test", user }],
-    contexts: [{ name: "test", context: { cluster: "test", user: "test" } }],
-    "current-context": "test",
-    ...rest,
-  })
-}
-
-/** A user whose exec plugin is this script. */
-function plugin(script: string, rest: object = {}) {
-  const apiVersion = "client.authentication.k8s.io/v1"
-  return {
-    exec: { apiVersion, command: process.execPath, args: ["-e", script], interactiveMode: "Never", ...rest },
-  }
-}
-
-const printToken = `console.log(JSON.stringify({ status: { token: "${SECRET}" } }))`
-
-/** Every failure is also checked for the secret, in any of its members. */
-async function expectFailure(call: Promise<unknown>, code: ErrorCode, message: RegExp) {
-  await expect(call).rejects.toBeInstanceOf(Error)
-  await expect(call).rejects.toMatchObject({ code, message: expect.stringMatching(message) })
-  expect(await call.catch(inspect)).not.toContain(SECRET)
-}
-
-/** What a program prints. It must end by itself. ADDON is the path of the bindings, CONFIG the kubeconfig. */
-async function outputOf(program: string, config: string, env: NodeJS.ProcessEnv = {}) {
-  const addon = fileURLToPath(new URL("../../index.js", import.meta.url))
-  const { stdout } = await promisify(execFile)(process.execPath, ["-e", program], {
-    env: { ...process.env, ...env, ADDON: addon, CONFIG: config },
-    timeout: 50_000,
-  })
-  return stdout.trim()
-}
+import { temporaryFolder } from "../commands.ts"
+import {
+  expectFailure,
+  IP,
+  kubeconfig,
+  nodeList,
+  outputOf,
+  plugin,
+  printToken,
+  SECRET,
+  serve,
+  serveProxy,
+  serveSilence,
+} from "../live.ts"
 
 describe("requests", () => {
   test("pages are followed, each with the token", async () => {
@@ -113,6 +67,20 @@ current-context: current`
     expect(requests[0]?.headers.authorization).toBe(`Bearer ${SECRET}`)
   })
 
+  test("an exec plugin runs once for all pages, and is told about the cluster if it asks", async () => {
+    const { server } = await serve((request, response) =>
+      response.end(nodeList(IP, request.url.includes("continue=") ? "" : "second")),
+    )
+    const log = path.join(temporaryFolder(), "log")
+    const script = `fs.appendFileSync(process.env.LOG, process.env.KUBERNETES_EXEC_INFO); ${printToken}`
+    const user = plugin(script, { env: [{ name: "LOG", value: log }], provideClusterInfo: true })
+    expect(await detectExternalIps(kubeconfig({ server }, user), "never")).toHaveLength(2)
+    expect(JSON.parse(fs.readFileSync(log, "utf8"))).toMatchObject({
+      kind: "ExecCredential",
+      spec: { interactive: false, cluster: { server } },
+    })
+  })
+
   test("a running exec plugin holds up neither the event loop nor another call", async () => {
     const { server } = await serve()
     const held: http.ServerResponse[] = []
@@ -130,8 +98,10 @@ current-context: current`
 })
 
 describe("failed requests", () => {
-  const expectRequestFailure = (text: string, message: RegExp, timeoutSeconds?: number) =>
-    expectFailure(detectExternalIps(text, "never", { timeoutSeconds }), "CLUSTER_REQUEST_FAILED", message)
+  const expectRequestFailure = (text: string, message: RegExp) =>
+    expectFailure(detectExternalIps(text, "never"), "CLUSTER_REQUEST_FAILED", message)
+  const expectTimeout = (text: string, message: RegExp, timeoutSeconds = 0.5) =>
+    expectFailure(detectExternalIps(text, "never", { timeoutSeconds }), "TIMED_OUT", message)
 
   test.each([
     [401, /401 Unauthorized.*sign in again/],
@@ -173,19 +143,102 @@ describe("failed requests", () => {
 
   test("a server that never answers", async () => {
     const { server } = await serveSilence()
-    await expectRequestFailure(kubeconfig({ server }), /within 0.5 s.*raise timeoutSeconds/, 0.5)
+    await expectTimeout(kubeconfig({ server }), /timed out.*within 0.5 s.*raise timeoutSeconds/)
   })
 
   test("a list that never ends", async () => {
     const { server } = await serve((_, response) => response.end(nodeList(IP, "more")))
-    await expectRequestFailure(kubeconfig({ server }), /within 0.5 s.*raise timeoutSeconds/, 0.5)
+    await expectTimeout(kubeconfig({ server }), /timed out.*within 0.5 s.*raise timeoutSeconds/)
   })
 
   test("an exec plugin that never answers", async () => {
-    // The plugin ends when the test closes the server.
     const { server } = await serveSilence()
     const user = plugin(`fetch("${server}")`)
-    await expectRequestFailure(kubeconfig({ server }, user), /within 0.5 s.*exec plugin/, 0.5)
+    await expectTimeout(kubeconfig({ server }, user), /within 0.5 s.*exec plugin/)
+  })
+})
+
+describe("retries", () => {
+  test("a 429 and a passing 5xx are asked again", async () => {
+    const codes = [429, 500, 502, 503]
+    const { server, requests } = await serve((_, response) =>
+      response.writeHead(codes.shift() ?? 200).end(nodeList(IP)),
+    )
+    expect(await detectExternalIps(kubeconfig({ server }), "never")).toHaveLength(1)
+    expect(requests).toHaveLength(5)
+  })
+
+  test("not before Retry-After has passed", async () => {
+    const times: number[] = []
+    const { server } = await serve((_, response) =>
+      response
+        .writeHead(times.push(performance.now()) === 1 ? 429 : 200, { "retry-after": "1" })
+        .end(nodeList(IP)),
+    )
+    await detectExternalIps(kubeconfig({ server }), "never")
+    expect(times[1] - times[0]).toBeGreaterThanOrEqual(990)
+  })
+
+  test.each(["3600", "18446744073709551615", new Date(Date.now() + 3.6e6).toUTCString()])(
+    "a Retry-After beyond the timeout is reported at once: %#",
+    async after => {
+      const { server, requests } = await serve((_, response) =>
+        response.writeHead(429, { "retry-after": after }).end(),
+      )
+      await expect(detectExternalIps(kubeconfig({ server }), "never")).rejects.toThrow(
+        "429 Too Many Requests",
+      )
+      expect(requests).toHaveLength(1)
+    },
+  )
+
+  test("a list whose pages have expired starts again", async () => {
+    const answers = [
+      [200, nodeList("203.0.113.9", "gone")],
+      [410, "{}"],
+      [200, nodeList(IP)],
+    ]
+    const { server } = await serve((_, response) => {
+      const [code, body] = answers.shift()
+      response.writeHead(code).end(body)
+    })
+    expect(await detectExternalIps(kubeconfig({ server }), "never")).toEqual([parseAddress(IP)])
+  })
+})
+
+describe("a signal", () => {
+  const aborted = { name: "AbortError", code: "ABORT_ERR" }
+
+  test("ends a call and its connection", async () => {
+    const controller = new AbortController()
+    const { server, requests } = await serve(() => controller.abort())
+    const call = detectExternalIps(kubeconfig({ server }), "never", { signal: controller.signal })
+    await expect(call).rejects.toMatchObject(aborted)
+    await expect.poll(() => requests[0].socket.closed, { timeout: 30_000 }).toBe(true)
+  })
+
+  test("ends an exec plugin", async () => {
+    const controller = new AbortController()
+    const { server, requests } = await serve(() => controller.abort())
+    const text = kubeconfig({ server }, plugin(`fetch("${server}")`))
+    await expect(detectExternalIps(text, "never", { signal: controller.signal })).rejects.toMatchObject(
+      aborted,
+    )
+    await expect.poll(() => requests[0].socket.closed, { timeout: 30_000 }).toBe(true)
+  })
+
+  test("that has aborted already starts nothing", async () => {
+    const { server, requests } = await serve()
+    const call = detectExternalIps(kubeconfig({ server }), "never", { signal: AbortSignal.abort() })
+    await expect(call).rejects.toMatchObject(aborted)
+    expect(requests).toEqual([])
+  })
+
+  test("is left as it was found", async () => {
+    const [{ server }, { signal }] = [await serve(), new AbortController()]
+    await detectExternalIps(kubeconfig({ server }), "never", { signal })
+    await detectExternalIps("", "never", { signal }).catch(() => {})
+    expect([getEventListeners(signal, "abort"), signal.onabort]).toEqual([[], null])
   })
 })
 
@@ -226,9 +279,9 @@ describe("unusable kubeconfigs", () => {
     ],
     ["a token with a line break", server => kubeconfig({ server }, { token: `${SECRET}\n` }), /line breaks/],
     [
-      "a proxy",
-      server => kubeconfig({ server, "proxy-url": server.replace("//", `//admin:${SECRET}@`) }),
-      /proxy-url is not supported/,
+      "a proxy of no known kind",
+      server => kubeconfig({ server, "proxy-url": server.replace("http://", `ftp://admin:${SECRET}@`) }),
+      /proxy-url.*must be an http, https or socks5 URL/,
     ],
     [
       "a missing exec plugin",
@@ -262,6 +315,8 @@ describe("bad arguments reject, and do not throw", () => {
     [[{ token: SECRET }, "never"], /^kubeconfig: expected a string/],
     [[""], /^internalIpsPolicy: expected .*always.*public.*never/],
     [["", SECRET], /^internalIpsPolicy: expected .*always.*public.*never/],
+    [["", "never", { signal: true }], /^signal: expected an AbortSignal/],
+    [["", "never", { signal: new AbortController() }], /^signal: expected an AbortSignal/],
     [["", "never", 5], /^options: expected an object/],
     [["", "never", cycle], /^options: expected plain JSON/],
     [["", "never", { timeoutSecond: 5 }], /^options.*timeoutSeconds/],
@@ -283,7 +338,26 @@ describe("in a process of its own", () => {
     expect(await outputOf(printAddress, kubeconfig({ server }))).toBe(IP)
   })
 
-  test("HTTPS_PROXY is ignored", async () => {
+  test("HTTPS_PROXY is used for a server that is not on loopback, unless proxy-url says otherwise", async () => {
+    const { server } = await serve()
+    const [ambient, declared] = [
+      await serveProxy(new URL(server).port),
+      await serveProxy(new URL(server).port),
+    ]
+    const env = { HTTPS_PROXY: ambient.url, NO_PROXY: "127.0.0.1", no_proxy: "" }
+    const printError = `${call}.catch(error => console.log(error.message))`
+    // The name reaches only the proxy, whose far end speaks no TLS.
+    expect(await outputOf(printError, kubeconfig({ server: "https://cluster.invalid" }), env)).toMatch(
+      /TLS handshake/,
+    )
+    expect(await outputOf(printAddress, kubeconfig({ server, "proxy-url": declared.url }), env)).toBe(IP)
+    expect([ambient, declared].map(({ asked }) => asked.map(({ url }) => url))).toEqual([
+      ["cluster.invalid:443"],
+      [new URL(server).host],
+    ])
+  })
+
+  test("HTTPS_PROXY is not used for loopback", async () => {
     const [{ server }, proxy] = [await serve(), await serve()]
     expect(await outputOf(printAddress, kubeconfig({ server }), { HTTPS_PROXY: proxy.server })).toBe(IP)
     expect(proxy.requests).toEqual([])

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import * as native from "../../index.js"
 import { makeCluster, thrownBy } from "../support"
-import { kubeconfigFor, serveCluster, VAULT } from "../units/support"
+import { kubeconfigFor, VAULT } from "../units/support"
 
 const cluster = makeCluster()
 
@@ -10,14 +10,6 @@ test("an existing cluster's server has port 443 by default, and its plan has the
   expect(plan.internalIpsPolicy).toBe("public")
   const { statusFields } = native.existingClusterOutputs({ name: "a", id: "1", kubeconfig: plan.kubeconfig })
   expect(statusFields).toEqual({ clusterId: "1", endpoints: [], apiEndpoints: ["api.example.com:443"] })
-})
-
-test("Cilium is there or not, and any other answer, or none in time, is a failure", async () => {
-  const detect = async (status: number, options = undefined) =>
-    native.detectCilium(JSON.stringify((await serveCluster(status)).kubeconfig), options)
-  expect([await detect(200), await detect(404)]).toEqual([true, false])
-  await expect(detect(403)).rejects.toThrow(/403 Forbidden.*the right to get daemonsets/)
-  await expect(detect(0, { timeoutSeconds: 0.5 })).rejects.toThrow(/within 0.5 s/)
 })
 
 test("a patch has only the lists that are not empty", () => {

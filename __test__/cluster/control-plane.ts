@@ -46,6 +46,10 @@ export type ControlPlane = {
   kubectl(args: string[], options?: KubectlOptions): Promise<KubectlResult>
   /** Calls the API as the admin, and gives the answer's body. A PATCH is a merge patch. A refusal rejects. */
   request(method: string, url: string, body?: object): Promise<object>
+  /** The API server's certificate, with its authority's after it, and its key. They hold for 127.0.0.1. */
+  tls: { cert: Buffer; key: Buffer }
+  /** Kills the API server, runs `meanwhile`, and starts it again on the same port and data. */
+  restartApiServer(meanwhile?: () => Promise<unknown>): Promise<void>
   /** Ends the servers and removes their files. */
   stop(): Promise<void>
 }
@@ -112,25 +116,27 @@ async function startServers(
     ],
     () => isHealthy(etcd),
   )
-  await group.start(
-    paths["kube-apiserver"],
-    [
-      `--etcd-servers=${etcd}`,
-      `--bind-address=${LOOPBACK}`,
-      `--advertise-address=${LOOPBACK}`,
-      `--secure-port=${apiPort}`,
-      `--cert-dir=${group.folder}`,
-      // The reconciler refuses to publish a loopback address.
-      "--endpoint-reconciler-type=none",
-      "--service-cluster-ip-range=10.96.0.0/16",
-      "--authorization-mode=RBAC",
-      `--token-auth-file=${writeFile(group.folder, `${token},admin,admin,system:masters\n`)}`,
-      `--service-account-issuer=${server}`,
-      `--service-account-key-file=${accountKey}`,
-      `--service-account-signing-key-file=${accountKey}`,
-    ],
-    async () => fs.existsSync(certificateKey) && (await answers("/readyz")),
-  )
+  const startApiServer = () =>
+    group.start(
+      paths["kube-apiserver"],
+      [
+        `--etcd-servers=${etcd}`,
+        `--bind-address=${LOOPBACK}`,
+        `--advertise-address=${LOOPBACK}`,
+        `--secure-port=${apiPort}`,
+        `--cert-dir=${group.folder}`,
+        // The reconciler refuses to publish a loopback address.
+        "--endpoint-reconciler-type=none",
+        "--service-cluster-ip-range=10.96.0.0/16",
+        "--authorization-mode=RBAC",
+        `--token-auth-file=${writeFile(group.folder, `${token},admin,admin,system:masters\n`)}`,
+        `--service-account-issuer=${server}`,
+        `--service-account-key-file=${accountKey}`,
+        `--service-account-signing-key-file=${accountKey}`,
+      ],
+      async () => fs.existsSync(certificateKey) && (await answers("/readyz")),
+    )
+  await startApiServer()
   await group.start(
     paths["kube-controller-manager"],
     [
@@ -144,7 +150,13 @@ async function startServers(
     () => answers("/api/v1/namespaces/default/serviceaccounts/default"),
   )
   const request = requester(server, fs.readFileSync(certificate), token)
-  return { server, kubeconfig: adminKubeconfig(), kubectl, request, stop: group.stop }
+  const tls = { cert: fs.readFileSync(certificate), key: fs.readFileSync(certificateKey) }
+  async function restartApiServer(meanwhile = async () => {}) {
+    await group.kill(paths["kube-apiserver"])
+    await meanwhile()
+    await startApiServer()
+  }
+  return { server, kubeconfig: adminKubeconfig(), kubectl, request, tls, restartApiServer, stop: group.stop }
 }
 
 function requester(server: string, ca: Buffer, token: string): ControlPlane["request"] {

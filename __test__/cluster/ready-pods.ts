@@ -21,14 +21,21 @@ export function markReady(plane: ControlPlane, { metadata, spec }, podIP: string
   })
 }
 
-/** Marks each new pod ready, until the returned function is called. */
-export function keepPodsReady(plane: ControlPlane) {
+/** Marks each new pod ready, on `node` if one is given, until the returned function is called. */
+export function keepPodsReady(plane: ControlPlane, node?: string) {
   let [isStopped, count] = [false, 0]
+  async function start(pod) {
+    const { namespace, name } = pod.metadata
+    const binding = { metadata: { name }, target: { name: node } }
+    if (node && !pod.spec.nodeName)
+      await plane.request("POST", `/api/v1/namespaces/${namespace}/pods/${name}/binding`, binding)
+    await markReady(plane, pod, `10.244.0.${(count++ % 250) + 1}`)
+  }
   const loop = (async () => {
     while (!isStopped) {
       const { items } = await plane.request("GET", "/api/v1/pods?fieldSelector=status.phase=Pending")
       // A pod may be deleted in between. Any other failure repeats, and the test that waits for it times out.
-      for (const pod of items) await markReady(plane, pod, `10.244.0.${(count++ % 250) + 1}`).catch(() => {})
+      for (const pod of items) await start(pod).catch(() => {})
       await sleep(200)
     }
   })()

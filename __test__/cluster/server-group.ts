@@ -13,6 +13,8 @@ export type ServerGroup = {
   folder: string
   /** Starts a server, and resolves once `isReady` says so. */
   start(program: string, args: string[], isReady: () => Promise<boolean>): Promise<void>
+  /** Kills a server, and resolves once it has ended. */
+  kill(program: string): Promise<void>
   /** Throws, with the tail of its log, if a server has ended. */
   assertRunning(): void
   /** Ends the servers and removes the folder. It may be called again. */
@@ -38,19 +40,19 @@ export async function startServerGroup(): Promise<ServerGroup> {
   }
 
   let firstDeath: Error | undefined
-  supervisor.on("message", ({ name, reason }: { name: string; reason: string }) => {
-    firstDeath ??= failure(name, `ended (${reason})`)
+  supervisor.on("message", ({ name, reason, isKilled }) => {
+    if (!isKilled) firstDeath ??= failure(name, `ended (${reason})`)
   })
   function assertRunning() {
     if (firstDeath) throw firstDeath
     if (!supervisor.connected) throw new Error("The servers have been stopped.")
   }
 
-  const deadline = Date.now() + READY_WITHIN_SECONDS * 1000
   return {
     folder,
     assertRunning,
     async start(program, args, isReady) {
+      const deadline = Date.now() + READY_WITHIN_SECONDS * 1000
       const name = path.basename(program)
       supervisor.send({ name, program, args, logFile: logFile(name) })
       while (!(await isReady())) {
@@ -58,6 +60,10 @@ export async function startServerGroup(): Promise<ServerGroup> {
         if (Date.now() > deadline) throw failure(name, `was not ready within ${READY_WITHIN_SECONDS} s`)
         await sleep(100)
       }
+    },
+    async kill(program) {
+      supervisor.send({ kill: path.basename(program) })
+      await once(supervisor, "message")
     },
     async stop() {
       if (supervisor.connected) supervisor.disconnect()

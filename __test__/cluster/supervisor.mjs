@@ -19,8 +19,15 @@ function start({ name, program, args, logFile }) {
     child.on("error", error => resolve(error.message))
     child.on("exit", (status, signal) => resolve(signal ?? `status ${status}`))
   })
-  ended.then(reason => tell({ name, reason }))
-  servers.push({ child, ended })
+  const server = { name, child, ended, isKilled: false }
+  ended.then(reason => tell({ name, reason, isKilled: server.isKilled }))
+  servers.push(server)
+}
+
+function kill(name) {
+  const server = servers.findLast(it => it.name === name)
+  server.isKilled = true
+  server.child.kill("SIGKILL")
 }
 
 async function cleanUp() {
@@ -31,7 +38,7 @@ async function cleanUp() {
   process.exit()
 }
 
-process.on("message", start)
+process.on("message", message => (message.kill ? kill(message.kill) : start(message)))
 for (const event of ["disconnect", "SIGINT", "SIGTERM", "SIGHUP"]) process.on(event, cleanUp)
 if (process.connected) tell({ folder })
 else cleanUp()

@@ -4,20 +4,9 @@ import { createRequire } from "node:module"
 import os from "node:os"
 import path from "node:path"
 import { afterAll, beforeAll, expect, test, vi } from "vitest"
-import { render } from "../../dist/testing/index.js"
-import { programOf } from "../../scripts/examples.mjs"
 import { root } from "../../scripts/shell.mjs"
+import { examples, runExample } from "./doc-examples.ts"
 import { typeErrors } from "./type-check.ts"
-
-const pages = ["README.md", ...fs.readdirSync(path.join(root, "docs")).map(page => `docs/${page}`)]
-const examples = pages.flatMap(page =>
-  [...fs.readFileSync(path.join(root, page), "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map(
-    ([, source], index) => ({
-      name: `${page.replace(/\W/g, "-")}-${index + 1}`,
-      source,
-    }),
-  ),
-)
 
 const home = process.cwd()
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "docs-"))
@@ -42,10 +31,4 @@ test("the examples and the shop type-check", () => {
   ).toEqual([])
 })
 
-test.each(examples)("$name runs", async ({ name, source }) => {
-  const cases = []
-  const vitest = { expect, test: (_title, body) => cases.push(body) }
-  const { manifests, result } = await render(programOf(source, name, { vitest }))
-  for (const body of cases) await body()
-  expect(manifests.length + Object.keys(result).length + cases.length).toBeGreaterThan(0)
-})
+test.each(examples.filter(it => !it.needsCluster))("$name runs", example => runExample(example))

@@ -206,12 +206,12 @@ describe("the endpoint resolver", () => {
     ])
   })
 
-  test("says what it lacks outside a unit, and on a platform without sidecars", async () => {
-    await expect(resolve(false)).rejects.toThrow(
-      /Cannot forward a port to a Service: that takes a Highstate unit/,
-    )
+  test("gives a forward of its own outside a unit, and on a platform without sidecars", async () => {
+    const [outside] = await resolve(false)
     writeHighstateDouble(project, { hasSidecars: false })
     onTestFinished(() => writeHighstateDouble(project))
-    await expect(resolve()).rejects.toThrow(/Cannot forward a port to a Service: .* no getHighstateRuntime/)
+    const [older] = await resolve()
+    for (const { resolved } of [outside, older])
+      expect(resolved).toEqual({ endpoint: expect.objectContaining({ hostname: "localhost", implRef }) })
   })
 })

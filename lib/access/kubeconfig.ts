@@ -1,14 +1,7 @@
 // Into a cluster entity from a kubeconfig, and back out.
 import type { Input, Output } from "@pulumi/pulumi"
 import { containsUnknowns, unknown } from "@pulumi/pulumi"
-import type {
-  Address,
-  Cluster,
-  ClusterFromKubeconfigOptions,
-  File,
-  InternalIpsPolicy,
-  LiveCallOptions,
-} from "../native"
+import type { Cluster, ClusterFromKubeconfigOptions, File } from "../native"
 import * as native from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
@@ -50,15 +43,20 @@ export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs = {}): Clu
   return toSecretOutput(fromInputs(args))
 }
 
+/** @internal Falling back on this machine's own kubeconfig would deploy to the wrong cluster. */
+export function refuseEmptySources<T extends Record<string, unknown>>(
+  args: ClusterFromKubeconfigArgs,
+  resolved: T,
+): T {
+  const empty = SOURCES.find(key => args[key] && resolved[key] == null)
+  if (empty) throw refusal(`${empty}: its Output resolved to nothing`, "INVALID_KUBECONFIG")
+  return resolved
+}
+
 async function fromInputs(args: ClusterFromKubeconfigArgs): Pending<Cluster> {
   const resolved = await settle(args as Record<string, unknown>, { partial: true })
   if (!resolved.known) return resolved.asUnknown()
-  const options = resolved.value
-  for (const key of SOURCES) {
-    // Falling back on this machine's own kubeconfig would deploy to the wrong cluster.
-    if (args[key] && options[key] == null)
-      throw refusal(`${key}: its Output resolved to nothing`, "INVALID_KUBECONFIG")
-  }
+  const options = refuseEmptySources(args, resolved.value)
   const hidden = Object.keys(options).filter(key => containsUnknowns(options[key]))
   const lacksSource = SOURCES.some(key => hidden.includes(key))
   const given = lacksSource
@@ -83,20 +81,4 @@ export function getClusterKubeconfigContent(cluster: Input<Cluster>): Output<str
 /** The text of a file whose content is embedded, as a secret. */
 export function getEmbeddedSecretFileContent(file: Input<File>): Output<string> {
   return toSecretOutput(cross(native.fileText, pick(file, "content")))
-}
-
-/**
- * The addresses at which a cluster's nodes can be reached from outside: each node's first `ExternalIP`,
- * and its first `InternalIP` as the policy says. It lists the nodes, in a preview too.
- *
- * @param kubeConfig The text of a kubeconfig, or a `KubeConfig` of `@kubernetes/client-node`.
- */
-export async function detectExternalIps(
-  kubeConfig: string | { exportConfig(): string },
-  internalIpsPolicy: InternalIpsPolicy,
-  options?: LiveCallOptions,
-): Promise<Address[]> {
-  const text =
-    typeof kubeConfig === "object" && kubeConfig?.exportConfig ? kubeConfig.exportConfig() : kubeConfig
-  return native.detectExternalIps(text as string, internalIpsPolicy, options)
 }

@@ -8,15 +8,25 @@ import type {
   Resource as PulumiResource,
 } from "@pulumi/pulumi"
 import { mergeOptions, runtime } from "@pulumi/pulumi"
+import { issueKubeconfig } from "../cluster/access"
 import type { InputArray, NamespaceLike } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import { Secret } from "../kinds/secret"
-import type { Cluster, ResourceEntity, ScopeBinding } from "../native"
+import type {
+  Cluster,
+  IssuedKubeconfig,
+  IssueKubeconfigOptions,
+  KubeconfigExtras,
+  ResourceEntity,
+  ScopeBinding,
+  ScopePreset,
+} from "../native"
 import { resourceRules, scopeAccount, scopeBindings, scopedCluster, scopeRules } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, constructs, countAsChildren, handedDown, lifetimeOptions } from "../runtime/component"
+import { refusal } from "../runtime/errors"
 import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
-import { liveMetadata, nameOf, namespaceNameOf, setOrigin } from "../runtime/live"
+import { liveMetadata, nameOf, namespaceNameOf, onceCreated, setOrigin } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
 import { leaveOut } from "../runtime/preview"
 import { providerOf } from "../runtime/provider"
@@ -31,6 +41,8 @@ type PolicyRule = types.input.rbac.v1.PolicyRule
 export type ClusterAccessScopeArgs = {
   /** The home of the account. It also supplies the cluster. */
   namespace: Input<Namespace>
+  /** Ready-made rules, placed before the others. With `resources`, they hold for those objects alone. */
+  preset?: Input<ScopePreset>
   /** One rule, placed before `rules`. */
   rule?: Input<PolicyRule>
   /** What the account may do. */
@@ -46,11 +58,18 @@ export type ClusterAccessScopeArgs = {
   extraNamespaces?: InputArray<NamespaceLike>
   /** Makes the rules hold in the whole cluster, whatever the two arguments above say. */
   clusterWide?: Input<boolean>
+  /** Sets the namespace of the kubeconfig's context, so that kubectl needs no `-n`. `true` means `namespace`. */
+  contextNamespace?: Input<boolean | NamespaceLike>
+  /** Reads a certificate authority's file into the kubeconfig, so that it works on another machine. */
+  inlineCa?: Input<boolean>
+  /** With `false` there is no token Secret, and so no `cluster`: use `issueKubeconfig`. The default is `true`. */
+  permanentToken?: boolean
 }
 
 interface Objects {
   account: core.v1.ServiceAccount
-  token: Secret
+  token: Secret | undefined
+
   bindings: Settled<PulumiResource[]>
 }
 
@@ -79,6 +98,8 @@ export class ClusterAccessScope extends Component {
   readonly #about: string
   readonly #origin: Pending<Cluster>
   readonly #objects: Pending<Objects>
+  readonly #namespace: Pending<string>
+  readonly #extras: Record<keyof KubeconfigExtras, unknown>
   #cluster?: Output<Cluster>
 
   constructor(name: string, given: ClusterAccessScopeArgs, opts?: ComponentResourceOptions) {
@@ -88,10 +109,12 @@ export class ClusterAccessScope extends Component {
     const { namespace, cluster } = namespacedSite(args, about)
     const scope = { name, namespace: namespaceNameOf(namespace) }
     const names = cross(scopeAccount, scope, { about })
-    const { rule, rules, resources, allowOriginNamespace, clusterWide } = args
+    const { preset, rule, rules, resources, allowOriginNamespace, clusterWide, permanentToken = true } = args
+    if (typeof permanentToken !== "boolean")
+      throw refusal(`${about}: permanentToken: expected a plain boolean`)
     const granted = cross(
       scopeRules,
-      { ...keysOf(args), rule, rules, resources },
+      { ...keysOf(args), preset, rule, rules, resources },
       { about, refer: describeObject },
     )
     const extraNamespaces = reshape(args.extraNamespaces, list =>
@@ -124,24 +147,31 @@ export class ClusterAccessScope extends Component {
         { metadata: metadata("role"), rules: toOutput(granted) },
         after(),
       )
-      const token = Secret.create(
-        `${name}-token`,
-        {
-          namespace: toOutput(namespace),
-          metadata: metadata("token"),
-          type: "kubernetes.io/service-account-token",
-        },
-        after(account),
-      )
+      const token = !permanentToken
+        ? undefined
+        : Secret.create(
+            `${name}-token`,
+            {
+              namespace: toOutput(namespace),
+              metadata: metadata("token"),
+              type: "kubernetes.io/service-account-token",
+            },
+            after(account),
+          )
       const bound = await bindings
       if (!bound.known) leaveOut(`the bindings of ${about}`)
       const made = bound.map(all => all.map(binding => bind(bound.with(binding), after(account, role))))
-      countAsChildren(this, account, role, token, ...(made.known ? made.value : []))
+      countAsChildren(this, account, role, ...(token ? [token] : []), ...(made.known ? made.value : []))
       return new Settled({ account, token, bindings: made })
     }
 
     this.#about = about
     this.#origin = cluster
+    this.#namespace = scope.namespace
+    const contextNamespace = chain(args.contextNamespace, given =>
+      given === true ? scope.namespace : namespaceNameOf(given || undefined),
+    )
+    this.#extras = { contextNamespace, inlineCa: args.inlineCa }
     this.#objects = constructs(this, register())
     this.serviceAccountName = toOutput(chain(this.#objects, ({ account }) => nameOf(account)))
   }
@@ -152,14 +182,43 @@ export class ClusterAccessScope extends Component {
     return this.#cluster
   }
 
+  /**
+   * A kubeconfig that expires, as a secret. Each update issues a new one, once the account has its rights.
+   * A preview issues none. Its context has the scope's namespace, and its certificate authority is inline.
+   */
+  issueKubeconfig(
+    options: Omit<IssueKubeconfigOptions, "cluster" | "serviceAccount" | "namespace"> = {},
+  ): Output<IssuedKubeconfig> {
+    const serviceAccount = chain(this.#objects, async ({ account, bindings }) => {
+      const name = (await onceCreated<string>(account, "metadata", "name")).markedBy(
+        await whenBound(bindings),
+      )
+      return runtime.isDryRun() ? name.asUnknown() : name
+    })
+    return issueKubeconfig({
+      ...options,
+      cluster: toOutput(this.#origin),
+      serviceAccount: toOutput(serviceAccount),
+      namespace: toOutput(this.#namespace),
+    })
+  }
+
   async #scope({ account, token, bindings }: Objects): Pending<Cluster> {
-    const [value, bound] = await Promise.all([
-      peel(token.getValue("token")),
-      chain(bindings, all => settle(all.map(({ urn }) => urn))),
-    ])
+    if (!token) {
+      throw refusal(
+        `${this.#about} has no cluster, since permanentToken is false; use its issueKubeconfig`,
+        "MISSING_TOKEN",
+      )
+    }
+    const [value, bound] = await Promise.all([peel(token.getValue("token")), whenBound(bindings)])
     // A dry run of the Secret has no token.
     if (!bound.known || (value.value === "" && runtime.isDryRun())) return value.markedBy(bound).asUnknown()
-    const request = { cluster: this.#origin, account: liveMetadata(account), token: value.markedBy(bound) }
+    const request = {
+      cluster: this.#origin,
+      account: liveMetadata(account),
+      token: value.markedBy(bound),
+      ...this.#extras,
+    }
     return cross(scopedCluster, request, { about: this.#about })
   }
 
@@ -173,6 +232,10 @@ export class ClusterAccessScope extends Component {
     const rules = toOutput(cross(resourceRules, { resources, verbs }, { refer: describeObject }))
     return new ClusterAccessScope(name, { namespace, rules })
   }
+}
+
+function whenBound(bindings: Objects["bindings"]): Pending<unknown> {
+  return chain(bindings, all => settle(all.map(({ urn }) => urn)))
 }
 
 function bind(binding: Settled<ScopeBinding>, opts: CustomResourceOptions): PulumiResource {

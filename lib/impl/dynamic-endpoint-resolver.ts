@@ -1,22 +1,26 @@
 // Highstate imports this by its path, and refuses a module with more than one function.
+import { getStack } from "@pulumi/pulumi"
+import type { ForwardedEndpoint } from "../cluster/shared-forward"
+import { sharedForward } from "../cluster/shared-forward"
 import { images } from "../images"
 import type { Cluster, L4Endpoint } from "../native"
-import { portForwardSidecar } from "../native"
-import { startSidecar } from "../platform/sidecar"
+import { forwardedEndpoint, portForwardSidecar } from "../native"
+import { platformSidecars } from "../platform/sidecar"
 
 /**
- * Makes a Service's endpoint reachable from the machine that runs Pulumi, by a sidecar that forwards its
- * port. `data` is that of the endpoint's `implRef`. It works only inside a Highstate unit.
+ * Makes a Service's endpoint reachable from the machine that runs Pulumi. `data` is that of the endpoint's
+ * `implRef`. In a Highstate that has sidecars, it starts one and gives the endpoint through it. Anywhere
+ * else it gives the endpoint on `localhost`, with functions that start and stop a forward in this process.
  */
 export async function resolveDynamicEndpoint(
   input: { endpoint: L4Endpoint },
   data: { cluster: Cluster },
-): Promise<L4Endpoint> {
-  const { sidecar, endpoint } = portForwardSidecar({
-    endpoint: input?.endpoint,
-    cluster: data?.cluster,
-    image: images["terminal-kubectl"].image,
-  })
-  await startSidecar(sidecar, "forward a port to a Service")
+): Promise<L4Endpoint | ForwardedEndpoint> {
+  const request = { endpoint: input?.endpoint, cluster: data?.cluster }
+  const sidecars = await platformSidecars()
+  if (!sidecars) return sharedForward(request, forwardedEndpoint({ ...request, stateId: getStack() }))
+
+  const { sidecar, endpoint } = portForwardSidecar({ ...request, image: images["terminal-kubectl"].image })
+  await sidecars.start(sidecar)
   return endpoint
 }

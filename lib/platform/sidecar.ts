@@ -2,24 +2,13 @@
 import type { Sidecar } from "../native"
 import { loadInUnit } from "./optional"
 
-interface Platform {
-  getHighstateRuntime?(): { sidecar: { start(sidecar: Sidecar): Promise<unknown> } }
+interface Sidecars {
+  /** Resolves once the sidecar is ready. */
+  start(sidecar: Sidecar): Promise<unknown>
 }
 
-/** Resolves once the sidecar is ready. `purpose` completes "Cannot ..." in an error. */
-export async function startSidecar(sidecar: Sidecar, purpose: string): Promise<void> {
-  const platform = await loadInUnit<Platform>("@highstate/pulumi")
-  if (!platform) {
-    throw new Error(
-      `Cannot ${purpose}: that takes a Highstate unit whose project has @highstate/pulumi. ` +
-        "In a plain program, run kubectl port-forward yourself.",
-    )
-  }
-  if (!platform.getHighstateRuntime) {
-    throw new Error(
-      `Cannot ${purpose}: this @highstate/pulumi has no getHighstateRuntime, and so no sidecars. ` +
-        "Upgrade Highstate to 0.24.1 or later.",
-    )
-  }
-  await platform.getHighstateRuntime().sidecar.start(sidecar)
+/** The platform's sidecars, if the program is a unit of a Highstate that has them. */
+export async function platformSidecars(): Promise<Sidecars | undefined> {
+  const platform = await loadInUnit<{ getHighstateRuntime?(): { sidecar: Sidecars } }>("@highstate/pulumi")
+  return platform?.getHighstateRuntime?.().sidecar
 }

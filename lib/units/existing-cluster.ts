@@ -1,7 +1,8 @@
 import { core, Provider } from "@pulumi/kubernetes"
 import type { Input, Output } from "@pulumi/pulumi"
-import { log } from "@pulumi/pulumi"
+
 import { createK8sTerminal } from "../access/highstate"
+import { discoverCluster } from "../cluster/discovery"
 import type {
   Cluster,
   EndpointStatusFields,
@@ -9,9 +10,9 @@ import type {
   ExistingClusterPlan,
   UnitTerminal,
 } from "../native"
-import { detectCilium, detectExternalIps, existingClusterOutputs, existingClusterPlan } from "../native"
+import { existingClusterOutputs, existingClusterPlan } from "../native"
 import { cross } from "../runtime/bridge"
-import { messageOf, refusal } from "../runtime/errors"
+import { refusal } from "../runtime/errors"
 import { chain, dig } from "../runtime/inputs"
 import { toOutput, toSecretOutput } from "../runtime/settled"
 import type { ClusterOutputs, UnitContext } from "./context"
@@ -36,7 +37,7 @@ export async function existingCluster(context: ExistingClusterContext): Promise<
   if (!secrets?.kubeconfig) throw refusal(`${about}: secrets.kubeconfig: is required`)
 
   const plan = await cross(existingClusterPlan, { args, kubeconfig: secrets.kubeconfig }, { about })
-  const found = await chain(plan, known => inspect(known, about))
+  const found = await chain(plan, known => inspect(name, known))
   const kubeconfig = toSecretOutput(dig<string>(plan, "kubeconfig"))
   const provider = new Provider(name, { kubeconfig })
   const system = core.v1.Namespace.get("kube-system", "kube-system", { provider })
@@ -46,8 +47,8 @@ export async function existingCluster(context: ExistingClusterContext): Promise<
     args,
     kubeconfig,
     id: dig(system, "metadata", "uid"),
-    detectedIps: found.member("detectedIps"),
-    hasCilium: found.member("hasCilium"),
+    detectedIps: found.member("externalIps"),
+    hasCilium: found.map(cluster => Boolean(cluster.networkPolicyImplRef)),
   }
   const outputs = cross(existingClusterOutputs, facts, { about })
   return {
@@ -58,11 +59,8 @@ export async function existingCluster(context: ExistingClusterContext): Promise<
   }
 }
 
-async function inspect({ kubeconfig, internalIpsPolicy }: ExistingClusterPlan, about: string) {
-  const detectedIps = internalIpsPolicy && (await detectExternalIps(kubeconfig, internalIpsPolicy))
-  const hasCilium = await detectCilium(kubeconfig).catch(error => {
-    log.warn(`${about}: network policies will be native ones, not Cilium's: ${messageOf(error)}`)
-    return false
-  })
-  return { detectedIps, hasCilium }
+/** The id is not asked here: existing stacks have it from a read, which is a resource of theirs. */
+function inspect(name: string, { kubeconfig, internalIpsPolicy }: ExistingClusterPlan): Promise<Cluster> {
+  const autoDetectExternalIps = internalIpsPolicy !== undefined
+  return discoverCluster({ kubeconfig, name, id: name, autoDetectExternalIps, internalIpsPolicy })
 }

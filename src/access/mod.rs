@@ -1,6 +1,7 @@
 //! Who may do what: kubeconfigs, and the RBAC objects of an access scope.
 
 pub mod kubeconfig;
+mod presets;
 mod rules;
 mod scope;
 mod terminal;

@@ -6,9 +6,10 @@ use kube::core::{ApiResource, GroupVersionKind};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::presets::Preset;
 use crate::entity::EntityRef;
 use crate::error::Locate;
-use crate::json::{Fields, Object, each, from_value};
+use crate::json::{Fields, each, from_value};
 use crate::{Error, Result};
 
 /// An API group and the plural of a kind in it.
@@ -32,31 +33,46 @@ fn names_by_type(objects: &[Value]) -> Result<IndexMap<ResourceType, IndexSet<St
     Ok(names)
 }
 
-/// The rules of a `ClusterAccessScopeArgs`.
+/// The rules of a `ClusterAccessScopeArgs`: its preset's, then its own.
 ///
 /// A rule for exactly one group and one plural is narrowed to the `resources` of that type. Any other
 /// stays as wide as it was written.
-pub fn scope_rules(mut args: Fields) -> Result<Vec<Object>> {
+pub fn scope_rules(mut args: Fields) -> Result<Vec<Value>> {
     // Ignoring `resource` would leave the rules wide, and `allowOriginNamespaces` would bind too much.
-    let known =
-        ["namespace", "rule", "rules", "resources", "allowOriginNamespace", "extraNamespaces", "clusterWide"];
+    let known = [
+        "namespace",
+        "rule",
+        "rules",
+        "resources",
+        "allowOriginNamespace",
+        "extraNamespaces",
+        "clusterWide",
+        "preset",
+        "contextNamespace",
+        "inlineCa",
+        "permanentToken",
+    ];
     args.refuse_lookalikes(&known, &["resourceNames"])?;
+    let is_narrowed = args.has("resources");
     let names = names_by_type(&args.list("resources", Ok)?)?;
-    args.pair("rule", |rule| {
+    let names_of = |group: &str, plural: &str| names.get(&(group.to_owned(), plural.to_owned()));
+    let preset = args.take::<Preset>("preset")?.map(|it| it.rules(is_narrowed.then_some(&names_of)));
+    let own = args.pair("rule", |rule| {
         let rule = Fields::new(rule)?;
         let list = |key| rule.peek::<Vec<String>>(key).map(Option::unwrap_or_default);
         let (groups, plurals, given) = (list("apiGroups")?, list("resources")?, list("resourceNames")?);
         let mut rule = rule.rest();
         if let ([group], [plural]) = (&groups[..], &plurals[..])
-            && let Some(names) = names.get(&(group.clone(), plural.clone()))
+            && let Some(names) = names_of(group, plural)
         {
             rule.insert(
                 "resourceNames".to_owned(),
                 json!(given.iter().chain(names).collect::<IndexSet<_>>()),
             );
         }
-        Ok(rule)
-    })
+        Ok(Value::Object(rule))
+    })?;
+    Ok(preset.into_iter().flatten().chain(own).collect())
 }
 
 /// Objects, and what may be done to them.

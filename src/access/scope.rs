@@ -137,6 +137,8 @@ pub struct ScopedClusterRequest {
     cluster: Object,
     account: LiveAccount,
     token: String,
+    #[serde(flatten)]
+    extras: kubeconfig::Extras,
 }
 
 #[derive(Deserialize)]
@@ -147,10 +149,10 @@ struct LiveAccount {
 
 /// The cluster with the account's kubeconfig, and with a connection id that gets it its own provider.
 pub fn scoped_cluster(
-    ScopedClusterRequest { cluster, account, token }: ScopedClusterRequest,
+    ScopedClusterRequest { cluster, account, token, extras }: ScopedClusterRequest,
 ) -> Result<Value> {
     let mut cluster = Value::Object(cluster);
-    let text = kubeconfig::scope(&kubeconfig_text(&cluster)?, &account.name, &token)?;
+    let text = kubeconfig::scope(&kubeconfig_text(&cluster)?, &account.name, &token, &extras)?;
     cluster["kubeconfig"] =
         kubeconfig_file(&account.uid, &format!("kubeconfig for SA {}", account.name), &text);
     cluster["connectionId"] = account.uid.into();

@@ -7,6 +7,17 @@ export type RbacRule = {
   verbs: string[]
 }
 
+/** Ready-made rules: for looking at a namespace, or for rolling out its workloads. Neither names Secrets. */
+export type ScopePreset = "read-only" | "deployer"
+
+/** What makes a scoped kubeconfig ready for another machine. */
+export type KubeconfigExtras = {
+  /** The namespace of its context. */
+  contextNamespace?: string
+  /** Reads a certificate authority's file into it. */
+  inlineCa?: boolean
+}
+
 /** Enough of an object, or of its entity, to name it in a rule. */
 export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
 

@@ -7,7 +7,6 @@ use serde_json::Value;
 use super::bridge::{Arg, Json};
 use crate::Result;
 use crate::access::{self, Account, Binding, BindingsRequest, Scope};
-use crate::json::Object;
 
 /// The metadata of a scope's ServiceAccount, ClusterRole and token Secret.
 #[napi(catch_unwind, ts_args_type = "scope: Scope", ts_return_type = "ScopeAccount")]
@@ -24,10 +23,10 @@ pub fn scope_bindings(request: Arg) -> Result<Json<Vec<Binding>>> {
 /// A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type.
 #[napi(
     catch_unwind,
-    ts_args_type = "request: { rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }",
+    ts_args_type = "request: { preset?: ScopePreset; rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }",
     ts_return_type = "RbacRule[]"
 )]
-pub fn scope_rules(request: Arg) -> Result<Json<Vec<Object>>> {
+pub fn scope_rules(request: Arg) -> Result<Json<Vec<Value>>> {
     access::scope_rules(request.request()?).map(Json)
 }
 
@@ -44,7 +43,7 @@ pub fn resource_rules(request: Arg) -> Result<Json<Vec<PolicyRule>>> {
 /// The cluster entity that acts as a service account. It holds none of the given one's credentials.
 #[napi(
     catch_unwind,
-    ts_args_type = "request: { cluster: Cluster; account: { name: string; uid: string }; token: string }",
+    ts_args_type = "request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras",
     ts_return_type = "Cluster"
 )]
 pub fn scoped_cluster(request: Arg) -> Result<Json<Value>> {

@@ -10,6 +10,8 @@ export type ErrorCode =
   | "MISSING_TOKEN"
   | "INVALID_POLICY"
   | "CLUSTER_REQUEST_FAILED"
+  | "TIMED_OUT"
+  | "ABORT_ERR"
   | "CHART_UNAVAILABLE"
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */

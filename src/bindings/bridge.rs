@@ -57,6 +57,11 @@ impl<'call> Arg<'call> {
         self.read("")
     }
 
+    /// The argument as it came, for what is not data.
+    pub fn raw(self) -> Unknown<'call> {
+        self.0
+    }
+
     /// The caller's own object.
     pub fn same<T>(self) -> Reply<'call, T> {
         Reply::Same(self.0)

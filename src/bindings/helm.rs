@@ -1,7 +1,5 @@
 //! Helm charts, and the `helm` and `kubectl` command lines.
 
-use std::panic::resume_unwind;
-
 use napi::Env;
 use napi::bindgen_prelude::Object as JsObject;
 use napi_derive::napi;
@@ -23,10 +21,7 @@ pub fn chart_values(request: Arg) -> Result<Json<Value>> {
 pub fn chart_archive<'env>(env: &'env Env, request: Arg) -> napi::Result<JsObject<'env>> {
     promise(env, || {
         let request = request.request()?;
-        Ok(async move {
-            let task = tokio::task::spawn_blocking(move || helm::cached_archive(request));
-            task.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
-        })
+        Ok(crate::cluster::unblock(move || helm::cached_archive(request)))
     })
 }
 

@@ -15,10 +15,12 @@ struct ScopeRequest {
     kubeconfig: String,
     user: String,
     token: String,
+    #[serde(flatten)]
+    extras: kubeconfig::Extras,
 }
 
 /// Reads `process.env`, and not the system's environment: a worker thread has its own.
-fn environment(env: Env) -> Result<Environment> {
+pub(super) fn environment(env: Env) -> Result<Environment> {
     let read = || -> napi::Result<Environment> {
         let process: Object<'_> = env.get_global()?.get_named_property_unchecked("process")?;
         let variables: Object<'_> = process.get_named_property_unchecked("env")?;
@@ -46,10 +48,13 @@ pub fn current_context(env: Env, options: Arg) -> Result<Json<Summary>> {
 }
 
 /// A kubeconfig, as one line of JSON, in which `user` reaches the cluster of `kubeconfig` with `token`.
-#[napi(catch_unwind, ts_args_type = "request: { kubeconfig: string; user: string; token: string }")]
+#[napi(
+    catch_unwind,
+    ts_args_type = "request: { kubeconfig: string; user: string; token: string } & KubeconfigExtras"
+)]
 pub fn scope_kubeconfig(request: Arg) -> Result<String> {
     let request: ScopeRequest = request.request()?;
-    kubeconfig::scope(&request.kubeconfig, &request.user, &request.token)
+    kubeconfig::scope(&request.kubeconfig, &request.user, &request.token, &request.extras)
 }
 
 fn options_of(options: Arg) -> Result<Value> {

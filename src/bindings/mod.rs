@@ -3,7 +3,8 @@
 //! A binding converts and does nothing else. Each has `catch_unwind`, since a panic would otherwise end
 //! the user's program. The TypeScript types that the bindings name stand in the `.d.ts` beside each file.
 
-pub mod access;
+pub mod abort;
+mod access;
 mod bridge;
 pub mod cluster;
 pub mod container;

@@ -6,34 +6,57 @@
 use std::sync::OnceLock;
 use std::{future, io, thread};
 
-use napi::bindgen_prelude::Object;
-use napi::{Env, JsError};
-use serde::Serialize;
+use napi::bindgen_prelude::{Function, JsObjectValue, Object, ToNapiValue, Unknown};
+use napi::{Env, JsError, JsValue};
 use tokio::runtime::{Builder, Handle};
 
-use super::bridge::Json;
-use crate::{ErrorCode, Result};
+use super::abort::Listening;
+use super::bridge::Arg;
+use crate::{Error, ErrorCode, Result};
 
 /// A promise of the task's result. `prepare` reads the arguments and makes the task: it runs at once, and
 /// its failure is a rejection too, so that a caller has one place to look.
 pub fn promise<T, Task>(env: &Env, prepare: impl FnOnce() -> Result<Task>) -> napi::Result<Object<'_>>
 where
-    T: Serialize + Send + 'static,
+    T: ToNapiValue + Send + 'static,
     Task: Future<Output = Result<T>> + Send + 'static,
 {
     let task = prepare();
     let (deferred, promise) = env.create_deferred()?;
+    // `reject` has no room for our `code`, so the error is made as an object, on JavaScript's thread.
     let settle = move |result: Result<T>| {
-        // `reject` has no room for our `code`, so the error is made as an object, on JavaScript's thread.
-        deferred.resolve(move |env| {
-            result.map(Json).map_err(|error| JsError::from(error).into_unknown(env).into())
-        });
+        deferred.resolve(move |env| result.or_else(|error| Err(rejection(env, error)?.into())))
     };
     match task {
         Ok(task) => spawn(task, settle),
         Err(error) => settle(Err(error)),
     }
     Ok(promise)
+}
+
+/// [`promise`], which `options.signal` can abort.
+pub fn abortable<'env, T, Task>(
+    env: &'env Env,
+    options: Arg<'env>,
+    prepare: impl FnOnce() -> Result<Task>,
+) -> napi::Result<Object<'env>>
+where
+    T: ToNapiValue + Send + 'static,
+    Task: Future<Output = Result<T>> + Send + 'static,
+{
+    let listening = Listening::new(env, options.raw());
+    let promise = promise(env, || Ok(listening.as_ref().map_err(Error::clone)?.guard(prepare()?)))?;
+    let Some(remove) = listening.ok().and_then(|listening| listening.remove) else { return Ok(promise) };
+    promise.get_named_property::<Function<'_, Unknown<'_>, Object<'env>>>("finally")?.apply(promise, remove)
+}
+
+fn rejection(env: Env, error: Error) -> napi::Result<Unknown<'static>> {
+    let is_abort = error.code() == ErrorCode::Aborted;
+    let thrown = JsError::from(error).into_unknown(env);
+    if is_abort {
+        thrown.coerce_to_object()?.set_named_property("name", "AbortError")?;
+    }
+    Ok(thrown)
 }
 
 /// Calls `settle` exactly once, even if the task panics.

@@ -134,3 +134,13 @@ pub fn tls_issuer_entity(request: Arg) -> Result<Json<Value>> {
 pub fn port_forward_sidecar(request: Arg) -> Result<Json<Value>> {
     unit::port_forward_sidecar(request.request()?).map(Json)
 }
+
+/// A Service's endpoint on `localhost`, at a port that follows from the request alone.
+#[napi(
+    catch_unwind,
+    ts_args_type = "request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }",
+    ts_return_type = "L4Endpoint"
+)]
+pub fn forwarded_endpoint(request: Arg) -> Result<Json<crate::network::Endpoint>> {
+    unit::forwarded_endpoint(request.request()?).map(Json)
+}

@@ -1,11 +1,11 @@
 //! The addresses at which a cluster's nodes can be reached from outside.
 
 use k8s_openapi::api::core::v1::Node;
+use kube::api::ListParams;
 use kube::{Api, ResourceExt};
 use serde_json::Value;
 
-use super::Connection;
-use super::list::list_all;
+use super::transport::{Connection, Session, list_all};
 use crate::network::Address;
 use crate::{Error, Result};
 
@@ -32,15 +32,20 @@ impl InternalIpsPolicy {
     }
 }
 
-/// The [`node_addresses`] of every node, in the API server's order. Repeats stay.
+/// The addresses of every node, in the API server's order. Repeats stay.
 pub async fn detect_external_ips(connection: Connection, policy: InternalIpsPolicy) -> Result<Vec<Address>> {
-    let addresses_of = move |node: &Node| node_addresses(node, policy);
-    let by_node = connection.call("list nodes", |client| list_all(Api::all(client), addresses_of)).await?;
+    external_ips(&connection.open().await?, policy).await
+}
+
+pub(super) async fn external_ips(session: &Session, policy: InternalIpsPolicy) -> Result<Vec<Address>> {
+    let nodes = Api::all(session.client());
+    let listing = list_all(&nodes, ListParams::default(), |node| Some(node_addresses(&node, policy)));
+    let by_node = session.run("list nodes", listing).await?.items;
     Ok(by_node.into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// A node's first `ExternalIP`, then its first `InternalIP` if the policy admits it.
-pub fn node_addresses(node: &Node, policy: InternalIpsPolicy) -> Result<Vec<Address>> {
+fn node_addresses(node: &Node, policy: InternalIpsPolicy) -> Result<Vec<Address>> {
     let external = first_address(node, "ExternalIP")?;
     let internal = match policy {
         InternalIpsPolicy::Always => first_address(node, "InternalIP")?,

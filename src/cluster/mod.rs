@@ -1,15 +1,37 @@
 //! Live calls to an API server: the only network I/O.
 //!
-//! A call is an async function that runs its requests inside [`Connection::call`], which gives it a client
-//! and a deadline. kube's errors can quote a kubeconfig, an exec plugin's output or a response, so each is
-//! replaced by a message of our own.
+//! A call opens a session on a [`Connection`], which gives it a signed-in client and a deadline. kube's
+//! errors can quote a kubeconfig, an exec plugin's output or a response, so each is replaced by a message
+//! of our own.
 
-mod cilium;
-mod connection;
+mod discovery;
 mod external_ips;
-mod failure;
-mod list;
+mod forward;
+mod review;
+mod status;
+mod token;
+mod transport;
 
-pub use cilium::detect_cilium;
-pub use connection::Connection;
-pub use external_ips::{InternalIpsPolicy, detect_external_ips, node_addresses};
+pub use discovery::{Discovered, discover_cluster};
+pub use external_ips::{InternalIpsPolicy, detect_external_ips};
+pub use forward::{Forward, ForwardRequest};
+pub use review::AccessQuestion;
+pub use status::{Report, StatusWatch, Watched, wait_until_ready};
+pub use token::{Issued, TokenOrder};
+pub use transport::{Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, take_seconds, unblock};
+
+use serde_json::Value;
+
+use crate::error::quote;
+use crate::json::from_value;
+use crate::{ErrorCode, Result};
+
+/// Reads the name of an object or a namespace. It becomes part of a URL, which kube does not escape.
+fn read_name(value: Value) -> Result<String> {
+    let name: String = from_value(value)?;
+    if crate::names::is_dns_subdomain(&name) {
+        return Ok(name);
+    }
+    Err(ErrorCode::InvalidArgument
+        .error(format!("{} is not a Kubernetes name; use lower-case letters, digits, - and .", quote(&name))))
+}

@@ -8,4 +8,4 @@ mod service;
 pub use cluster::{ApiAccess, Cluster, ClusterRef, Quirks, TunDevicePolicy, kubeconfig_text, provider_name};
 pub use file::{file_text, kubeconfig_file, pem_file, secret_value, text_file};
 pub use resource::{EntityRef, LiveObject, resource_entity};
-pub use service::{LiveService, service_endpoints};
+pub use service::{LiveService, forwarded_service, service_endpoints};

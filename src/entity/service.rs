@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Result;
-use crate::error::Locate;
+use crate::error::{Locate, quote};
 use crate::json::{each, items, member, null_as_default, to_value};
 use crate::meta::own_implementation;
 use crate::network::{
-    Endpoint, Entry, Port, Protocol, SERVICE_KEY, ServiceMetadata, TargetPort, merge_endpoints,
+    Endpoint, Port, Protocol, SERVICE_KEY, ServiceMetadata, TargetPort, entities, merge_endpoints,
 };
+use crate::{ErrorCode, Result};
 
 /// A Service as the API server returned it, and its cluster.
 #[derive(Debug, Deserialize)]
@@ -135,9 +135,22 @@ pub fn service_endpoints(service: &LiveService) -> Result<Vec<Value>> {
             all.extend(service.spec.ports.iter().filter_map(|port| service.endpoint(way, host, port)));
         }
     }
-    let merged = merge_endpoints(&all)?.into_iter().map(|entry| match entry {
-        Entry::Given(index) => all[index].take(),
-        Entry::New(endpoint) => endpoint,
-    });
-    Ok(merged.collect())
+    Ok(entities(&all, merge_endpoints(&all)?))
+}
+
+/// The Service and the port behind an endpoint, which must be one that can be forwarded to in that cluster.
+pub fn forwarded_service(entity: &Value, cluster_id: Option<&str>) -> Result<(ServiceMetadata, Port)> {
+    let endpoint = Endpoint::read(entity)?;
+    let refuse = |fault: &str| {
+        ErrorCode::InvalidEndpoint.error(format!("the endpoint {} {fault}", quote(&endpoint.to_string())))
+    };
+    let cluster_id = cluster_id.or(entity["metadata"][SERVICE_KEY]["clusterId"].as_str()).unwrap_or_default();
+    let service = ServiceMetadata::in_cluster(entity, cluster_id).ok_or_else(|| {
+        refuse(&format!("is not that of a Service with a selector in the cluster {}", quote(cluster_id)))
+    })?;
+    let transport = endpoint.require_transport()?;
+    if transport.protocol != Protocol::Tcp {
+        return Err(refuse("is UDP, and Kubernetes forwards only TCP; use a TCP port of the Service"));
+    }
+    Ok((service, transport.port))
 }

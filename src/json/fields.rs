@@ -44,7 +44,12 @@ impl Fields {
 
     /// Removes `key`, which must be given, and reads it.
     pub fn require<T: DeserializeOwned>(&mut self, key: &str) -> Result<T> {
-        self.take(key)?.ok_or_else(|| ErrorCode::InvalidArgument.error("is required").at(key))
+        self.require_with(key, from_value)
+    }
+
+    /// Removes `key`, which must be given, and reads it with `parse`.
+    pub fn require_with<T>(&mut self, key: &str, parse: impl FnOnce(Value) -> Result<T>) -> Result<T> {
+        self.take_with(key, parse)?.ok_or_else(|| ErrorCode::InvalidArgument.error("is required").at(key))
     }
 
     /// Removes a boolean that defaults to false.

@@ -41,6 +41,17 @@ pub fn without_nulls(mut value: Value) -> Value {
     value
 }
 
+/// [`without_nulls`], at every depth.
+pub fn without_nulls_anywhere(value: Value) -> Value {
+    match without_nulls(value) {
+        Value::Object(object) => {
+            object.into_iter().map(|(key, member)| (key, without_nulls_anywhere(member))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(without_nulls_anywhere).collect(),
+        scalar => scalar,
+    }
+}
+
 /// The JSON of each item, without repeats: the first stays. The order of keys makes no difference.
 pub fn distinct(items: impl IntoIterator<Item = impl Serialize>) -> Vec<Value> {
     items.into_iter().map(to_value).collect::<indexmap::IndexSet<_>>().into_iter().collect()

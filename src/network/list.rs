@@ -1,12 +1,13 @@
 //! Lists of addresses and endpoints, without duplicates.
 
 use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::{Address, Endpoint, is_complete};
 use crate::Result;
 use crate::error::Locate;
-use crate::json::{each, member};
+use crate::json::{each, member, to_value};
 
 /// An item of a result.
 #[derive(Debug, PartialEq)]
@@ -15,6 +16,15 @@ pub enum Entry<T> {
     Given(usize),
     /// A new one.
     New(T),
+}
+
+/// The JSON of each entry, given the inputs that the entries point into.
+pub fn entities<T: Serialize>(inputs: &[Value], entries: Vec<Entry<T>>) -> Vec<Value> {
+    let entity = |entry| match entry {
+        Entry::Given(index) => Value::clone(&inputs[index]),
+        Entry::New(new) => to_value(new),
+    };
+    entries.into_iter().map(entity).collect()
 }
 
 /// One address for each CIDR: the last, in the place of the first.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::arguments::{object_name, require_with, take_args};
+use super::arguments::{object_name, take_args};
 use crate::error::Locate;
 use crate::json::{Fields, without_nulls};
 use crate::network::Endpoint;
@@ -36,7 +36,7 @@ fn server_of(value: Value) -> Result<(Authority, String)> {
     let url = match authority {
         Authority::LetsEncrypt => "https://acme-v02.api.letsencrypt.org/directory".to_owned(),
         Authority::ZeroSsl => "https://acme.zerossl.com/v2/DV90".to_owned(),
-        Authority::Custom => require_with(&mut server, "url", url_of)?,
+        Authority::Custom => server.require_with("url", url_of)?,
     };
     Ok((authority, url))
 }
@@ -54,7 +54,7 @@ fn url_of(value: Value) -> Result<String> {
 
 /// The account that the arguments ask for. Of the two secrets it needs to know only whether they are set.
 pub fn acme_account(mut request: Fields) -> Result<AcmeAccount> {
-    let name = require_with(&mut request, "name", object_name)?;
+    let name = request.require_with("name", object_name)?;
     let (authority, server) = take_args(&mut request, &["acmeServer"], |args| {
         server_of(args.take("acmeServer")?.unwrap_or(json!({ "type": "letsencrypt" }))).at("acmeServer")
     })?;

@@ -39,8 +39,3 @@ pub fn object_name(value: Value) -> Result<String> {
         crate::Error::expected("a Kubernetes name, of lower-case letters, digits, dashes and dots")
     })
 }
-
-/// Removes `key`, which must be given, and reads it with `parse`.
-pub fn require_with<T>(fields: &mut Fields, key: &str, parse: impl FnOnce(Value) -> Result<T>) -> Result<T> {
-    parse(fields.require(key)?).at(key)
-}

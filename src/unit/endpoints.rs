@@ -1,20 +1,10 @@
 //! A cluster's lists of endpoints, as entities and as text.
 
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::Result;
-use crate::json::{each, from_value, to_value};
-use crate::network::{Endpoint, Entry, merge_endpoints, parse_endpoints};
-
-/// The JSON of each entry, given the inputs that the entries point into.
-pub fn entities<T: Serialize>(inputs: &[Value], entries: Vec<Entry<T>>) -> Vec<Value> {
-    let entity = |entry| match entry {
-        Entry::Given(index) => Value::clone(&inputs[index]),
-        Entry::New(new) => to_value(new),
-    };
-    entries.into_iter().map(entity).collect()
-}
+use crate::json::{each, from_value};
+use crate::network::{Endpoint, entities, merge_endpoints, parse_endpoints};
 
 /// Parses a list whose endpoints must have at least `level`. The first of each stays.
 pub fn parsed(list: Value, level: f64) -> Result<Vec<Value>> {

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::arguments::{require_with, take_args};
-use super::endpoints::{entities, l3_texts, l4_texts, merged, parsed};
+use super::arguments::take_args;
+use super::endpoints::{l3_texts, l4_texts, merged, parsed};
 use crate::access::kubeconfig::{Environment, Server, current_context};
 use crate::cluster::InternalIpsPolicy;
 use crate::entity::{Quirks, kubeconfig_file};
 use crate::json::{Fields, each, to_value, without_nulls};
 use crate::meta::EntityMeta;
-use crate::network::{Address, Endpoint, merge_addresses};
+use crate::network::{Address, Endpoint, entities, merge_addresses};
 use crate::{Error, Result};
 
 const KNOWN: [&str; 8] = [
@@ -78,7 +78,7 @@ fn server_of(kubeconfig: &str) -> Result<Endpoint> {
 /// A kubeconfig that leads to no server is refused: a provider would fall back on the machine's own.
 pub fn existing_cluster_plan(mut request: Fields) -> Result<Value> {
     let args = take_args(&mut request, &KNOWN, Arguments::read)?;
-    let kubeconfig = require_with(&mut request, "kubeconfig", text_of)?;
+    let kubeconfig = request.require_with("kubeconfig", text_of)?;
     server_of(&kubeconfig)?;
     Ok(without_nulls(json!({ "kubeconfig": kubeconfig, "internalIpsPolicy": args.detection })))
 }

@@ -14,7 +14,7 @@ mod gateway_api;
 mod issuer;
 mod markdown;
 mod reduced_access;
-mod sidecar;
+mod resolver;
 mod vault;
 
 pub use acme::{AcmeAccount, acme_account, dns01_issuer_spec};
@@ -25,5 +25,5 @@ pub use existing_cluster::{existing_cluster_outputs, existing_cluster_plan};
 pub use gateway_api::gateway_api_url;
 pub use issuer::tls_issuer_entity;
 pub use reduced_access::{reduced_access_page, reduced_access_scope};
-pub use sidecar::port_forward_sidecar;
+pub use resolver::{forwarded_endpoint, port_forward_sidecar};
 pub use vault::vault_issuer_plan;

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::arguments::{object_name, require_with};
+use super::arguments::object_name;
 use crate::entity::file_text;
 use crate::error::Locate;
 use crate::json::{Fields, without_nulls};
@@ -13,13 +13,13 @@ use crate::{Error, ErrorCode, Result};
 
 /// The ClusterIssuer's spec, its zones, and the secret id to keep in the Secret `secretName`.
 pub fn vault_issuer_plan(mut request: Fields) -> Result<Value> {
-    require_with(&mut request, "name", object_name)?;
+    request.require_with("name", object_name)?;
     let secret_name: String = request.require("secretName")?;
-    require_with(&mut request, "vaultPkiIssuer", |issuer| {
+    request.require_with("vaultPkiIssuer", |issuer| {
         let mut issuer = Fields::new(issuer)?;
-        let mount = require_with(&mut issuer, "path", path_of)?;
-        let role = require_with(&mut issuer, "roleName", role_of)?;
-        let (mut vault, secret_id) = require_with(&mut issuer, "connection", |it| connect(it, &secret_name))?;
+        let mount = issuer.require_with("path", path_of)?;
+        let role = issuer.require_with("roleName", role_of)?;
+        let (mut vault, secret_id) = issuer.require_with("connection", |it| connect(it, &secret_name))?;
         vault["path"] = format!("{mount}/sign/{role}").into();
         Ok(json!({
             "spec": { "vault": vault },
@@ -35,7 +35,7 @@ fn connect(connection: Value, secret_name: &str) -> Result<(Value, String)> {
     let endpoints = connection.list("endpoints", Ok)?;
     let missing = || ErrorCode::NoEndpoint.error("expected at least one, such as https://vault:8200");
     let server = endpoints.first().ok_or_else(missing).and_then(|it| Endpoint::read(it)?.to_l7_string());
-    let (auth, secret_id) = require_with(&mut connection, "credentials", |it| sign_in(it, secret_name))?;
+    let (auth, secret_id) = connection.require_with("credentials", |it| sign_in(it, secret_name))?;
     let vault = json!({
         "server": server.at("endpoints")?,
         "auth": auth,
@@ -51,11 +51,11 @@ fn sign_in(credentials: Value, secret_name: &str) -> Result<(Value, String)> {
         return Err(Error::expected("approle; connect to Vault with an AppRole").at("type"));
     }
     let app_role = json!({
-        "path": require_with(&mut credentials, "authPath", path_of)?,
+        "path": credentials.require_with("authPath", path_of)?,
         "roleId": credentials.require::<String>("roleId")?,
         "secretRef": { "name": secret_name, "key": "secretId" },
     });
-    let secret_id = require_with(&mut credentials, "secretId", |wrapped| {
+    let secret_id = credentials.require_with("secretId", |wrapped| {
         let text = wrapped.as_str().or_else(|| wrapped["value"].as_str()).filter(|text| !text.is_empty());
         text.map(str::to_owned).ok_or_else(|| Error::expected("a string that is not empty"))
     })?;

@@ -10,7 +10,7 @@ use crate::entity::kubeconfig_file;
 use crate::json::{Fields, Object, from_value, to_value, without_nulls};
 use crate::meta::EntityMeta;
 use crate::names::uid_of;
-use crate::network::{Address, Endpoint, Entry, check_metadata_keys, parse_endpoints};
+use crate::network::{Address, Endpoint, check_metadata_keys, entities, parse_endpoints};
 use crate::{ErrorCode, Result};
 
 const OPTIONS: [&str; 9] = [
@@ -25,13 +25,18 @@ const OPTIONS: [&str; 9] = [
     "metadata",
 ];
 
+/// The names of the options of [`cluster`].
+pub fn cluster_options() -> Vec<&'static str> {
+    [&Source::OPTIONS[..], &OPTIONS, &quirks::NAMES].concat()
+}
+
 /// The entity of the cluster that `options` select.
 ///
 /// Its default name and id are part of URNs, so they come from nothing that rotates.
 pub fn cluster(options: Value, environment: &Environment) -> Result<Value> {
     let mut options = Fields::new(options)?;
     // A mistyped `path` would otherwise select the machine's own cluster.
-    options.refuse_unknown(&[&Source::OPTIONS[..], &OPTIONS, &quirks::NAMES].concat())?;
+    options.refuse_unknown(&cluster_options())?;
     let source = Source::take(&mut options)?;
     let name = take_text(&mut options, "name")?;
     let id = take_text(&mut options, "id")?;
@@ -72,11 +77,7 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<Value> {
 
 fn endpoints_of(list: Value, min_level: f64) -> Result<Vec<Value>> {
     let inputs: Vec<Value> = from_value(list)?;
-    let entities = parse_endpoints(&inputs, min_level)?.into_iter().map(|entry| match entry {
-        Entry::Given(index) => inputs[index].clone(),
-        Entry::New(endpoint) => to_value(endpoint),
-    });
-    Ok(entities.collect())
+    Ok(entities(&inputs, parse_endpoints(&inputs, min_level)?))
 }
 
 fn address_of(input: Value) -> Result<Value> {

@@ -19,8 +19,8 @@ mod source;
 mod standalone;
 mod summary;
 
-pub use cluster::cluster;
-pub use scope::scope;
+pub use cluster::{cluster, cluster_options};
+pub use scope::{Extras, scope};
 pub use server::Server;
 pub use source::Environment;
 pub use summary::{Authority, Summary, current_context};

@@ -1,17 +1,34 @@
 //! A kubeconfig for a service account: the cluster of another kubeconfig, with a token as its one user.
 
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::document::{Kind, given};
-use super::{fault_in, invalid, quote_name};
-use crate::json::{member, without_nulls};
+use super::schema::has_bytes;
+use super::{fault_in, invalid, paths, quote_name, read};
+use crate::json::{member, null_as_default, without_nulls};
 use crate::{ErrorCode, Result, yaml};
+
+/// What makes a scoped kubeconfig ready for another machine. By default it has neither.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Extras {
+    /// The namespace of its context.
+    pub context_namespace: Option<String>,
+    /// Whether a certificate authority's file is read into it.
+    #[serde(deserialize_with = "null_as_default")]
+    pub inline_ca: bool,
+}
 
 /// The kubeconfig in which `user` reaches the cluster of `text` with `token`, as one line of JSON.
 ///
 /// The cluster is the current context's, or else the first. Nothing else of `text` is checked or kept.
 /// The result is a provider's input, so not a byte of it may change between versions.
-pub fn scope(text: &str, user: &str, token: &str) -> Result<String> {
+pub fn scope(text: &str, user: &str, token: &str, extras: &Extras) -> Result<String> {
     if token.is_empty() {
         let user = quote_name(user);
         let message = format!("the token of {user} is empty; check that the cluster fills in token Secrets");
@@ -27,10 +44,21 @@ pub fn scope(text: &str, user: &str, token: &str) -> Result<String> {
         invalid(format!("kubeconfig: cluster {} has no server; set one", quote_name(&name)))
     })?;
 
+    let (mut data, mut file) =
+        (cluster["certificate-authority-data"].clone(), &cluster["certificate-authority"]);
+    if extras.inline_ca
+        && let Some(path) = given(std::mem::replace(&mut file, &Value::Null))
+        && !has_bytes(&data)
+    {
+        data = read_authority(path)?.into();
+    }
+    let context =
+        json!({ "name": name, "cluster": name, "user": user, "namespace": extras.context_namespace });
+
     let fields = without_nulls(json!({
         "server": server.strip_suffix('/').unwrap_or(server),
-        "certificate-authority-data": cluster["certificate-authority-data"],
-        "certificate-authority": cluster["certificate-authority"],
+        "certificate-authority-data": data,
+        "certificate-authority": file,
         "insecure-skip-tls-verify": cluster["insecure-skip-tls-verify"] == true,
         "tls-server-name": cluster["tls-server-name"],
         "proxy-url": cluster["proxy-url"],
@@ -40,11 +68,30 @@ pub fn scope(text: &str, user: &str, token: &str) -> Result<String> {
         "kind": "Config",
         "clusters": [{ "name": name, "cluster": fields }],
         "users": [{ "name": user, "user": { "token": token } }],
-        "contexts": [{ "name": name, "context": { "name": name, "cluster": name, "user": user } }],
+        "contexts": [{ "name": name, "context": without_nulls(context) }],
         "preferences": {},
         "current-context": name,
     });
     Ok(scoped.to_string())
+}
+
+/// The certificates of a file, in base64. A bundle may hold a private key too, which must not be handed on.
+fn read_authority(path: &str) -> Result<String> {
+    const BEGIN: &str = "-----BEGIN CERTIFICATE-----";
+    const END: &str = "-----END CERTIFICATE-----";
+    let fault = |error| fault_in("kubeconfig: certificate-authority", &error);
+    if paths::is_content(path) {
+        return Err(fault(invalid("expected a file's path")));
+    }
+    let path = Path::new(path);
+    let bytes = read::bytes(path, read::PATIENCE).map_err(|error| fault(read::failure(path, &error)))?;
+    let text = yaml::decode(bytes).unwrap_or_default();
+    let bodies = text.split(BEGIN).skip(1).filter_map(|rest| Some(rest.split_once(END)?.0));
+    let certificates: String = bodies.map(|body| format!("{BEGIN}{body}{END}\n")).collect();
+    if certificates.is_empty() {
+        return Err(fault(invalid("the file has no PEM certificate; correct the path")));
+    }
+    Ok(STANDARD.encode(certificates))
 }
 
 fn current_cluster(config: &Value) -> Option<&Value> {

@@ -118,7 +118,7 @@ proptest! {
             text.replace_range(start.min(text.len())..(start + length).min(text.len()), &insertion);
         }
         let entity = cluster(json!({ "kubeconfig": text }), &Environment::default());
-        for error in [entity.err(), scope(&text, "reader", "SECRET").err()].into_iter().flatten() {
+        for error in [entity.err(), scope(&text, "reader", "SECRET", &Extras::default()).err()].into_iter().flatten() {
             prop_assert!(!error.to_string().contains("SECRET"), "{error}");
         }
     }
@@ -126,9 +126,9 @@ proptest! {
     #[test]
     fn a_scoped_kubeconfig_is_readable_and_scopes_to_itself(name in "[ -~é]{1,12}", user in "[ -~é]{1,12}") {
         let admin = json!({ "clusters": [{ "name": name, "cluster": { "server": "https://a.example.com" } }] });
-        let scoped = scope(&admin.to_string(), &user, "token").unwrap();
+        let scoped = scope(&admin.to_string(), &user, "token", &Extras::default()).unwrap();
         prop_assert_eq!(&summary(&scoped).unwrap()["cluster"], &name);
-        prop_assert_eq!(scope(&scoped, &user, "token").unwrap(), scoped);
+        prop_assert_eq!(scope(&scoped, &user, "token", &Extras::default()).unwrap(), scoped);
     }
 
     #[test]

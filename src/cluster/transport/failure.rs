@@ -18,6 +18,8 @@ use crate::{Error, ErrorCode};
 
 /// The problem with a token that cannot be sent.
 pub const BAD_TOKEN: &str = "the user's token is malformed; check it for line breaks";
+/// The problem with a proxy that cannot be used.
+pub const BAD_PROXY: &str = "proxy-url, or else HTTPS_PROXY, must be an http, https or socks5 URL";
 const BAD_CONTEXT: &str = "the current context cannot be used; check that kubectl works with it";
 const BAD_AUTHORITY: &str = "the certificate authority cannot be loaded; \
     certificate-authority-data must be PEM in base64, or certificate-authority a readable PEM file";
@@ -42,7 +44,7 @@ pub fn unusable_kubeconfig(error: &KubeconfigError) -> Error {
         LoadContext(name) => invalid_kubeconfig(format!("has no context named {}", quote(name))),
         LoadClusterOfContext(name) => invalid_kubeconfig(format!("has no cluster named {}", quote(name))),
         MissingClusterUrl | ParseClusterUrl(_) => invalid_server(),
-        ParseProxyUrl(_) => invalid_kubeconfig("proxy-url, or else HTTPS_PROXY, is not a URL"),
+        ParseProxyUrl(_) => invalid_kubeconfig(BAD_PROXY),
         LoadCertificateAuthority(_) | ParseCertificates(_) => invalid_kubeconfig(BAD_AUTHORITY),
         LoadClientCertificate(_) | LoadClientKey(_) => invalid_kubeconfig(BAD_IDENTITY),
         _ => invalid_kubeconfig(BAD_CONTEXT),
@@ -62,9 +64,7 @@ pub fn unusable_client(error: &kube::Error) -> Error {
             invalid_kubeconfig("tls-server-name must be a host name or an IP address")
         }
         RustlsTls(_) => invalid_kubeconfig(BAD_IDENTITY),
-        ProxyProtocolDisabled { .. } | ProxyProtocolUnsupported { .. } => {
-            invalid_kubeconfig("proxy-url is not supported; use a context that reaches the server directly")
-        }
+        ProxyProtocolDisabled { .. } | ProxyProtocolUnsupported { .. } => invalid_kubeconfig(BAD_PROXY),
         _ => invalid_kubeconfig(BAD_CONTEXT),
     }
 }
@@ -72,53 +72,45 @@ pub fn unusable_client(error: &kube::Error) -> Error {
 fn unusable_credentials(error: &AuthError) -> Error {
     use AuthError::*;
     invalid_kubeconfig(match error {
-        AuthExecStart(_) | MissingCommand => {
-            "the user's exec plugin cannot be started; check that its command is installed and on PATH".into()
-        }
-        AuthExecRun { out, .. } => {
-            format!("the user's exec plugin failed ({}); run its command yourself to see why", out.status)
-        }
-        AuthExecParse(_) | ExecPluginFailed | MalformedTokenExpirationDate(_) => {
-            "the user's exec plugin printed no valid ExecCredential; run its command yourself to see why"
-                .into()
-        }
-        InvalidBearerToken(_) => BAD_TOKEN.into(),
-        ReadTokenFile(..) => "the user's tokenFile cannot be read; check its path".into(),
-        _ => "the user's credentials cannot be used; give a token, a client certificate or an exec plugin"
-            .into(),
+        InvalidBearerToken(_) => BAD_TOKEN,
+        ReadTokenFile(..) => "the user's tokenFile cannot be read; check its path",
+        _ => "the user's credentials cannot be used; give a token, a client certificate or an exec plugin",
     })
 }
 
 /// The deadline passed before there was a client.
 pub fn credentials_timed_out(timeout: Duration) -> Error {
-    ErrorCode::ClusterRequestFailed.error(format!(
-        "the kubeconfig's credentials were not ready within {} s; \
+    ErrorCode::TimedOut.error(format!(
+        "timed out: the kubeconfig's credentials were not ready within {} s; \
          check that its exec plugin is not waiting for a login, or raise timeoutSeconds",
         timeout.as_secs_f64()
     ))
 }
 
 /// What a call was doing, and where.
-pub struct Attempt {
+pub struct Attempt<'a> {
     /// A verb and a resource: `list nodes`.
-    pub action: &'static str,
+    pub action: &'a str,
     /// `host:port`.
-    pub server: String,
+    pub server: &'a str,
 }
 
-impl Attempt {
+impl Attempt<'_> {
     /// The deadline passed.
     pub fn timed_out(&self, timeout: Duration) -> Error {
-        self.error(format!(
-            "no complete answer within {} s; \
+        self.error_of(
+            ErrorCode::TimedOut,
+            format!(
+                "timed out: no complete answer within {} s; \
              check that the server can be reached from here (VPN, firewall), or raise timeoutSeconds",
-            timeout.as_secs_f64()
-        ))
+                timeout.as_secs_f64()
+            ),
+        )
     }
 
     /// A request failed.
     pub fn failed(&self, error: &kube::Error) -> Error {
-        // A token is refreshed on the way to the server, so an exec plugin can fail here too.
+        // An auth provider's token is refreshed on the way to the server, so that can fail here too.
         if let Some(error) = find_cause(error) {
             return unusable_credentials(error);
         }
@@ -148,7 +140,11 @@ impl Attempt {
     }
 
     fn error(&self, problem: impl Display) -> Error {
-        ErrorCode::ClusterRequestFailed.error(format!("cannot {} at {}: {problem}", self.action, self.server))
+        self.error_of(ErrorCode::ClusterRequestFailed, problem)
+    }
+
+    fn error_of(&self, code: ErrorCode, problem: impl Display) -> Error {
+        code.error(format!("cannot {} at {}: {problem}", self.action, self.server))
     }
 }
 
@@ -156,7 +152,7 @@ fn transport_problem(error: &kube::Error) -> &'static str {
     match find_cause(error).map(innermost_kind) {
         Some(io::ErrorKind::ConnectionRefused) => {
             "the connection was refused; \
-             check that the cluster is running, and the kubeconfig's server and port"
+             check that the cluster is running, and the kubeconfig's server, port and proxy-url"
         }
         // This is how rustls's errors arrive.
         Some(io::ErrorKind::InvalidData) => {
@@ -167,7 +163,7 @@ fn transport_problem(error: &kube::Error) -> &'static str {
         }
         _ => {
             "the connection failed; check that the server's name resolves, \
-             and that it can be reached from here (VPN, firewall)"
+             and that it can be reached from here (VPN, firewall, proxy)"
         }
     }
 }

@@ -1,0 +1,215 @@
+// The rules of statuses, and watches of a server that misbehaves.
+import { stripVTControlCharacters } from "node:util"
+import { describe, expect, onTestFinished, test } from "vitest"
+import { StatusWatch, waitUntilReady } from "../../index.js"
+import { expectFailure, kubeconfig, plugin, serve } from "../live.ts"
+
+const GROUPS = {
+  Deployment: "apps/v1",
+  StatefulSet: "apps/v1",
+  Job: "batch/v1",
+  Gateway: "gateway.networking.k8s.io/v1",
+  Certificate: "cert-manager.io/v1",
+}
+const object = (kind: string, body = {}, name = "it", namespace = "app") => ({
+  apiVersion: GROUPS[kind] ?? "v1",
+  kind,
+  metadata: { name, namespace },
+  ...body,
+})
+const conditions = (...all: string[]) => ({
+  status: {
+    conditions: all.map(text => {
+      const [type, status, reason] = text.split(" ")
+      return { type, status, reason, message: `of ${type}` }
+    }),
+  },
+})
+const isWatch = request => request.url.includes("watch=true")
+const list = (items: object[]) => JSON.stringify({ metadata: { resourceVersion: "7" }, items })
+
+function watchOf(server: string, entities: object[], options = {}, user = undefined) {
+  const watch = new StatusWatch({ kubeconfig: kubeconfig({ server }, user) }, entities, options)
+  onTestFinished(() => watch.close())
+  return watch
+}
+
+/** The first report on `entities`, of which `present` exist. */
+async function firstReport(entities, present = entities) {
+  const { server } = await serve((request, response) => {
+    const isAsked = ({ kind, metadata }) =>
+      request.url.includes(`/${metadata.namespace}/${kind.toLowerCase()}s`)
+    if (isWatch(request)) response.flushHeaders()
+    else response.end(list(present.filter(isAsked)))
+  })
+  return watchOf(server, entities).next()
+}
+
+const balancer = { spec: { type: "LoadBalancer" } }
+
+test.each([
+  ["Deployment", { status: {} }, "error", "no status"],
+  [
+    "Deployment",
+    conditions("Progressing True ReplicaSetUpdated", "Available True"),
+    "progressing",
+    "of Progressing",
+  ],
+  [
+    "Deployment",
+    conditions("Progressing True NewReplicaSetAvailable", "Available True"),
+    "ok",
+    "of Available",
+  ],
+  ["Deployment", conditions("Progressing False", "Available False"), "error", "of Available"],
+  ["StatefulSet", {}, "error", "no status"],
+  ["StatefulSet", { status: { replicas: 2, readyReplicas: 2 } }, "ok", "2/2 replicas ready"],
+  ["StatefulSet", { status: { replicas: 2 } }, "progressing", "0/2 replicas ready"],
+  ["StatefulSet", { status: { replicas: 0 } }, "error", "not ready"],
+  ["Service", {}, "error", undefined],
+  ["Service", balancer, "progressing", "waiting for a load balancer"],
+  ["Service", { ...balancer, status: { loadBalancer: { ingress: [{ ip: "192.0.2.1" }] } } }, "ok", undefined],
+  ["Service", { spec: {} }, "ok", undefined],
+  ["PersistentVolumeClaim", { status: { phase: "Bound" } }, "ok", "Bound"],
+  ["PersistentVolumeClaim", { status: { phase: "Pending" } }, "progressing", "Pending"],
+  ["PersistentVolumeClaim", { status: { phase: "Lost" } }, "error", "Lost"],
+  ["Gateway", {}, "error", "no status"],
+  ["Gateway", conditions("Accepted True", "Programmed True"), "ok", undefined],
+  ["Gateway", conditions("Accepted False"), "error", "of Accepted"],
+  ["Gateway", conditions("Accepted True", "Programmed False"), "progressing", undefined],
+  ["Certificate", {}, "error", "no status"],
+  ["Certificate", conditions("Ready True"), "ok", undefined],
+  ["Certificate", conditions("Ready False"), "error", "of Ready"],
+  ["Certificate", { status: { conditions: null } }, "progressing", undefined],
+])("%s %j is %s", async (kind, body, status, message) => {
+  const { resources } = await firstReport([object(kind, body)])
+  expect(resources).toEqual([{ kind, namespace: "app", name: "it", status, message }])
+})
+
+test("the overall value is the worst, and other kinds are left out", async () => {
+  const [ok, waiting, broken, absent] = [{ spec: {} }, balancer, {}, {}].map((body, index) =>
+    object("Service", body, `s${index}`),
+  )
+  const overall = async (...all) =>
+    (await firstReport([object("ConfigMap"), ...all], [ok, waiting, broken])).value
+  expect([await overall(), await overall(ok), await overall(ok, waiting)]).toEqual([
+    "healthy",
+    "healthy",
+    "progressing",
+  ])
+  expect([await overall(absent, waiting), await overall(waiting, absent)]).toEqual(["down", "down"])
+  expect(await overall(absent, broken)).toBe("error")
+})
+
+test("the text is grouped by namespace and kind, ends at column 80, and lets no status steer the terminal", async () => {
+  const hostile = { status: { phase: "a\u001b[2J\nb" } }
+  const { message } = await firstReport([
+    object("Service", { spec: {} }, "z", "b"),
+    object("PersistentVolumeClaim", hostile, "data", "a"),
+    object("Service", balancer, "x".repeat(63), "a"),
+  ])
+  expect(stripVTControlCharacters(message).split("\n")).toEqual([
+    'namespace "a"',
+    `service "${"x".repeat(63)}"   waiting for a load balancer`,
+    `${'persistent volume claim "data"'.padEnd(73)}a [2J b`,
+    "",
+    'namespace "b"',
+    `${'service "z"'.padEnd(78)}ok`,
+  ])
+  expect(message).toContain("\u001b[32mok")
+})
+
+describe("a watch", () => {
+  const claim = (phase: string) => object("PersistentVolumeClaim", { status: { phase } })
+  const phaseOf = async watch => (await watch.next()).resources[0].message
+  const gone = { kind: "Status", status: "Failure", code: 410, reason: "Expired", message: "too old" }
+
+  test.each([
+    [
+      "an event that says 410",
+      response => response.end(`${JSON.stringify({ type: "ERROR", object: gone })}\n`),
+    ],
+    ["an answer of 410", response => response.writeHead(410).end(JSON.stringify(gone))],
+    ["a broken connection", response => response.destroy()],
+    ["an event that is no JSON", response => response.write("<html>\n")],
+  ])("lists again after %s", async (_, fail) => {
+    let phase = "Pending"
+    const { server, requests } = await serve((request, response) => {
+      if (!isWatch(request)) return response.end(list([claim(phase)]))
+      phase = "Bound"
+      fail(response)
+    })
+    const watch = watchOf(server, [claim("")])
+    expect([await phaseOf(watch), await phaseOf(watch)]).toEqual(["Pending", "Bound"])
+    expect(requests[1].url).toContain("resourceVersion=7")
+  })
+
+  test("reports a burst of events once, as it ended", async () => {
+    const { server } = await serve((request, response) => {
+      if (!isWatch(request)) return response.end(list([claim("Pending")]))
+      const events = ["Lost", "Pending", "Bound"].map(phase =>
+        JSON.stringify({ type: "MODIFIED", object: claim(phase) }),
+      )
+      setTimeout(() => response.write(`${events.join("\n")}\n`), 300)
+    })
+    const watch = watchOf(server, [claim("")])
+    expect([await phaseOf(watch), await phaseOf(watch)]).toEqual(["Pending", "Bound"])
+  })
+
+  test("asks its exec plugin again once the token is refused", async () => {
+    let first: string
+    const { server } = await serve((request, response) => {
+      const { authorization } = request.headers
+      if (isWatch(request)) return response.end()
+      if (authorization === first) return response.writeHead(401).end()
+      response.end(list([claim(first ? "Bound" : "Pending")]))
+      first ??= authorization
+    })
+    const user = plugin("console.log(JSON.stringify({ status: { token: crypto.randomUUID() } }))")
+    const watch = watchOf(server, [claim("")], {}, user)
+    expect([await phaseOf(watch), await phaseOf(watch)]).toEqual(["Pending", "Bound"])
+  })
+
+  test("fails once an outage has lasted too long", async () => {
+    const { server, close } = await serve((request, response) =>
+      response.end(isWatch(request) ? "" : list([])),
+    )
+    const watch = watchOf(server, [claim("")], { outageSeconds: 0.5 })
+    await watch.next()
+    await close()
+    await expectFailure(watch.next(), "CLUSTER_REQUEST_FAILED", /connection was refused/)
+  })
+
+  test("ends a pending next, and its connection, when it is closed", async () => {
+    const { server, requests } = await serve((request, response) =>
+      isWatch(request) ? response.flushHeaders() : response.end(list([])),
+    )
+    const watch = watchOf(server, [claim("")])
+    await watch.next()
+    const pending = watch.next()
+    await expect.poll(() => requests).toHaveLength(2)
+    await watch.close()
+    expect([await pending, await watch.next()]).toEqual([null, null])
+    await expect.poll(() => requests[1].socket.closed).toBe(true)
+  })
+})
+
+test.each([
+  [[object("Job")], "INVALID_ARGUMENT", /no rule says when the Job "it" is ready/],
+  [[{ ...object("Service"), clusterId: "other" }], "CLUSTER_MISMATCH", /entities\[0\].*"other"/],
+  [
+    [object("Service", {}, "../secrets")],
+    "INVALID_ARGUMENT",
+    /entities\[0\].metadata.name: "..\/secrets" is not a/,
+  ],
+  [["web"], "INVALID_ARGUMENT", /entities\[0\]: expected an entity/],
+  [object("Service"), "INVALID_ARGUMENT", /entities: expected an array/],
+])("waitUntilReady refuses %j", async (entities, code, message) => {
+  const { server, requests } = await serve()
+  await expectFailure(
+    waitUntilReady({ id: "1", kubeconfig: kubeconfig({ server }) }, entities),
+    code,
+    message,
+  )
+  expect(requests).toEqual([])
+})

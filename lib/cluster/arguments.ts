@@ -1,0 +1,30 @@
+// A live call's arguments, which may hold Inputs and components.
+import type { Input, Resource as PulumiResource } from "@pulumi/pulumi"
+import type { LiveCallOptions } from "../native"
+import { refusal } from "../runtime/errors"
+import { omit, settle } from "../runtime/inputs"
+import type { Pending } from "../runtime/settled"
+
+/** A call's options, each of which but the signal may be an Input. */
+export type InputOptions<T> = {
+  [Key in keyof T]: Key extends "signal" ? T[Key] : Input<Exclude<T[Key], undefined>>
+}
+
+function entityOf(resource: PulumiResource, key: string): unknown {
+  const { entity } = resource as { entity?: unknown }
+  if (entity) return entity
+  throw refusal(`${key}: expected an entity, or a component that has one`)
+}
+
+/** Resolves options and leaves their signal as it is. */
+export async function settleOptions<T extends LiveCallOptions>(options: InputOptions<T>): Pending<T> {
+  const resolved = await settle(omit(options, ["signal"]))
+  return resolved.map(own => ({ ...own, signal: options.signal }) as T)
+}
+
+/** Resolves the arguments of a call whose answer is no Output, and so cannot be unknown. */
+export async function resolveNow<T>(call: string, args: Record<keyof T, unknown>): Promise<T> {
+  const { known, value } = await settle(args, { refer: entityOf })
+  if (known) return value as T
+  throw refusal(`${call}: this preview does not know its arguments yet; call it inside their apply`)
+}

@@ -1,0 +1,50 @@
+// What only the cluster knows about itself.
+import type { Output } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
+import type { ClusterFromKubeconfigArgs } from "../access/kubeconfig"
+import { refuseEmptySources } from "../access/kubeconfig"
+import type { Address, Cluster, DiscoverClusterOptions, InternalIpsPolicy, LiveCallOptions } from "../native"
+import * as native from "../native"
+import { chain, hasInputs } from "../runtime/inputs"
+import { toSecretOutput } from "../runtime/settled"
+import type { InputOptions } from "./arguments"
+import { settleOptions } from "./arguments"
+
+/** The options of `discoverCluster`, each of which may be an Input. */
+export type DiscoverClusterArgs = ClusterFromKubeconfigArgs &
+  InputOptions<Omit<DiscoverClusterOptions, keyof ClusterFromKubeconfigArgs>>
+
+/**
+ * `clusterFromKubeconfig`, with what the cluster reports: its id, its nodes' external IPs, and whether
+ * Cilium writes its policies. It asks in a preview too.
+ */
+export function discoverCluster(options?: DiscoverClusterOptions): Promise<Cluster>
+/** The same for a kubeconfig that is an Output. The result is a secret, and unknown while that is. */
+export function discoverCluster(args: DiscoverClusterArgs): Output<Cluster>
+export function discoverCluster(args: DiscoverClusterArgs = {}): Promise<Cluster> | Output<Cluster> {
+  if (!hasInputs(args)) return discover(args as DiscoverClusterOptions)
+  const resolved = settleOptions(args as InputOptions<DiscoverClusterOptions>)
+  return toSecretOutput(chain(resolved, options => discover(refuseEmptySources(args, options))))
+}
+
+async function discover(options: DiscoverClusterOptions): Promise<Cluster> {
+  const { cluster, warnings } = await native.discoverCluster(options)
+  for (const warning of warnings) log.warn(`Cluster ${JSON.stringify(cluster.name)}: ${warning}`)
+  return cluster
+}
+
+/**
+ * The addresses at which a cluster's nodes can be reached from outside: each node's first `ExternalIP`,
+ * and its first `InternalIP` as the policy says. It lists the nodes, in a preview too.
+ *
+ * @param kubeConfig The text of a kubeconfig, or a `KubeConfig` of `@kubernetes/client-node`.
+ */
+export async function detectExternalIps(
+  kubeConfig: string | { exportConfig(): string },
+  internalIpsPolicy: InternalIpsPolicy,
+  options?: LiveCallOptions,
+): Promise<Address[]> {
+  const text =
+    typeof kubeConfig === "object" && kubeConfig?.exportConfig ? kubeConfig.exportConfig() : kubeConfig
+  return native.detectExternalIps(text as string, internalIpsPolicy, options)
+}

@@ -1,0 +1,72 @@
+// The status of objects, as it changes.
+import type { Input } from "@pulumi/pulumi"
+import type { InputArray } from "../kinds/common"
+import type {
+  LiveCluster,
+  StatusReport,
+  WaitUntilReadyOptions,
+  WatchedObject,
+  WatchStatusOptions,
+} from "../native"
+import * as native from "../native"
+import type { Resource } from "../runtime/resource"
+import { resolveNow } from "./arguments"
+
+type Entities = InputArray<WatchedObject | Resource>
+type Resolved = { cluster: LiveCluster; entities: WatchedObject[] }
+
+/**
+ * Reports how the objects are: at once, and after each change. It lasts through restarts of the API server,
+ * until the loop is left or the signal aborts. An object of a kind without a rule is left out.
+ */
+export function watchStatus(
+  cluster: Input<LiveCluster>,
+  entities: Entities,
+  options?: WatchStatusOptions,
+): AsyncIterableIterator<StatusReport> {
+  // Not a generator, whose `return` would wait for a `next` that may never end.
+  let started: Promise<native.StatusWatch> | undefined
+  let isDone = false
+  const start = async (): Promise<native.StatusWatch> => {
+    const args = await resolveNow<Resolved>("watchStatus", { cluster, entities })
+    return new native.StatusWatch(args.cluster, args.entities, options)
+  }
+  const stop = async (): Promise<IteratorResult<StatusReport>> => {
+    isDone = true
+    await started?.then(
+      watch => watch.close(),
+      () => {},
+    )
+    return { done: true, value: undefined }
+  }
+  return {
+    [Symbol.asyncIterator]() {
+      return this
+    },
+    async next() {
+      if (isDone) return stop()
+      started ??= start()
+      try {
+        const value = await (await started).next({ signal: options?.signal })
+        return value ? { done: false, value } : stop()
+      } catch (error) {
+        await stop()
+        throw error
+      }
+    },
+    return: stop,
+  }
+}
+
+/**
+ * Resolves once every object is well, and its controller has seen its latest spec. An object in error may
+ * yet recover, so it waits until the timeout, whose error says what is not ready.
+ */
+export async function waitUntilReady(
+  cluster: Input<LiveCluster>,
+  entities: Entities,
+  options?: WaitUntilReadyOptions,
+): Promise<StatusReport> {
+  const args = await resolveNow<Resolved>("waitUntilReady", { cluster, entities })
+  return native.waitUntilReady(args.cluster, args.entities, options)
+}

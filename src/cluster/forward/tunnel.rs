@@ -1,0 +1,110 @@
+//! One connection to a pod's port, over either of the two protocols.
+//!
+//! A WebSocket passes more proxies, but it opens with a GET, which RBAC reads as `get pods/portforward`.
+//! The usual role, and a Namespace's own, grants only `create`. So SPDY is the fallback, as in kubectl.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use k8s_openapi::api::authorization::v1::ResourceAttributes;
+use tokio::net::TcpStream;
+
+use super::target::Backend;
+use super::{spdy, websocket};
+use crate::cluster::review::is_allowed;
+use crate::cluster::transport::{Session, refusal};
+use crate::error::quote;
+use crate::{ErrorCode, Result};
+
+/// Why a tunnel ended before its time.
+pub enum Break {
+    /// The client went away, which is no failure.
+    Client,
+    /// The kubelet said why. It speaks of the pod's port, and sees no credential.
+    Refused(String),
+    /// The connection to the API server broke.
+    Lost,
+}
+
+enum Stream {
+    WebSocket(Box<websocket::Socket>),
+    Spdy(spdy::Socket),
+}
+
+/// An open tunnel.
+pub struct Tunnel {
+    stream: Stream,
+    pod: String,
+    port: u16,
+}
+
+/// Opens tunnels, and remembers which protocol works.
+#[derive(Default)]
+pub struct Dialer {
+    needs_spdy: AtomicBool,
+}
+
+impl Dialer {
+    pub async fn open(&self, session: &Session, backend: &Backend) -> Result<Tunnel> {
+        let Backend { namespace, pod, port } = backend;
+        let path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/portforward");
+        let opening = async {
+            if !self.needs_spdy.load(Ordering::Relaxed) {
+                match websocket::open(&session.client(), &path, *port).await {
+                    Err(kube::Error::UpgradeConnection(_)) => {}
+                    Err(kube::Error::Api(status)) if matches!(status.code, 400 | 403 | 405) => {}
+                    socket => return socket.map(|socket| Stream::WebSocket(Box::new(socket))),
+                }
+            }
+            let socket = spdy::open(&session.client(), &path).await?;
+            self.needs_spdy.store(true, Ordering::Relaxed);
+            Ok(Stream::Spdy(socket))
+        };
+        Ok(Tunnel { stream: session.run(&action(backend), opening).await?, pod: pod.clone(), port: *port })
+    }
+}
+
+impl Tunnel {
+    /// Copies both ways until the pod has ended its side.
+    pub async fn carry(self, client: &mut TcpStream) -> Result<()> {
+        let outcome = match self.stream {
+            Stream::WebSocket(socket) => websocket::carry(*socket, client).await,
+            Stream::Spdy(socket) => spdy::carry(socket, self.port, client).await,
+        };
+        let problem = match outcome {
+            Ok(()) | Err(Break::Client) => return Ok(()),
+            Err(Break::Lost) => "the connection to the API server broke; connect again".to_owned(),
+            Err(Break::Refused(reason)) => {
+                // The cause comes last, after the pod's and the sandbox's ids.
+                let cause = reason.rsplit(": ").next().unwrap_or_default().trim();
+                format!("the kubelet said {}; check that the pod listens there", quote(cause))
+            }
+        };
+        let message =
+            format!("cannot forward to port {} of the pod {}: {problem}", self.port, quote(&self.pod));
+        Err(ErrorCode::ClusterRequestFailed.error(message))
+    }
+}
+
+fn action(Backend { namespace, .. }: &Backend) -> String {
+    format!("create pods --subresource=portforward -n {namespace}")
+}
+
+/// Fails now if every connection would. Opening a tunnel to find out would disturb the pod.
+pub async fn check_right(session: &Session, backend: &Backend) -> Result<()> {
+    for verb in ["create", "get"] {
+        let attributes = ResourceAttributes {
+            verb: Some(verb.to_owned()),
+            resource: Some("pods".to_owned()),
+            subresource: Some("portforward".to_owned()),
+            namespace: Some(backend.namespace.clone()),
+            name: Some(backend.pod.clone()),
+            ..ResourceAttributes::default()
+        };
+        // A server that does not say leaves it to the connections.
+        if is_allowed(session, attributes).await.unwrap_or(true) {
+            return Ok(());
+        }
+    }
+
+    session.run(&action(backend), async { Err(refusal(http::StatusCode::FORBIDDEN)) }).await
+}

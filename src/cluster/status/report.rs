@@ -1,0 +1,109 @@
+//! The statuses of all watched objects, as data and as text.
+
+use serde::Serialize;
+
+use super::rules::{Status, Verdict};
+use super::watched::Subject;
+
+const LINE_WIDTH: usize = 80;
+
+/// One object, and how it is.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    pub subject: Subject,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Overall {
+    Healthy,
+    Progressing,
+    Down,
+    Error,
+}
+
+/// How the watched objects are.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Report {
+    value: Overall,
+    resources: Vec<Entry>,
+    /// The same for a terminal, in ANSI colours.
+    message: String,
+}
+
+impl Report {
+    /// `resources` are sorted by namespace.
+    pub(super) fn new(resources: Vec<Entry>) -> Self {
+        let worst = [
+            (Status::Error, Overall::Error),
+            (Status::NotFound, Overall::Down),
+            (Status::Progressing, Overall::Progressing),
+        ];
+        let worst =
+            worst.into_iter().find(|(status, _)| resources.iter().any(|it| it.verdict.status == *status));
+        Self {
+            value: worst.map_or(Overall::Healthy, |(_, value)| value),
+            message: text_of(&resources),
+            resources,
+        }
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.resources.iter().all(Entry::is_ready)
+    }
+
+    /// What is not ready, on one line.
+    pub(super) fn unready(&self) -> String {
+        let lines = self.resources.iter().filter(|it| !it.is_ready()).map(|it| {
+            let state = if it.verdict.stale {
+                "its controller has not seen the latest spec".into()
+            } else {
+                it.state()
+            };
+            format!("{} in {}: {state}", it.label(), it.subject.namespace)
+        });
+        lines.collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Entry {
+    fn is_ready(&self) -> bool {
+        self.verdict.status == Status::Ok && !self.verdict.stale
+    }
+
+    fn label(&self) -> String {
+        format!("{} \"{}\"", self.subject.kind.in_words(), self.subject.name)
+    }
+
+    /// Whoever may write an object's status wrote its message, so that must not steer a terminal.
+    fn state(&self) -> String {
+        match self.verdict.message.as_deref().filter(|message| !message.is_empty()) {
+            Some(message) => message.replace(char::is_control, " "),
+            None => crate::json::to_value(self.verdict.status).as_str().unwrap_or_default().to_owned(),
+        }
+    }
+
+    fn line(&self) -> String {
+        let (label, state) = (self.label(), self.state());
+        let gap = LINE_WIDTH.saturating_sub(label.len() + state.chars().count()).max(3);
+        let colour = match self.verdict.status {
+            Status::Ok => 32,
+            Status::Progressing => 34,
+            Status::Error | Status::NotFound => 31,
+        };
+        format!("{label}{:gap$}\x1b[{colour}m{state}\x1b[0m", "")
+    }
+}
+
+fn text_of(resources: &[Entry]) -> String {
+    let groups: Vec<_> = resources.chunk_by(|a, b| a.subject.namespace == b.subject.namespace).collect();
+    let blocks = groups.iter().map(|group| {
+        let heading =
+            (groups.len() > 1).then(|| format!("\x1b[1mnamespace \"{}\"\x1b[0m", group[0].subject.namespace));
+        heading.into_iter().chain(group.iter().map(Entry::line)).collect::<Vec<_>>().join("\n")
+    });
+    blocks.collect::<Vec<_>>().join("\n\n")
+}

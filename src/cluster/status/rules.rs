@@ -1,0 +1,158 @@
+//! What each kind's status means.
+
+use kube::core::{ApiResource, GroupVersionKind};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::json::{items, member};
+
+/// How one object is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Ok,
+    Progressing,
+    Error,
+    NotFound,
+}
+
+/// A status, with its reason.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Verdict {
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The controller has not seen the latest spec, so the status is that of an earlier one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stale: bool,
+}
+
+impl Verdict {
+    pub const NOT_FOUND: Self = Self { status: Status::NotFound, message: None, stale: false };
+}
+
+/// The kinds that have rules, in the order of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub enum Kind {
+    Deployment,
+    StatefulSet,
+    Service,
+    PersistentVolumeClaim,
+    Gateway,
+    Certificate,
+}
+
+/// Each with its group, its name, and that name in a sentence.
+const KINDS: [(Kind, &str, &str, &str); 6] = [
+    (Kind::Deployment, "apps", "Deployment", "deployment"),
+    (Kind::StatefulSet, "apps", "StatefulSet", "stateful set"),
+    (Kind::Service, "", "Service", "service"),
+    (Kind::PersistentVolumeClaim, "", "PersistentVolumeClaim", "persistent volume claim"),
+    (Kind::Gateway, "gateway.networking.k8s.io", "Gateway", "gateway"),
+    (Kind::Certificate, "cert-manager.io", "Certificate", "certificate"),
+];
+
+type Judged<'a> = (Status, Option<&'a str>);
+
+impl Kind {
+    pub fn find(api_version: &str, kind: &str) -> Option<Self> {
+        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        KINDS.iter().find(|it| (it.1, it.2) == (group, kind)).map(|it| it.0)
+    }
+
+    pub fn resource(self) -> ApiResource {
+        let (_, group, kind, _) = KINDS[self as usize];
+        ApiResource::from_gvk(&GroupVersionKind::gvk(group, "v1", kind))
+    }
+
+    pub fn in_words(self) -> &'static str {
+        KINDS[self as usize].3
+    }
+
+    /// Judges an object by its `spec` and `status`, which are members of `body`.
+    pub fn judge(self, body: &Value, generation: Option<i64>) -> Verdict {
+        let status = &body["status"];
+        let replicas;
+        let (judged, message) = match self {
+            Self::Service => service(body),
+            Self::PersistentVolumeClaim => claim(status),
+            _ if status.is_null() => NO_STATUS,
+            Self::Deployment => deployment(status),
+            Self::StatefulSet => {
+                let [ready, all] = ["readyReplicas", "replicas"].map(|key| status[key].as_i64().unwrap_or(0));
+                replicas = format!("{ready}/{all} replicas ready");
+                match ready {
+                    1.. if ready == all => (Status::Ok, Some(&*replicas)),
+                    _ if ready < all => (Status::Progressing, Some(&*replicas)),
+                    _ => (Status::Error, Some("not ready")),
+                }
+            }
+            Self::Gateway => gateway(status),
+            Self::Certificate => certificate(status),
+        };
+        let reporters = [status].into_iter().chain(items(&status["conditions"]));
+        let observed = reporters.filter_map(|it| it["observedGeneration"].as_i64()).max();
+        let stale = observed.zip(generation).is_some_and(|(observed, latest)| observed < latest);
+        Verdict { status: judged, message: message.map(str::to_owned), stale }
+    }
+}
+
+const NO_STATUS: Judged<'static> = (Status::Error, Some("no status"));
+
+fn condition<'a>(status: &'a Value, kind: &str) -> &'a Value {
+    items(&status["conditions"]).iter().find(|it| it["type"] == kind).unwrap_or(&Value::Null)
+}
+
+fn deployment(status: &Value) -> Judged<'_> {
+    let (progressing, available) = (condition(status, "Progressing"), condition(status, "Available"));
+    if member(status, "conditions").is_none() {
+        NO_STATUS
+    } else if progressing["status"] == "True" && progressing["reason"] != "NewReplicaSetAvailable" {
+        (Status::Progressing, progressing["message"].as_str())
+    } else {
+        (
+            if available["status"] == "True" { Status::Ok } else { Status::Error },
+            available["message"].as_str(),
+        )
+    }
+}
+
+fn service(body: &Value) -> Judged<'_> {
+    match member(body, "spec") {
+        None => (Status::Error, None),
+        Some(spec)
+            if spec["type"] == "LoadBalancer"
+                && items(&body["status"]["loadBalancer"]["ingress"]).is_empty() =>
+        {
+            (Status::Progressing, Some("waiting for a load balancer"))
+        }
+        Some(_) => (Status::Ok, None),
+    }
+}
+
+fn claim(status: &Value) -> Judged<'_> {
+    let phase = status["phase"].as_str();
+    match phase {
+        Some("Bound") => (Status::Ok, phase),
+        Some("Pending") => (Status::Progressing, phase),
+        _ => (Status::Error, phase),
+    }
+}
+
+fn gateway(status: &Value) -> Judged<'_> {
+    let accepted = condition(status, "Accepted");
+    match accepted["status"].as_str() {
+        Some("True") if condition(status, "Programmed")["status"] == "True" => (Status::Ok, None),
+        Some("False") => (Status::Error, accepted["message"].as_str()),
+        _ => (Status::Progressing, None),
+    }
+}
+
+fn certificate(status: &Value) -> Judged<'_> {
+    let ready = condition(status, "Ready");
+    match ready["status"].as_str() {
+        Some("True") => (Status::Ok, None),
+        Some("False") => (Status::Error, ready["message"].as_str()),
+        _ => (Status::Progressing, None),
+    }
+}

@@ -1,0 +1,59 @@
+//! Which objects a watch is about.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::rules::Kind;
+use crate::cluster::read_name;
+use crate::entity::EntityRef;
+use crate::error::{Locate, quote};
+use crate::json::{each, member};
+use crate::{Error, ErrorCode, Result};
+
+/// One object.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Subject {
+    pub kind: Kind,
+    pub namespace: String,
+    pub name: String,
+}
+
+/// The objects to report on, in the order of a report.
+pub struct Watched {
+    pub(super) subjects: Vec<Subject>,
+    /// The first that takes time to get ready, and has no rule.
+    unjudged: Option<String>,
+}
+
+impl Watched {
+    /// Reads entities, or manifests. Those of a kind without a rule are left out.
+    pub fn read(entities: &[Value], cluster_id: Option<&str>) -> Result<Self> {
+        let mut unjudged = None;
+        let subjects = each(entities, |entity| {
+            let (api_version, kind) = EntityRef::type_of(entity)
+                .ok_or_else(|| Error::expected("an entity, with apiVersion and kind"))?;
+            if let (Some(id), Some(_)) = (cluster_id, member(entity, "clusterId")) {
+                EntityRef::check_cluster(entity, id)?;
+            }
+            let name = |key| read_name(entity["metadata"][key].clone()).at(key).at("metadata");
+            if matches!(kind, "DaemonSet" | "Job") && unjudged.is_none() {
+                unjudged = Some(format!("{kind} {}", quote(&name("name")?)));
+            }
+            let subject = |kind| Ok(Subject { kind, namespace: name("namespace")?, name: name("name")? });
+            Kind::find(api_version, kind).map(subject).transpose()
+        })?;
+        let mut subjects = Vec::from_iter(subjects.into_iter().flatten().collect::<IndexSet<_>>());
+        subjects.sort_by(|a, b| (&a.namespace, a.kind).cmp(&(&b.namespace, b.kind)));
+        Ok(Self { subjects, unjudged })
+    }
+
+    /// Leaving a workload out of a wait would call it ready at once.
+    pub(super) fn refuse_unjudged(&self) -> Result<()> {
+        self.unjudged.as_ref().map_or(Ok(()), |object| {
+            Err(ErrorCode::InvalidArgument
+                .error(format!("no rule says when the {object} is ready; leave it out"))
+                .at("entities"))
+        })
+    }
+}

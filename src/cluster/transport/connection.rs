@@ -1,0 +1,98 @@
+//! A cluster's credentials, and the sessions that are opened with them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kube::Client;
+use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout_at};
+
+use super::client::{SignedIn, sign_in};
+use super::failure::{self, Attempt};
+use crate::json::Fields;
+use crate::{Error, Result};
+
+/// The time for a call whose options do not say.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// The time for what a cluster does slowly: a rollout, or a restart of its API server.
+pub const LONG_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// Removes an option that is a number of seconds.
+pub fn take_seconds(options: &mut Fields, key: &str) -> Result<Option<Duration>> {
+    // As good as endless, and no deadline overflows.
+    const TEN_YEARS: f64 = 3650.0 * 86_400.0;
+    options.take_with(key, |seconds| {
+        let seconds = seconds.as_f64().filter(|seconds| *seconds > 0.0);
+        Ok(Duration::from_secs_f64(
+            seconds.ok_or_else(|| Error::expected("a number above 0"))?.min(TEN_YEARS),
+        ))
+    })
+}
+
+/// How to reach a cluster. Its clones share one sign-in. It holds credentials, so it is not `Debug`.
+#[derive(Clone)]
+pub struct Connection {
+    kubeconfig: Arc<str>,
+    timeout: Duration,
+    signed_in: Arc<Mutex<Option<Arc<SignedIn>>>>,
+}
+
+impl Connection {
+    /// Takes a kubeconfig's text, which is not read yet, and the time that each session gets.
+    pub fn new(kubeconfig: &str, timeout: Duration) -> Self {
+        Self { kubeconfig: kubeconfig.into(), timeout, signed_in: Arc::default() }
+    }
+
+    pub(in crate::cluster) fn kubeconfig(&self) -> &str {
+        &self.kubeconfig
+    }
+
+    /// Starts the clock, and signs in unless an earlier session's credentials still hold.
+    pub(in crate::cluster) async fn open(&self) -> Result<Session> {
+        let deadline = Instant::now() + self.timeout;
+        let signing_in = async {
+            let mut current = self.signed_in.lock().await;
+            match current.as_ref().filter(|it| it.is_fresh()) {
+                Some(fresh) => Ok(Arc::clone(fresh)),
+                None => {
+                    Ok(Arc::clone(current.insert(Arc::new(sign_in(&self.kubeconfig, self.timeout).await?))))
+                }
+            }
+        };
+        let signed_in: Result<_> = timeout_at(deadline, signing_in)
+            .await
+            .map_err(|_| failure::credentials_timed_out(self.timeout))?;
+        Ok(Session { signed_in: signed_in?, deadline, timeout: self.timeout })
+    }
+}
+
+/// A client, and the one deadline of all its requests.
+pub struct Session {
+    signed_in: Arc<SignedIn>,
+    deadline: Instant,
+    timeout: Duration,
+}
+
+impl Session {
+    pub fn client(&self) -> Client {
+        self.signed_in.client.clone()
+    }
+
+    /// Whether there is time to wait so long and then ask again.
+    pub fn has_time_for(&self, pause: Duration) -> bool {
+        Instant::now() + pause * 2 < self.deadline
+    }
+
+    /// Awaits `requests`. `action` is for messages, in the words of `kubectl auth can-i`: `list nodes`.
+    pub async fn run<T>(&self, action: &str, requests: impl Future<Output = kube::Result<T>>) -> Result<T> {
+        let attempt = Attempt { action, server: &self.signed_in.server };
+        let outcome =
+            timeout_at(self.deadline, requests).await.map_err(|_| attempt.timed_out(self.timeout))?;
+        outcome.map_err(|error| {
+            if matches!(&error, kube::Error::Api(status) if status.code == 401) {
+                self.signed_in.retire();
+            }
+            attempt.failed(&error)
+        })
+    }
+}
