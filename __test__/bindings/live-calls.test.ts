@@ -59,6 +59,22 @@ describe.each([
   })
 })
 
+test("a signal ends a call that waits for an Input, and a watch that nobody is reading", async () => {
+  const controller = new AbortController()
+  const options = { signal: controller.signal }
+  const { server, requests } = await serve((request, response) =>
+    request.url.includes("watch=true") ? response.flushHeaders() : response.end('{"metadata":{},"items":[]}'),
+  )
+  const watch = k8s.watchStatus({ kubeconfig: kubeconfig({ server }) }, [service], options)
+  await watch.next()
+  await expect.poll(() => requests).toHaveLength(2)
+  const waiting = k8s.waitUntilReady(new Promise(() => {}), [], options)
+  controller.abort()
+  await expect(waiting).rejects.toMatchObject({ name: "AbortError" })
+  await expect.poll(() => requests[1].socket.closed).toBe(true)
+  await expect(watch.next()).rejects.toMatchObject({ name: "AbortError" })
+})
+
 test("discovery warns, and goes on without Cilium, only if the server refuses to say", async () => {
   const discover = async (status: number, options = {}) =>
     native.discoverCluster({
@@ -86,9 +102,13 @@ test("an issued kubeconfig reports the expiry that was granted, and has nothing 
     cluster: { kubeconfig: kubeconfig({ server }) },
     ...account,
     expiresIn: "7d",
+    contextNamespace: "shop",
   })
   expect(issued.expiresAt).toBe(status.expirationTimestamp)
-  expect(native.currentContext({ kubeconfig: issued.kubeconfig })).toMatchObject({ namespace: "app", server })
+  expect(native.currentContext({ kubeconfig: issued.kubeconfig })).toMatchObject({
+    namespace: "shop",
+    server,
+  })
   expect(issued.kubeconfig).not.toContain(SECRET)
 })
 

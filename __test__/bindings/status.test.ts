@@ -83,7 +83,8 @@ test.each([
   ["Certificate", { status: { conditions: null } }, "progressing", undefined],
 ])("%s %j is %s", async (kind, body, status, message) => {
   const { resources } = await firstReport([object(kind, body)])
-  expect(resources).toEqual([{ kind, namespace: "app", name: "it", status, message }])
+  expect(resources).toMatchObject([{ kind, namespace: "app", name: "it", status }])
+  expect(resources[0].message).toBe(message)
 })
 
 test("the overall value is the worst, and other kinds are left out", async () => {
@@ -117,6 +118,37 @@ test("the text is grouped by namespace and kind, ends at column 80, and lets no 
     `${'service "z"'.padEnd(78)}ok`,
   ])
   expect(message).toContain("\u001b[32mok")
+})
+
+test.each([
+  [
+    object("Deployment", conditions("Progressing False ProgressDeadlineExceeded", "Available True")),
+    "its rollout has failed",
+  ],
+  [
+    object("StatefulSet", {
+      status: { replicas: 3, readyReplicas: 3, currentRevision: "a", updateRevision: "b" },
+    }),
+    "has not finished",
+  ],
+])("old pods that still serve are ok, and not ready: %#", async (present, reason) => {
+  const { server } = await serve((request, response) =>
+    isWatch(request) ? response.flushHeaders() : response.end(list([present])),
+  )
+  expect((await watchOf(server, [present]).next()).value).toBe("healthy")
+  await expect(
+    waitUntilReady({ kubeconfig: kubeconfig({ server }) }, [present], { timeoutSeconds: 2 }),
+  ).rejects.toThrow(reason)
+})
+
+test("a wait that ends during an outage reports that, and not an old status", async () => {
+  const { server, requests } = await serve((_, response) =>
+    response.writeHead(requests.length > 1 ? 401 : 200).end(list([])),
+  )
+  const waiting = waitUntilReady({ kubeconfig: kubeconfig({ server }) }, [object("Service")], {
+    timeoutSeconds: 4,
+  })
+  await expectFailure(waiting, "TIMED_OUT", /401 Unauthorized/)
 })
 
 describe("a watch", () => {
@@ -195,7 +227,12 @@ describe("a watch", () => {
 })
 
 test.each([
-  [[object("Job")], "INVALID_ARGUMENT", /no rule says when the Job "it" is ready/],
+  [[object("Job")], "INVALID_ARGUMENT", /no rule says when the Job "it" of "batch\/v1" is ready/],
+  [
+    [{ ...object("Deployment"), apiVersion: "v1" }],
+    "INVALID_ARGUMENT",
+    /no rule says when the Deployment "it" of "v1"/,
+  ],
   [[{ ...object("Service"), clusterId: "other" }], "CLUSTER_MISMATCH", /entities\[0\].*"other"/],
   [
     [object("Service", {}, "../secrets")],

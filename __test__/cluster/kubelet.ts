@@ -31,17 +31,22 @@ export async function startKubelet(plane: ControlPlane, name: string, arrive: (a
     )
   })
   await once(server.listen(0, "127.0.0.1"), "listening")
-  await plane.request("POST", "/api/v1/nodes", {
-    metadata: { name },
-    status: {
-      addresses: [{ type: "InternalIP", address: "127.0.0.1" }],
-      daemonEndpoints: { kubeletEndpoint: { Port: server.address().port } },
-    },
-  })
+  await addNode(plane, name, server.address().port)
   const cutAll = () => {
     for (const socket of open) socket.destroy()
   }
   return { cutAll, stop: () => cutAll(server.close()) }
+}
+
+/** Registers a node whose kubelet is at a port of loopback. */
+export async function addNode(plane: ControlPlane, name: string, port: number) {
+  await plane.request("POST", "/api/v1/nodes", {
+    metadata: { name },
+    status: {
+      addresses: [{ type: "InternalIP", address: "127.0.0.1" }],
+      daemonEndpoints: { kubeletEndpoint: { Port: port } },
+    },
+  })
 }
 
 function overWebSocket(socket, port: number) {

@@ -4,6 +4,7 @@ import { once } from "node:events"
 import net from "node:net"
 import os from "node:os"
 import { text } from "node:stream/consumers"
+import { setTimeout as sleep } from "node:timers/promises"
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest"
 import { resolveDynamicEndpoint } from "../../dist/impl/dynamic-endpoint-resolver.js"
 import * as k8s from "../../dist/index.js"
@@ -13,7 +14,7 @@ import type { ControlPlane } from "./control-plane.ts"
 import { startControlPlane } from "./control-plane.ts"
 import { deployTo } from "./deploy.ts"
 import type { Arrival } from "./kubelet.ts"
-import { startKubelet } from "./kubelet.ts"
+import { addNode, startKubelet } from "./kubelet.ts"
 import { markReady } from "./ready-pods.ts"
 
 const PODS = "/api/v1/namespaces/shop/pods"
@@ -21,25 +22,35 @@ let plane: ControlPlane
 let kubelet: Awaited<ReturnType<typeof startKubelet>>
 let arrive: (arrival: Arrival) => void
 let endpoints: k8s.ServiceEndpoint[]
-/** The admin may `get` a port-forward, and so has WebSockets. The namespace's account may only `create` one. */
+/** The namespace's account may only `create` a port-forward, which is SPDY. Another may only `get` one. */
 const users: Record<string, k8s.Cluster> = {}
 
-async function addPod(name: string, containerPort: number, { isReady = true, app = "db" } = {}) {
+async function addPod(name: string, containerPort: number, { isReady = true, nodeName = "node" } = {}) {
   const containers = [{ name: "db", image: "db", ports: [{ name: "sql", containerPort }] }]
   const pod = await plane.request("POST", PODS, {
-    metadata: { name, labels: { app } },
-    spec: { nodeName: "node", automountServiceAccountToken: false, containers },
+    metadata: { name, labels: { app: "db" } },
+    spec: { nodeName, automountServiceAccountToken: false, containers },
   })
   if (isReady) await markReady(plane, pod, "10.244.0.1")
   return pod
 }
 
+async function accountThatGets(resources: string, name: string) {
+  const create = (command: string) => plane.kubectl(["create", "-n", "shop", ...command.split(" ")])
+  await create(`serviceaccount ${name}`)
+  await create(`role ${name} --verb=get,list --resource=${resources}`)
+  await create(`rolebinding ${name} --role=${name} --serviceaccount=shop:${name}`)
+  const account = await k8s.issueKubeconfig({ cluster: users.admin, serviceAccount: name, namespace: "shop" })
+  while (!(await k8s.canI(account, { verb: "list", resource: "pods", namespace: "shop" })));
+  return account
+}
+
 beforeAll(async () => {
   plane = await startControlPlane()
   kubelet = await startKubelet(plane, "node", arrival => arrive(arrival))
-  users.websocket = k8s.clusterFromKubeconfig({ kubeconfig: plane.kubeconfig })
+  users.admin = k8s.clusterFromKubeconfig({ kubeconfig: plane.kubeconfig })
   const program = () => {
-    const namespace = k8s.Namespace.create("shop", { cluster: users.websocket })
+    const namespace = k8s.Namespace.create("shop", { cluster: users.admin })
     const ports = [
       { name: "main", port: 5432, targetPort: "sql" },
       { name: "metrics", port: 80, targetPort: 9187 },
@@ -50,6 +61,7 @@ beforeAll(async () => {
   endpoints = (await render(program, { respond: deployTo(plane) })).result
   users.spdy = endpoints[0].implRef.data.cluster
   while (!(await k8s.canI(users.spdy, { verb: "list", resource: "pods", namespace: "shop" })));
+  users.websocket = await accountThatGets("pods,services,pods/portforward", "getter")
   await addPod("a-not-ready", 1, { isReady: false })
   await addPod("first", 5433)
 })
@@ -105,6 +117,26 @@ describe.each(["websocket", "spdy"])("over %s", protocol => {
     expect(await text(connect(await open(users[protocol])).end("hello"))).toBe("re: hello")
   })
 
+  test("an upload arrives whole at a pod that stalls after the client has finished", async () => {
+    arrive = async ({ stream }) => {
+      await sleep(6000)
+      let count = 0
+      stream.on("data", chunk => {
+        count += chunk.length
+        if (count === 2e6) stream.end("all")
+      })
+    }
+    expect(await text(connect(await open(users[protocol])).end(Buffer.alloc(2e6)))).toBe("all")
+  })
+
+  test("an answer arrives whole at a slow client that writes after the pod has closed", async () => {
+    arrive = ({ stream }) => stream.end(Buffer.alloc(1e6))
+    const socket = connect(await open(users[protocol]))
+    await sleep(1000)
+    socket.write("late")
+    expect(await text(socket)).toHaveLength(1e6)
+  })
+
   test("a refusal resets the one connection, and says why", async () => {
     const forward = await open(users[protocol])
     const greet = arrive
@@ -156,7 +188,7 @@ test("a process ends by itself, with a forward still open", async () => {
     require(process.env.ADDON)
       .portForward({ kubeconfig: process.env.CONFIG }, { service: "db", namespace: "shop", port: 5432 })
       .then(forward => require("node:net").connect((globalThis.kept = forward).port, "127.0.0.1").pipe(process.stdout))`
-  expect(await outputOf(program, plane.kubeconfig)).toBe("first:5433 websocket")
+  expect(await outputOf(program, plane.kubeconfig)).toBe("first:5433 spdy")
 })
 
 test("the endpoint resolver listens between setup and dispose, on a port that stays the same", async () => {
@@ -183,22 +215,7 @@ test("it says what is wrong before it listens", async () => {
   const { port } = await open(users.websocket)
   await start({ service: "db", port: 80 }, undefined, { localPort: port }).toThrow(/localPort.*in use/)
 
-  await plane.kubectl(["create", "role", "look", "-n", "shop", "--verb=get,list", "--resource=pods,services"])
-  await plane.kubectl([
-    "create",
-    "rolebinding",
-    "look",
-    "-n",
-    "shop",
-    "--role=look",
-    "--serviceaccount=shop:default",
-  ])
-  const onlooker = await k8s.issueKubeconfig({
-    cluster: users.websocket,
-    serviceAccount: "default",
-    namespace: "shop",
-  })
-  while (!(await k8s.canI(onlooker, { verb: "list", resource: "pods", namespace: "shop" })));
+  const onlooker = await accountThatGets("pods,services", "onlooker")
   await start({ service: "db", port: 80 }, onlooker, {}).toThrow(/403.*create pods --subresource=portforward/)
 })
 
@@ -210,4 +227,15 @@ test("it moves on when the pod is replaced, and a connection in between waits", 
   const between = greeting(forward)
   await addPod("second", 6000)
   expect(await between).toBe("second:6000 spdy")
+})
+
+test("it passes over a pod whose node hangs", async () => {
+  const silent = net
+    .createServer(socket => onTestFinished(() => void socket.destroy()))
+    .listen(0, "127.0.0.1")
+  await once(silent, "listening")
+  onTestFinished(() => void silent.close())
+  await addNode(plane, "hung", silent.address().port)
+  await addPod("b-hung", 1, { nodeName: "hung" })
+  expect(await greeting(await open(users.spdy, endpoints[0], { timeoutSeconds: 9 }))).toBe("second:6000 spdy")
 })

@@ -73,3 +73,17 @@ test.each([
   const awaited = waitsFor("test:index:After::after")
   for (const type of types) expect(awaited).toContainEqual(expect.stringMatching(`${type}::(kubectl-)?it$`))
 })
+
+test("components may stand under a Namespace and depend on it, and on one another", async () => {
+  const { error, waitsFor } = await runCase("grouped", () => {
+    const app = new pulumi.ComponentResource("test:index:App", "app")
+    const namespace = k8s.Namespace.create("app", { cluster }, { parent: app })
+    const under = { parent: namespace, dependsOn: [namespace] }
+    const web = k8s.Deployment.create("web", { namespace, container }, { dependsOn: [namespace] })
+    for (const name of ["one", "two"])
+      new k8s.ClusterAccessScope(name, { namespace, preset: "deployer", resources: [web] }, under)
+    new pulumi.CustomResource("test:index:After", "after", {}, { dependsOn: [app] })
+  })
+  expect(error).toBeUndefined()
+  expect(waitsFor("test:index:After::after")).toContainEqual(expect.stringMatching(/RoleBinding::two$/))
+})

@@ -184,7 +184,7 @@ export class ClusterAccessScope extends Component {
 
   /**
    * A kubeconfig that expires, as a secret. Each update issues a new one, once the account has its rights.
-   * A preview issues none. Its context has the scope's namespace, and its certificate authority is inline.
+   * A preview issues none. Its context has `contextNamespace` or else the scope's own, and its authority is inline.
    */
   issueKubeconfig(
     options: Omit<IssueKubeconfigOptions, "cluster" | "serviceAccount" | "namespace"> = {},
@@ -196,6 +196,7 @@ export class ClusterAccessScope extends Component {
       return runtime.isDryRun() ? name.asUnknown() : name
     })
     return issueKubeconfig({
+      contextNamespace: toOutput(this.#extras.contextNamespace as Pending<string>),
       ...options,
       cluster: toOutput(this.#origin),
       serviceAccount: toOutput(serviceAccount),

@@ -36,9 +36,10 @@ export async function canI(
   question: InputOptions<AccessQuestion>,
   options?: LiveCallOptions,
 ): Promise<boolean> {
-  const args = await resolveNow<{ cluster: LiveCluster; question: AccessQuestion }>("canI", {
-    cluster,
-    question,
-  })
+  const args = await resolveNow<{ cluster: LiveCluster; question: AccessQuestion }>(
+    "canI",
+    { cluster, question },
+    options,
+  )
   return native.canI(args.cluster, args.question, options)
 }

@@ -23,8 +23,29 @@ export async function settleOptions<T extends LiveCallOptions>(options: InputOpt
 }
 
 /** Resolves the arguments of a call whose answer is no Output, and so cannot be unknown. */
-export async function resolveNow<T>(call: string, args: Record<keyof T, unknown>): Promise<T> {
-  const { known, value } = await settle(args, { refer: entityOf })
+export async function resolveNow<T>(
+  call: string,
+  args: Record<keyof T, unknown>,
+  options: LiveCallOptions | undefined,
+): Promise<T> {
+  const resolving = settle(args, { refer: entityOf })
+  const signal = options?.signal
+  // The timeout does not run yet: an Input may well wait for a whole cluster to be made.
+  const { known, value } = await (signal instanceof AbortSignal
+    ? unlessAborted(resolving, signal)
+    : resolving)
   if (known) return value as T
   throw refusal(`${call}: this preview does not know its arguments yet; call it inside their apply`)
+}
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void =>
+      reject(
+        Object.assign(refusal("the call was aborted by its signal", "ABORT_ERR"), { name: "AbortError" }),
+      )
+    signal.addEventListener("abort", abort)
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort))
+    if (signal.aborted) abort()
+  })
 }

@@ -32,10 +32,11 @@ export async function portForward(
   target: Input<ForwardTarget>,
   options?: PortForwardOptions,
 ): Promise<PortForward> {
-  const args = await resolveNow<{ cluster: LiveCluster; target: ForwardTarget }>("portForward", {
-    cluster,
-    target,
-  })
+  const args = await resolveNow<{ cluster: LiveCluster; target: ForwardTarget }>(
+    "portForward",
+    { cluster, target },
+    options,
+  )
   const listener = await native.portForward(args.cluster, args.target, options)
   const signal = options?.signal
   const close = (): Promise<void> => {

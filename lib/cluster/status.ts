@@ -27,16 +27,23 @@ export function watchStatus(
   // Not a generator, whose `return` would wait for a `next` that may never end.
   let started: Promise<native.StatusWatch> | undefined
   let isDone = false
+  const signal = options?.signal
   const start = async (): Promise<native.StatusWatch> => {
-    const args = await resolveNow<Resolved>("watchStatus", { cluster, entities })
-    return new native.StatusWatch(args.cluster, args.entities, options)
+    const args = await resolveNow<Resolved>("watchStatus", { cluster, entities }, options)
+    const watch = new native.StatusWatch(args.cluster, args.entities, options)
+    signal?.addEventListener?.("abort", close)
+    return watch
   }
-  const stop = async (): Promise<IteratorResult<StatusReport>> => {
-    isDone = true
+  const close = async (): Promise<void> => {
+    signal?.removeEventListener?.("abort", close)
     await started?.then(
       watch => watch.close(),
       () => {},
     )
+  }
+  const stop = async (): Promise<IteratorResult<StatusReport>> => {
+    isDone = true
+    await close()
     return { done: true, value: undefined }
   }
   return {
@@ -47,7 +54,7 @@ export function watchStatus(
       if (isDone) return stop()
       started ??= start()
       try {
-        const value = await (await started).next({ signal: options?.signal })
+        const value = await (await started).next({ signal })
         return value ? { done: false, value } : stop()
       } catch (error) {
         await stop()
@@ -59,7 +66,7 @@ export function watchStatus(
 }
 
 /**
- * Resolves once every object is well, and its controller has seen its latest spec. An object in error may
+ * Resolves once every object is well, and runs its latest spec. An object in error may
  * yet recover, so it waits until the timeout, whose error says what is not ready.
  */
 export async function waitUntilReady(
@@ -67,6 +74,6 @@ export async function waitUntilReady(
   entities: Entities,
   options?: WaitUntilReadyOptions,
 ): Promise<StatusReport> {
-  const args = await resolveNow<Resolved>("waitUntilReady", { cluster, entities })
+  const args = await resolveNow<Resolved>("waitUntilReady", { cluster, entities }, options)
   return native.waitUntilReady(args.cluster, args.entities, options)
 }

@@ -6,6 +6,7 @@ import type { Pending } from "./settled"
 /** What copies of the SDK rely on to walk one another's resources, so it is stable though not declared. */
 type Family = { __parentResource?: Resource; __childResources?: Set<Resource> }
 
+const groupings = new WeakSet<Resource>()
 const construction = new WeakMap<Component, Promise<unknown>[]>()
 
 /** The base of our components. Their children are constructed later, once a name or a provider is known. */
@@ -13,6 +14,10 @@ export abstract class Component extends ComponentResource {
   protected constructor(type: string, name: string, opts: ComponentResourceOptions | undefined) {
     // No inputs: Pulumi would store them in the state, credentials included, and unencrypted.
     super(type, name, {}, opts)
+    const parent = opts?.parent as (Resource & Family) | undefined
+    if (!parent || !groupings.has(parent)) return
+    parent.__childResources?.delete(this)
+    if (parent.__parentResource) countAsChildren(parent.__parentResource, this)
   }
 
   /** Waits for the children, so that `dependsOn: [component]` reaches them. */
@@ -40,6 +45,14 @@ export function countAsChildren(owner: Resource, ...resources: Resource[]): void
   const inside = owner as Family
   inside.__childResources ??= new Set()
   for (const resource of resources) inside.__childResources.add(resource)
+}
+
+/**
+ * Keeps `dependsOn: [component]` from reaching the components that are put under it. Programs both put things
+ * under a Namespace and depend on it, and then each of those would wait for the others.
+ */
+export function onlyGroups(component: Component): void {
+  groupings.add(component)
 }
 
 /** `constructs`, for a resource that may stand under another parent. */

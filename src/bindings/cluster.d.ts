@@ -27,8 +27,10 @@ export type IssueKubeconfigOptions = LiveCallOptions & {
   cluster: LiveCluster
   /** The name of the ServiceAccount. */
   serviceAccount: string
-  /** The account's namespace, which is the context's too. */
+  /** The account's namespace. */
   namespace: string
+  /** The namespace of the kubeconfig's context. The default is the account's. */
+  contextNamespace?: string
   /** Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour. */
   expiresIn?: number | string
 }
@@ -86,8 +88,8 @@ export type ResourceStatus = {
   status: "ok" | "progressing" | "error" | "not-found"
   /** The reason, where there is one. */
   message?: string
-  /** Present while its controller has not seen its latest spec, so that `status` is of an earlier one. */
-  stale?: true
+  /** Why its latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin, to end, or has failed. */
+  outdated?: string
 }
 
 /** How the watched objects are. */

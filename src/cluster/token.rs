@@ -23,6 +23,7 @@ pub struct TokenOrder {
     account: String,
     namespace: String,
     seconds: i64,
+    context_namespace: Option<String>,
 }
 
 /// A kubeconfig, and the end of its token's life as the server set it. It is a credential, so not `Debug`.
@@ -35,20 +36,21 @@ pub struct Issued {
 
 impl TokenOrder {
     /// The members that [`Self::take`] reads.
-    pub const KEYS: [&str; 3] = ["serviceAccount", "namespace", "expiresIn"];
+    pub const KEYS: [&str; 4] = ["contextNamespace", "serviceAccount", "namespace", "expiresIn"];
 
     /// Removes its members from `request`.
     pub fn take(request: &mut Fields) -> Result<Self> {
         Ok(Self {
             account: request.require_with("serviceAccount", read_name)?,
             namespace: request.require_with("namespace", read_name)?,
+            context_namespace: request.take_with("contextNamespace", read_name)?,
             seconds: request.take_with("expiresIn", |it| read_lifetime(&it))?.unwrap_or(DEFAULT_LIFETIME),
         })
     }
 
     /// A kubeconfig that needs nothing beside it: its context has the namespace, and its authority is inline.
     pub async fn issue(self, connection: Connection) -> Result<Issued> {
-        let Self { account, namespace, seconds } = self;
+        let Self { account, namespace, seconds, context_namespace } = self;
         let session = connection.open().await?;
         let accounts = Api::<ServiceAccount>::namespaced(session.client(), &namespace);
         let spec = TokenRequestSpec { expiration_seconds: Some(seconds), ..TokenRequestSpec::default() };
@@ -72,7 +74,7 @@ impl TokenOrder {
             );
         };
 
-        let extras = Extras { context_namespace: Some(namespace), inline_ca: true };
+        let extras = Extras { context_namespace: context_namespace.or(Some(namespace)), inline_ca: true };
         let kubeconfig =
             unblock(move || kubeconfig::scope(connection.kubeconfig(), &account, &token, &extras)).await?;
         Ok(Issued { kubeconfig, expires_at: expiry.0.to_string() })

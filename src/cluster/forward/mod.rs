@@ -13,22 +13,27 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use parking_lot::Mutex;
+use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 pub use self::target::ForwardRequest;
 use self::target::ServicePort;
 use self::tunnel::{Dialer, Tunnel};
-use super::transport::Connection;
+use super::transport::{Connection, Session};
 use crate::{Error, ErrorCode, Result};
 
 /// The most that one frame carries.
 const CHUNK_BYTES: usize = 32 << 10;
 /// Load balancers in front of API servers drop a connection that has been idle for a minute.
 const KEEP_ALIVE: Duration = Duration::from_secs(20);
+
+/// How long a client may take to close, after the pod has.
+const DRAIN: Duration = Duration::from_secs(300);
 
 /// A listening port-forward. It stops when it is dropped.
 pub struct Forward {
@@ -125,24 +130,38 @@ impl Route {
             *self.last_error.lock() = Some(error);
             // A reset, so that an answer that was cut off does not pass for a whole one.
             let _ = client.set_zero_linger();
+            return;
+        }
+        // Writing to a closed socket would reset it, and lose what the client has yet to read.
+        let _ = client.shutdown().await;
+        let _ = timeout(DRAIN, tokio::io::copy(&mut client, &mut tokio::io::sink())).await;
+    }
+
+    async fn open_tunnel(&self) -> Result<Tunnel> {
+        let session = self.connection.open().await?;
+        match self.reach_a_pod(&session).await {
+            Err(_) if session.is_signed_out() => self.reach_a_pod(&self.connection.open().await?).await,
+            tunnel => tunnel,
         }
     }
 
-    /// The pod may go, or its node be down, between finding it and reaching it.
-    async fn open_tunnel(&self) -> Result<Tunnel> {
-        let mut failed = Vec::new();
-        let session = self.connection.open().await?;
+    /// A pod may go, or its node hang, between finding it and reaching it.
+    async fn reach_a_pod(&self, session: &Session) -> Result<Tunnel> {
+        let mut failures = IndexMap::new();
         loop {
             let preferred = self.pod.lock().clone();
-            let rank = |pod: &str| (failed.iter().any(|it| it == pod), pod != preferred);
-            let backend = self.service.wait_for_backend(&session, rank).await?;
-            match self.dialer.open(&session, &backend).await {
+            let rank = |pod: &str| (failures.contains_key(pod), pod != preferred);
+            let backend = match self.service.wait_for_backend(session, rank).await {
+                Ok(backend) => backend,
+                Err(error) => return Err(failures.pop().map_or(error, |(_, earlier)| earlier)),
+            };
+            match self.dialer.open(session, &backend).await {
                 Ok(tunnel) => {
                     *self.pod.lock() = backend.pod;
                     return Ok(tunnel);
                 }
-                Err(error) if failed.contains(&backend.pod) => return Err(error),
-                Err(_) => failed.push(backend.pod),
+                Err(error) if failures.contains_key(&backend.pod) => return Err(error),
+                Err(error) => drop(failures.insert(backend.pod, error)),
             }
         }
     }

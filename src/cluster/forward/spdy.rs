@@ -41,7 +41,9 @@ pub async fn open(client: &Client, path: &str) -> kube::Result<Socket> {
         .header(UPGRADE, "SPDY/3.1")
         .header("X-Stream-Protocol-Version", "portforward.k8s.io");
     let response = client.send(request.body(Body::empty()).map_err(kube::Error::HttpError)?).await?;
-    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+    let is_spdy =
+        response.headers().get(UPGRADE).is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(b"SPDY/3.1"));
+    if response.status() != StatusCode::SWITCHING_PROTOCOLS || !is_spdy {
         return Err(refusal(response.status()));
     }
     let upgraded = hyper::upgrade::on(response).await.map_err(UpgradeConnectionError::GetPendingUpgrade);

@@ -1,7 +1,7 @@
 //! One connection to a pod's port, over either of the two protocols.
 //!
-//! A WebSocket passes more proxies, but it opens with a GET, which RBAC reads as `get pods/portforward`.
-//! The usual role, and a Namespace's own, grants only `create`. So SPDY is the fallback, as in kubectl.
+//! SPDY comes first. It can end one direction, and it opens with a POST, which RBAC reads as the usual
+//! `create pods/portforward`. A WebSocket needs `get`, but passes the proxies that do not know SPDY.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -40,7 +40,7 @@ pub struct Tunnel {
 /// Opens tunnels, and remembers which protocol works.
 #[derive(Default)]
 pub struct Dialer {
-    needs_spdy: AtomicBool,
+    needs_websocket: AtomicBool,
 }
 
 impl Dialer {
@@ -48,18 +48,25 @@ impl Dialer {
         let Backend { namespace, pod, port } = backend;
         let path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/portforward");
         let opening = async {
-            if !self.needs_spdy.load(Ordering::Relaxed) {
-                match websocket::open(&session.client(), &path, *port).await {
-                    Err(kube::Error::UpgradeConnection(_)) => {}
-                    Err(kube::Error::Api(status)) if matches!(status.code, 400 | 403 | 405) => {}
-                    socket => return socket.map(|socket| Stream::WebSocket(Box::new(socket))),
+            let client = session.client();
+            let mut first_failure = None;
+            if !self.needs_websocket.load(Ordering::Relaxed) {
+                match spdy::open(&client, &path).await {
+                    Ok(socket) => return Ok(Stream::Spdy(socket)),
+                    Err(error) => first_failure = Some(error),
                 }
             }
-            let socket = spdy::open(&session.client(), &path).await?;
-            self.needs_spdy.store(true, Ordering::Relaxed);
-            Ok(Stream::Spdy(socket))
+            let socket = websocket::open(&client, &path, *port)
+                .await
+                .map_err(|error| first_failure.unwrap_or(error))?;
+            self.needs_websocket.store(true, Ordering::Relaxed);
+            Ok(Stream::WebSocket(Box::new(socket)))
         };
-        Ok(Tunnel { stream: session.run(&action(backend), opening).await?, pod: pod.clone(), port: *port })
+        Ok(Tunnel {
+            stream: session.part().run(&action(backend), opening).await?,
+            pod: pod.clone(),
+            port: *port,
+        })
     }
 }
 

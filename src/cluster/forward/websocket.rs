@@ -14,8 +14,8 @@ use hyper_util::rt::TokioIo;
 use kube::Client;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::sync::Notify;
-use tokio::time::{sleep, timeout};
+
+use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
@@ -23,8 +23,11 @@ use super::tunnel::Break;
 use super::{CHUNK_BYTES, KEEP_ALIVE};
 
 const DATA: u8 = 0;
-/// The protocol cannot end one direction. So once the client has, this much silence from the pod ends both.
+/// The protocol cannot end one direction. So once the kubelet has read all that the client sent, which its
+/// answer to a last ping shows, this much silence from the pod ends both.
 const LINGER: Duration = Duration::from_secs(5);
+
+const LAST_PING: &[u8] = b"end";
 
 pub type Socket = WebSocketStream<TokioIo<Upgraded>>;
 
@@ -37,7 +40,6 @@ pub async fn open(client: &Client, path: &str, port: u16) -> kube::Result<Socket
 pub async fn carry(socket: Socket, client: &mut TcpStream) -> Result<(), Break> {
     let (mut to_pod, mut from_pod) = socket.split();
     let (mut from_client, mut to_client) = client.split();
-    let has_sent_all = Notify::new();
 
     let upstream = async {
         let mut buffer = vec![DATA; 1 + CHUNK_BYTES];
@@ -53,26 +55,22 @@ pub async fn carry(socket: Socket, client: &mut TcpStream) -> Result<(), Break> 
                 break;
             }
         }
-        has_sent_all.notify_one();
+        let _ = to_pod.send(Message::Ping(LAST_PING.into())).await;
         std::future::pending().await
     };
     let downstream = async {
         let mut is_greeted = [false; 2];
         let mut is_lingering = false;
         loop {
-            let message = tokio::select! {
-                biased;
-                message = from_pod.next() => message,
-                () = has_sent_all.notified() => {
-                    is_lingering = true;
-                    continue;
-                }
-                () = sleep(LINGER), if is_lingering => return Ok(()),
-            };
+            let next = from_pod.next();
+            let message = if is_lingering { timeout(LINGER, next).await.ok().flatten() } else { next.await };
             let bytes = match message {
                 Some(Ok(Message::Binary(bytes))) => bytes,
                 Some(Ok(Message::Close(_))) | None => return Ok(()),
-                Some(Ok(_)) => continue,
+                Some(Ok(other)) => {
+                    is_lingering |= other == Message::Pong(LAST_PING.into());
+                    continue;
+                }
                 Some(Err(_)) => return Err(Break::Lost),
             };
             let Some((&channel, payload)) = bytes.split_first().filter(|(_, it)| !it.is_empty()) else {

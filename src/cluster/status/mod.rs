@@ -34,6 +34,7 @@ pub async fn wait_until_ready(
     let outcome = tokio::time::timeout(patience, waiting).await;
     outcome.unwrap_or_else(|_| {
         let state = last.map_or("the server gave no complete answer".to_owned(), |report| report.unready());
+        let state = watch.outage().map_or(state, |error| error.to_string());
         let seconds = patience.as_secs_f64();
         Err(ErrorCode::TimedOut
             .error(format!("timed out: not ready within {seconds} s (timeoutSeconds): {state}")))

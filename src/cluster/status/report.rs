@@ -58,11 +58,7 @@ impl Report {
     /// What is not ready, on one line.
     pub(super) fn unready(&self) -> String {
         let lines = self.resources.iter().filter(|it| !it.is_ready()).map(|it| {
-            let state = if it.verdict.stale {
-                "its controller has not seen the latest spec".into()
-            } else {
-                it.state()
-            };
+            let state = it.verdict.outdated.map_or_else(|| it.state(), str::to_owned);
             format!("{} in {}: {state}", it.label(), it.subject.namespace)
         });
         lines.collect::<Vec<_>>().join("; ")
@@ -71,7 +67,7 @@ impl Report {
 
 impl Entry {
     fn is_ready(&self) -> bool {
-        self.verdict.status == Status::Ok && !self.verdict.stale
+        self.verdict.status == Status::Ok && self.verdict.outdated.is_none()
     }
 
     fn label(&self) -> String {

@@ -22,13 +22,13 @@ pub struct Verdict {
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// The controller has not seen the latest spec, so the status is that of an earlier one.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub stale: bool,
+    /// Why the latest spec is not what runs, though the status may be well.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outdated: Option<&'static str>,
 }
 
 impl Verdict {
-    pub const NOT_FOUND: Self = Self { status: Status::NotFound, message: None, stale: false };
+    pub const NOT_FOUND: Self = Self { status: Status::NotFound, message: None, outdated: None };
 }
 
 /// The kinds that have rules, in the order of a report.
@@ -92,8 +92,37 @@ impl Kind {
         };
         let reporters = [status].into_iter().chain(items(&status["conditions"]));
         let observed = reporters.filter_map(|it| it["observedGeneration"].as_i64()).max();
-        let stale = observed.zip(generation).is_some_and(|(observed, latest)| observed < latest);
-        Verdict { status: judged, message: message.map(str::to_owned), stale }
+        let is_unseen = observed.zip(generation).is_some_and(|(observed, latest)| observed < latest);
+        let outdated = is_unseen
+            .then_some("its controller has not seen the latest spec")
+            .or_else(|| self.unfinished_rollout(body));
+        Verdict { status: judged, message: message.map(str::to_owned), outdated }
+    }
+
+    /// The old pods stay available while the new ones fail, so the monitor's rules call that well.
+    fn unfinished_rollout(self, body: &Value) -> Option<&'static str> {
+        let (status, strategy) = (&body["status"], &body["spec"]["updateStrategy"]);
+        let updates_all = strategy["type"] != "OnDelete"
+            && strategy["rollingUpdate"]["partition"].as_i64().unwrap_or(0) == 0;
+        let revisions = member(status, "currentRevision").zip(member(status, "updateRevision"));
+        match self {
+            Self::Deployment if condition(status, "Progressing")["status"] == "False" => {
+                Some("its rollout has failed")
+            }
+            Self::StatefulSet if updates_all && revisions.is_some_and(|(current, next)| current != next) => {
+                Some("its rollout has not finished")
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether objects of a kind of this name take time to get ready, in whatever group and case.
+    pub fn takes_time(kind: &str) -> bool {
+        KINDS
+            .iter()
+            .map(|it| it.2)
+            .chain(["DaemonSet", "Job", "Pod", "ReplicaSet"])
+            .any(|name| name.eq_ignore_ascii_case(kind))
     }
 }
 

@@ -23,8 +23,10 @@ use crate::{Error, Result};
 /// A report follows the last event by this much, but the first by no more than `MAX_DELAY`.
 const QUIET: Duration = Duration::from_millis(200);
 const MAX_DELAY: Duration = Duration::from_secs(2);
-/// How long the server is asked to keep a watch. One that outlives this has lost its connection unnoticed.
+/// How long the server is asked to keep a watch.
 const WATCH_SECONDS: u32 = 60;
+/// One that outlives this has lost its connection unnoticed.
+const MAX_WATCH: Duration = Duration::from_secs(WATCH_SECONDS as u64 + 10);
 /// The least time between two lists, for a server that ends each watch at once.
 const MIN_CYCLE: Duration = Duration::from_secs(1);
 
@@ -32,6 +34,9 @@ const MIN_CYCLE: Duration = Duration::from_secs(1);
 struct Known {
     /// A subject is absent until its kind has been listed.
     verdicts: HashMap<Subject, Verdict>,
+    /// The latest failure, until a list succeeds.
+    outage: Option<Error>,
+    /// The one that ended the watch.
     failure: Option<Error>,
 }
 
@@ -85,6 +90,11 @@ impl StatusWatch {
         }
     }
 
+    /// Why the last report may be old.
+    pub(super) fn outage(&self) -> Option<Error> {
+        self.known.borrow().outage.clone()
+    }
+
     fn report(&mut self) -> Result<Option<Report>> {
         let known = self.known.borrow_and_update();
         if let Some(failure) = &known.failure {
@@ -121,7 +131,10 @@ impl Follower {
         let (deadline, mut backoff) = (Instant::now() + self.outage, Backoff::default());
         loop {
             match self.cycle().await {
-                Err(_) if Instant::now() < deadline => sleep(backoff.next_pause()).await,
+                Err(error) if Instant::now() < deadline => {
+                    self.known.send_modify(|known| known.outage = Some(error));
+                    sleep(backoff.next_pause()).await;
+                }
                 outcome => return outcome,
             }
         }
@@ -171,7 +184,10 @@ impl Follower {
         let (found, version) =
             session.run(&self.action("list"), listing).await?.map(|it| (it.items, it.version)).unzip();
         let absent = self.subjects.values().map(|subject| (subject.clone(), Verdict::NOT_FOUND));
-        self.known.send_modify(|known| known.verdicts.extend(absent.chain(found.into_iter().flatten())));
+        self.known.send_modify(|known| {
+            known.verdicts.extend(absent.chain(found.into_iter().flatten()));
+            known.outage = None;
+        });
         Ok(version)
     }
 
@@ -181,14 +197,14 @@ impl Follower {
             timeout: Some(WATCH_SECONDS),
             ..WatchParams::default()
         };
-        let opening = async {
-            match api.watch(&params, version).await {
-                // Only a refusal counts. For all else, the next list tells how the server is.
-                Err(kube::Error::Api(status)) if status.code == 403 => Err(kube::Error::Api(status)),
-                events => Ok(events.ok()),
+        // Only a refusal counts. For all else, the next list tells how the server is.
+        let events = match timeout(MAX_WATCH, api.watch(&params, version)).await {
+            Ok(Ok(events)) => events,
+            Ok(Err(kube::Error::Api(status))) if status.code == 403 => {
+                return session.run(&self.action("watch"), async { Err(kube::Error::Api(status)) }).await;
             }
+            _ => return Ok(()),
         };
-        let Some(events) = session.run(&self.action("watch"), opening).await? else { return Ok(()) };
         let following = async {
             let mut events = pin!(events);
             while let Some(Ok(event)) = events.next().await {
@@ -205,7 +221,7 @@ impl Follower {
                 }
             }
         };
-        let _ = timeout(Duration::from_secs(u64::from(WATCH_SECONDS) + 10), following).await;
+        let _ = timeout(MAX_WATCH, following).await;
         Ok(())
     }
 }

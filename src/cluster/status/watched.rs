@@ -37,11 +37,12 @@ impl Watched {
                 EntityRef::check_cluster(entity, id)?;
             }
             let name = |key| read_name(entity["metadata"][key].clone()).at(key).at("metadata");
-            if matches!(kind, "DaemonSet" | "Job") && unjudged.is_none() {
-                unjudged = Some(format!("{kind} {}", quote(&name("name")?)));
+            let judged = Kind::find(api_version, kind);
+            if judged.is_none() && Kind::takes_time(kind) && unjudged.is_none() {
+                unjudged = Some(format!("{kind} {} of {}", quote(&name("name")?), quote(api_version)));
             }
             let subject = |kind| Ok(Subject { kind, namespace: name("namespace")?, name: name("name")? });
-            Kind::find(api_version, kind).map(subject).transpose()
+            judged.map(subject).transpose()
         })?;
         let mut subjects = Vec::from_iter(subjects.into_iter().flatten().collect::<IndexSet<_>>());
         subjects.sort_by(|a, b| (&a.namespace, a.kind).cmp(&(&b.namespace, b.kind)));

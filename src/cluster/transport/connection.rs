@@ -78,6 +78,21 @@ impl Session {
         self.signed_in.client.clone()
     }
 
+    /// A session with a third of the time, for an attempt that must leave time for another.
+    pub fn part(&self) -> Self {
+        let timeout = self.timeout / 3;
+        Self {
+            signed_in: Arc::clone(&self.signed_in),
+            deadline: self.deadline.min(Instant::now() + timeout),
+            timeout,
+        }
+    }
+
+    /// Whether its credentials have expired or been refused, so that a new session would have others.
+    pub fn is_signed_out(&self) -> bool {
+        !self.signed_in.is_fresh()
+    }
+
     /// Whether there is time to wait so long and then ask again.
     pub fn has_time_for(&self, pause: Duration) -> bool {
         Instant::now() + pause * 2 < self.deadline

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use futures_util::TryFutureExt;
-use http::header::RETRY_AFTER;
+use http::header::{RETRY_AFTER, UPGRADE};
 use http::{Request, Response, StatusCode};
 use kube::Client;
 use kube::client::Body;
@@ -41,7 +41,9 @@ async fn send(client: Client, request: Request<Body>, patience: Duration) -> kub
     let deadline = Instant::now() + patience;
     let (head, body) = request.into_parts();
     let mut backoff = Backoff::default();
-    for _ in 0..MAX_RETRIES {
+    // A tunnel that fails is tried on another pod instead.
+    let retries = if head.headers.contains_key(UPGRADE) { 0 } else { MAX_RETRIES };
+    for _ in 0..retries {
         let Some(copy) = body.try_clone() else { break };
         let response = client.send(Request::from_parts(head.clone(), copy)).await?;
         let pause = backoff.next_pause().max(asked_pause(&response).unwrap_or_default());
