@@ -127,8 +127,10 @@ export type IssueKubeconfigOptions = LiveCallOptions & {
   cluster: LiveCluster
   /** The name of the ServiceAccount. */
   serviceAccount: string
-  /** The account's namespace, which is the context's too. */
+  /** The account's namespace. */
   namespace: string
+  /** The namespace of the kubeconfig's context. The default is the account's. */
+  contextNamespace?: string
   /** Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour. */
   expiresIn?: number | string
 }
@@ -186,8 +188,8 @@ export type ResourceStatus = {
   status: "ok" | "progressing" | "error" | "not-found"
   /** The reason, where there is one. */
   message?: string
-  /** Present while its controller has not seen its latest spec, so that `status` is of an earlier one. */
-  stale?: true
+  /** Why its latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin, to end, or has failed. */
+  outdated?: string
 }
 
 /** How the watched objects are. */
@@ -208,6 +210,92 @@ export type PortForwardOptions = LiveCallOptions & {
   /** The port to listen on. The default is any that is free. */
   localPort?: number
 }
+
+/** The options of an analysis. */
+export type AnalyzeOptions = {
+  /** Where objects without a namespace are. The default is `default`. */
+  namespace?: string
+}
+
+/** A TCP port, a text such as `53/UDP`, or the name of one of the destination's ports. */
+export type PortQuestion = number | string | { port: number; protocol?: string }
+
+/** A workload, or a range of addresses outside the cluster. */
+export type ConnectivityPeer = {
+  /** `namespace/name[Kind]`, or `first-last[External]`. */
+  id: string
+  namespace?: string
+  name: string
+  kind: string
+}
+
+/** The ports that both ends allow. */
+export type AllowedConnection = {
+  /** The id of the source. */
+  from: string
+  /** The id of the destination. */
+  to: string
+  /** Such as `TCP 8080-8081,9090,UDP 53`, or `All Connections`. */
+  ports: string
+}
+
+/** A pair of peers whose open ports differ. */
+export type ConnectionChange = {
+  change: "added" | "removed" | "changed"
+  from: string
+  to: string
+  /** The ports, or `""` for none. */
+  before: string
+  /** The ports, or `""` for none. */
+  after: string
+}
+
+/** What the source's egress, or the destination's ingress, says of a connection. */
+export type ReachSide = {
+  allowed: boolean
+  /** Each as `namespace/name`. With none, this end is open. */
+  isolatedBy: string[]
+  /** The rules that allow it, each by its policy and its position in `ingress` or `egress`. */
+  rules: { policy: string; rule: number; ports: string }[]
+}
+
+/** Whether one peer can reach another, and why. */
+export type Reach = {
+  allowed: boolean
+  /** It holds for only a part of a subnet, or only for some of a workload's pods. */
+  partial: boolean
+  from: string
+  to: string
+  /** Those of the ports in question that are open. */
+  ports: string
+  /** The ends that allow none of them. It is empty too if both allow some, and none in common. */
+  deniedBy: ("egress" | "ingress")[]
+  egress: ReachSide
+  ingress: ReachSide
+  /** Policies of other kinds, which the answer leaves out. */
+  notModelled: string[]
+  /** All of this, in a few lines. */
+  reason: string
+}
+
+/** Something to look at. */
+export type ConnectivityWarning = {
+  code:
+    | "not-modelled"
+    | "unknown-field"
+    | "duplicate"
+    | "open-at-one-end"
+    | "selects-nothing"
+    | "no-dns"
+    | "open-to-internet"
+    | "no-policy"
+  /** The policy or the workload. */
+  subject: string
+  message: string
+}
+
+/** How connections are written. `txt` is the format of netpol-analyzer. */
+export type ConnectivityFormat = "table" | "txt" | "json" | "mermaid" | "dot" | "html"
 
 /** A port of a container. */
 export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
@@ -1290,6 +1378,27 @@ export type WorkloadTerminalRequest = {
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+/** Who can reach whom under a set of manifests. Each read of a property makes a new list. */
+export declare class Connectivity {
+  /**
+   * Whether `from` may open a connection to `to`, on `port` or else on any, with the reason. A peer is
+   * `name`, `namespace/name`, `namespace/name[Kind]`, an address or a subnet. An unknown name throws.
+   */
+  canReach(from: string, to: string, port?: PortQuestion): Reach
+  /** The workloads, and the ranges of addresses that the policies tell apart. */
+  get peers(): ConnectivityPeer[]
+  /** Each ordered pair of peers with an open port, sorted by their ids. */
+  get connections(): AllowedConnection[]
+  /** What is likely a mistake, and what the analysis leaves out. */
+  get warnings(): ConnectivityWarning[]
+  /** The connections that differ under the manifests of `after`. */
+  diff(after: Connectivity): ConnectionChange[]
+  /** The connections as text. The default is a table. */
+  format(format?: ConnectivityFormat): string
+  /** `diff`, as text. The default is a table. */
+  formatDiff(after: Connectivity, format?: "table" | "txt" | "json"): string
+}
+
 /** A listening port-forward. It does not keep the process alive, and stops if it is garbage-collected. */
 export declare class PortListener {
   /** The port on loopback. */
@@ -1324,6 +1433,15 @@ export declare function addressToCidr(address: Address): string
  * ports or a token, which are the same on every run. Nothing is validated.
  */
 export declare function admitManifest(request: Admission): Manifest
+
+/** Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere. */
+export declare function analyzeCluster(cluster: LiveCluster, options?: LiveCallOptions): Promise<Connectivity>
+
+/** Analyses Kubernetes objects, or the text of YAML or JSON manifests. */
+export declare function analyzeConnectivity(manifests: readonly object[] | string, options?: AnalyzeOptions): Connectivity
+
+/** Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input. */
+export declare function analyzeFiles(paths: readonly string[], options?: AnalyzeOptions): Connectivity
 
 /** The name, namespace and port of a route's backend. */
 export declare function backendRef(backend: OtherFields): ResolvedBackendRef
@@ -1676,7 +1794,7 @@ export declare function tlsIssuerEntity(request: { name: string; zones: string[]
 /** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
 export declare function vaultIssuerPlan(request: { name: string; secretName: string; vaultPkiIssuer: VaultPkiIssuer }): VaultIssuerPlan
 
-/** Resolves once every object is well, and its controller has seen its latest spec. */
+/** Resolves once every object is well, and runs its latest spec. */
 export declare function waitUntilReady(cluster: LiveCluster, entities: WatchedObject[], options?: WaitUntilReadyOptions): Promise<StatusReport>
 
 /** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */

@@ -842,12 +842,16 @@ function __napiStampBindingTarget(exportsObject, target) {
 // linked import resolves to `undefined`.
 module.exports.__napiBindingTarget = __napiStampBindingTarget(nativeBinding, __napiLoadedBindingTarget)
 module.exports = nativeBinding
+module.exports.Connectivity = nativeBinding.Connectivity
 module.exports.PortListener = nativeBinding.PortListener
 module.exports.StatusWatch = nativeBinding.StatusWatch
 module.exports.accessPointEntity = nativeBinding.accessPointEntity
 module.exports.acmeAccount = nativeBinding.acmeAccount
 module.exports.addressToCidr = nativeBinding.addressToCidr
 module.exports.admitManifest = nativeBinding.admitManifest
+module.exports.analyzeCluster = nativeBinding.analyzeCluster
+module.exports.analyzeConnectivity = nativeBinding.analyzeConnectivity
+module.exports.analyzeFiles = nativeBinding.analyzeFiles
 module.exports.backendRef = nativeBinding.backendRef
 module.exports.canI = nativeBinding.canI
 module.exports.certificateEntity = nativeBinding.certificateEntity

@@ -75,6 +75,7 @@ if (!options["addon-only"]) {
       fs.rmSync("dist", { recursive: true, force: true })
       tool("tsc", ["-p", "."], { quiet: true })
       writeUnits("dist")
+      fs.chmodSync("dist/cli/index.js", 0o755)
     },
   })
 }

@@ -1,4 +1,4 @@
-// Finds the programs that some suites run, and the CRDs that some install.
+// Finds the programs that some suites run, and the third-party data that some read.
 import fs from "node:fs"
 import path from "node:path"
 import { root } from "./shell.mjs"
@@ -11,6 +11,9 @@ export const SHELLS = ["shellcheck", "bash", "dash", "busybox"]
 
 /** What __test__/helm needs. */
 export const HELM = ["helm"]
+
+/** What __test__/browser needs. */
+export const BROWSER = ["chromium"]
 
 function isProgram(file) {
   try {
@@ -38,7 +41,12 @@ export function findPrograms(names, lastFolders = []) {
 }
 
 /** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */
-export function findCrds() {
-  const beside = path.resolve(root, "../shared/data/crds")
-  return process.env.CRD_FOLDER || (fs.existsSync(beside) ? beside : undefined)
+export const findCrds = () => process.env.CRD_FOLDER || besideCheckout("crds")
+
+/** The folder of netpol-analyzer's sets, each with its `expected.txt`: CONNECTIVITY_FOLDER, or the one beside the checkout. */
+export const findConnectivitySets = () => process.env.CONNECTIVITY_FOLDER || besideCheckout("connectivity")
+
+function besideCheckout(name) {
+  const folder = path.resolve(root, "../shared/data", name)
+  return fs.existsSync(folder) ? folder : undefined
 }

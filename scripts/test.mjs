@@ -7,7 +7,15 @@
 import { execFileSync } from "node:child_process"
 import { parseArgs } from "node:util"
 import { buildEngine, findEngine } from "./engine.mjs"
-import { CONTROL_PLANE, findCrds, findPrograms, HELM, SHELLS } from "./programs.mjs"
+import {
+  BROWSER,
+  CONTROL_PLANE,
+  findConnectivitySets,
+  findCrds,
+  findPrograms,
+  HELM,
+  SHELLS,
+} from "./programs.mjs"
 import { run, tool } from "./shell.mjs"
 
 const cluster = {
@@ -17,6 +25,7 @@ const cluster = {
 }
 const engine = { ...cluster, folder: "__test__/engine/" }
 const shell = { folder: "__test__/shell/", programs: SHELLS, hint: "Debian has packages of those names." }
+const browser = { folder: "__test__/browser/", programs: BROWSER, hint: "Debian has a package of that name." }
 const helm = { folder: "__test__/helm/", programs: HELM, hint: "conda-forge has it as kubernetes-helm." }
 
 const { positionals, values: options } = parseArgs({
@@ -31,7 +40,7 @@ if (only === engine && options["if-built"] && findEngine().missing.length > 0) {
   process.exit()
 }
 
-const skipped = (only ? [only] : [cluster, shell, helm]).flatMap(({ folder, programs, hint }) => {
+const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(({ folder, programs, hint }) => {
   const { missing } = findPrograms(programs)
   return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
 })
@@ -54,3 +63,7 @@ if (only) {
 }
 if (only !== engine && !findCrds())
   console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See docs/architecture.md.")
+if (!only && !findConnectivitySets())
+  console.log(
+    "SKIPPED: the published sets of policies, which need CONNECTIVITY_FOLDER. See docs/architecture.md.",
+  )

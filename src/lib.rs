@@ -5,6 +5,7 @@
 
 pub mod access;
 pub mod cluster;
+pub mod connectivity;
 pub mod entity;
 pub mod error;
 pub mod helm;

@@ -1,6 +1,9 @@
 // `highstate-k8s-native/testing`
 
-export type { Manifest } from "../native"
+export type { Connectivity, Manifest } from "../native"
+export { analyzeConnectivity } from "../native"
+export type { ConnectivityMatchers, MatcherResult } from "./matchers"
+export { matchers } from "./matchers"
 export type { PreviewMode, RenderOptions, ResourceRequest } from "./options"
 export type { Rendered } from "./render"
 export { render } from "./render"

@@ -1,6 +1,6 @@
 import type { Unwrap } from "@pulumi/pulumi"
-import type { Manifest } from "../native"
-import { manifestsToYaml } from "../native"
+import type { Connectivity, Manifest } from "../native"
+import { analyzeConnectivity, manifestsToYaml } from "../native"
 import { refusal } from "../runtime/errors"
 import { settle } from "../runtime/inputs"
 import { Engine } from "./engine"
@@ -19,6 +19,8 @@ export type Rendered<T> = {
   objects: Manifest[]
   /** The URN of every resource that the program registers or reads. */
   urns: string[]
+  /** Who can reach whom among `objects`. It is worked out when first read, and needs a run that is no preview. */
+  readonly connectivity: Connectivity
   /** What the program returned, with its Outputs resolved. */
   result: Unwrap<T>
 }
@@ -59,11 +61,22 @@ export async function render<T>(program: () => T, options: RenderOptions = {}): 
 
   const sent = [...engine.registrations.values()].flatMap(({ manifest }) => (manifest ? [manifest] : []))
   const manifests = sent.map(manifest => inReadingOrder(decode(manifest) as Wire))
-  return {
+  const { objects } = engine.api
+  let connectivity: Connectivity | undefined
+  const rendered = {
     manifests,
     yaml: manifestsToYaml(options.showSecrets ? manifests : sent.map(redact).map(inReadingOrder)),
-    objects: engine.api.objects,
+    objects,
     urns: [...engine.registrations.keys()],
     result: value as Unwrap<T>,
   }
+  // Not enumerable, so that printing or comparing a result does not analyse it.
+  return Object.defineProperty(rendered as Rendered<T>, "connectivity", {
+    get() {
+      if (options.preview)
+        throw refusal("connectivity: a preview makes no objects to analyse; render without it")
+      connectivity ??= analyzeConnectivity(objects)
+      return connectivity
+    },
+  })
 }

@@ -57,6 +57,14 @@ impl<'call> Arg<'call> {
         self.read("")
     }
 
+    /// The items of an array, each to be read by itself. Nothing for any other value.
+    pub fn elements(self) -> Option<impl Iterator<Item = Result<Self>>> {
+        let list = self.0.is_array().ok()?.then(|| self.0.coerce_to_object())?.ok()?;
+        let read =
+            move |index| list.get_element(index).map(Self).map_err(|_| Error::expected("a plain array"));
+        Some((0..list.get_array_length().ok()?).map(read))
+    }
+
     /// The argument as it came, for what is not data.
     pub fn raw(self) -> Unknown<'call> {
         self.0

@@ -22,14 +22,14 @@ use crate::error::Locate;
 use crate::json::Fields;
 
 /// A call's options, less those that all calls share.
-struct Options {
+pub(super) struct Options {
     own: Fields,
     timeout: Option<Duration>,
 }
 
 impl Options {
     /// Without `own_keys`, the rule checks its own.
-    fn read(options: Arg, name: &str, own_keys: Option<&[&str]>) -> Result<Self> {
+    pub fn read(options: Arg, name: &str, own_keys: Option<&[&str]>) -> Result<Self> {
         let mut own = options.read::<Option<Fields>>(name)?.unwrap_or_default();
         if let Some(keys) = own_keys {
             own.refuse_unknown(&[keys, &["timeoutSeconds", "signal"]].concat()).at(name)?;
@@ -42,7 +42,7 @@ impl Options {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
-    fn connect(&self, cluster: &Value) -> Result<Connection> {
+    pub fn connect(&self, cluster: &Value) -> Result<Connection> {
         if !cluster.is_object() {
             return Err(crate::Error::expected("a cluster, or { kubeconfig }").at("cluster"));
         }
@@ -123,7 +123,7 @@ fn watched(cluster: &Value, entities: Arg) -> Result<Watched> {
     Watched::read(&entities.read::<Vec<Value>>("entities")?, cluster["id"].as_str()).at("entities")
 }
 
-/// Resolves once every object is well, and its controller has seen its latest spec.
+/// Resolves once every object is well, and runs its latest spec.
 #[napi(
     catch_unwind,
     ts_args_type = "cluster: LiveCluster, entities: WatchedObject[], options?: WaitUntilReadyOptions",

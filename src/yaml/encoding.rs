@@ -6,6 +6,11 @@ use crate::{ErrorCode, Result};
 /// Decodes UTF-8, which stays as it is, or UTF-16 with a byte order mark, as Windows PowerShell writes it.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
     check_size(bytes.len())?;
+    decode_unbounded(bytes)
+}
+
+/// [`decode`], for a caller that has a limit of its own.
+pub fn decode_unbounded(bytes: Vec<u8>) -> Result<String> {
     match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),

@@ -8,7 +8,7 @@ mod encoding;
 mod scalar;
 mod tree;
 
-pub use encoding::decode;
+pub use encoding::{decode, decode_unbounded};
 use serde_json::Value;
 
 use crate::{Error, ErrorCode, Result};
@@ -21,11 +21,21 @@ pub const MAX_BYTES: usize = MAX_MEGABYTES << 20;
 /// Reads the first document of `text`, which is `null` if there is none.
 pub fn read(text: &str) -> Result<Value> {
     check_size(text.len())?;
+    tree::first_document(printable(text)?)
+}
+
+/// Gives `visit` each document with its first line, and before that each of its `items` that is an object
+/// of its own. Those are taken out, so that a list of any length needs the memory of one item.
+pub fn read_each(text: &str, visit: &mut dyn FnMut(Value, usize) -> Result<()>) -> Result<()> {
+    tree::each_document(printable(text)?, visit)
+}
+
+fn printable(text: &str) -> Result<&str> {
     if let Some(offset) = text.find(|c| !is_printable(c)) {
         let line = line_after(&text.as_bytes()[..offset]);
         return Err(invalid(line, "remove the control character, and save the text as UTF-8"));
     }
-    tree::first_document(text.strip_prefix('\u{feff}').unwrap_or(text))
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
 }
 
 fn check_size(bytes: usize) -> Result<()> {

@@ -39,6 +39,8 @@ impl Node {
     }
 }
 
+type Visit<'a> = &'a mut dyn FnMut(Value, usize) -> Result<()>;
+
 struct Builder<'text> {
     text: &'text str,
     parser: Parser<'text, StrInput<'text>>,
@@ -50,44 +52,101 @@ struct Builder<'text> {
     flow_depth: usize,
     anchors: HashMap<usize, Node>,
     spent_bytes: usize,
+    /// The part of it that anchors and aliases took. It counts for the whole text.
+    copied_bytes: usize,
+    visit: Option<Visit<'text>>,
 }
 
 /// Reads up to the end of the first document, and no further.
 pub fn first_document(text: &str) -> Result<Value> {
-    let mut options = Options::default();
-    options.set_emit_comments(false);
-    // kubectl's parser descends from libyaml, and these two are libyaml's habits.
-    options.bom_inside_document_as_content = true;
-    options.block_scalar_eof_without_line_feed = true;
-    let parser = Parser::new_from_str_with_options(text, options);
-    let mut builder = Builder {
-        text,
-        parser,
-        span: Span::default(),
-        covered: 0,
-        flow_depth: 0,
-        anchors: HashMap::new(),
-        spent_bytes: 0,
-    };
-    loop {
-        match builder.next()? {
-            Event::StreamStart | Event::DocumentStart(..) => {}
-            Event::StreamEnd => return Ok(Value::Null),
-            event => return Ok(builder.node(event, 0)?.value),
-        }
+    Ok(Builder::new(text, None).document()?.map_or(Value::Null, |(document, _)| document))
+}
+
+/// See [`super::read_each`].
+pub fn each_document<'text>(text: &'text str, visit: Visit<'text>) -> Result<()> {
+    let mut builder = Builder::new(text, Some(visit));
+    while let Some((document, line)) = builder.document()? {
+        builder.hand_over(document, line, 0)?;
     }
+    Ok(())
 }
 
 impl<'text> Builder<'text> {
+    fn new(text: &'text str, visit: Option<Visit<'text>>) -> Self {
+        let mut options = Options::default();
+        options.set_emit_comments(false);
+        // kubectl's parser descends from libyaml, and these two are libyaml's habits.
+        options.bom_inside_document_as_content = true;
+        options.block_scalar_eof_without_line_feed = true;
+        Self {
+            text,
+            parser: Parser::new_from_str_with_options(text, options),
+            span: Span::default(),
+            covered: 0,
+            flow_depth: 0,
+            anchors: HashMap::new(),
+            spent_bytes: 0,
+            copied_bytes: 0,
+            visit,
+        }
+    }
+
+    /// The next document, and its first line.
+    fn document(&mut self) -> Result<Option<(Value, usize)>> {
+        loop {
+            match self.next()? {
+                Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd => {}
+                Event::StreamEnd => return Ok(None),
+                event => {
+                    let line = self.span.start.line();
+                    return Ok(Some((self.node(event, 0)?.value, line)));
+                }
+            }
+        }
+    }
+
+    /// Once the visitor has a value, it no longer counts against the memory of a document.
+    fn hand_over(&mut self, value: Value, line: usize, spent_before: usize) -> Result<()> {
+        self.spent_bytes = spent_before;
+        self.visit.as_mut().map_or(Ok(()), |visit| visit(value, line))
+    }
+
+    /// The `items` of a document, less those that the visitor is given at once.
+    fn items(&mut self) -> Result<Value> {
+        let mut rest = Vec::new();
+        loop {
+            let event = self.next()?;
+            if event == Event::SequenceEnd {
+                return Ok(rest.into());
+            }
+            let (line, spent) = (self.span.start.line(), self.spent_bytes);
+            match self.node(event, 2)?.value {
+                item if item["kind"].is_string() && item["apiVersion"].is_string() => {
+                    self.hand_over(item, line, spent)?
+                }
+                item => rest.push(item),
+            }
+        }
+    }
+
     fn next(&mut self) -> Result<Event<'text>> {
         let next = self.parser.next_event().ok_or_else(|| self.invalid(SYNTAX_FIX))?;
         let (event, span) = next.map_err(|error| match error.kind() {
             ErrorKind::RecursionLimitExceeded => too_deep(),
             ErrorKind::UnknownAnchor => invalid(error.marker().line(), "define the anchor before its alias"),
-            ErrorKind::TabNotAllowed
-            | ErrorKind::TabInBlockIndentation
-            | ErrorKind::TabInIndentation
-            | ErrorKind::TabInPlainScalar => invalid(error.marker().line(), TAB_FIX),
+            ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
+                invalid(error.marker().line(), TAB_FIX)
+            }
+            ErrorKind::TabInPlainScalar => {
+                // The parser points at the scalar that the line with the tab would continue.
+                let first = error.marker().line();
+                let later = self
+                    .text
+                    .lines()
+                    .skip(first)
+                    .position(|line| line.trim_start_matches(' ').starts_with('\t'));
+                invalid(later.map_or(first, |later| first + later + 1), TAB_FIX)
+            }
             ErrorKind::UnexpectedCharacter { character: '`' } => {
                 invalid(error.marker().line(), "remove the backticks")
             }
@@ -125,13 +184,18 @@ impl<'text> Builder<'text> {
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spent_bytes += bytes;
-        if self.spent_bytes > MAX_EXPANDED_MEGABYTES << 20 {
+        if self.spent_bytes.max(self.copied_bytes) > MAX_EXPANDED_MEGABYTES << 20 {
             let message = format!(
                 "holds more than a million values or {MAX_EXPANDED_MEGABYTES} MiB, with its aliases expanded"
             );
             return Err(ErrorCode::LimitExceeded.error(message));
         }
         Ok(())
+    }
+
+    fn spend_on_copy(&mut self, bytes: usize) -> Result<()> {
+        self.copied_bytes += bytes;
+        self.spend(bytes)
     }
 
     /// The node that starts with `event`, inside `depth` collections.
@@ -147,7 +211,7 @@ impl<'text> Builder<'text> {
             _ => return Err(self.invalid(SYNTAX_FIX)),
         };
         if let Some(anchor) = anchor {
-            self.spend(node.bytes)?;
+            self.spend_on_copy(node.bytes)?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
@@ -156,7 +220,7 @@ impl<'text> Builder<'text> {
     fn alias(&mut self, anchor: usize, depth: usize) -> Result<Node> {
         let node = self.anchors.get(&anchor).cloned();
         let node = node.ok_or_else(|| self.invalid("an alias cannot stand inside its own anchor"))?;
-        self.spend(node.bytes)?;
+        self.spend_on_copy(node.bytes)?;
         if depth + node.height > MAX_DEPTH { Err(too_deep()) } else { Ok(node) }
     }
 
@@ -204,6 +268,11 @@ impl<'text> Builder<'text> {
             };
             let event = self.next()?;
             let is_list = matches!(event, Event::SequenceStart(..));
+            if is_list && depth == 1 && key == "items" && self.visit.is_some() && event.anchor_id().is_none()
+            {
+                members.insert(key, self.items()?);
+                continue;
+            }
             match node.adopt(self.node(event, depth)?) {
                 value if !is_merge => drop(members.insert(key, value)),
                 // The first of a list wins, so it goes last.

@@ -1,0 +1,60 @@
+// The command line on a live cluster, whose controllers have made the example's pods.
+import fs from "node:fs"
+import path from "node:path"
+import { afterAll, beforeAll, expect, test } from "vitest"
+import { renderShop } from "../../scripts/examples.mjs"
+import { root } from "../../scripts/shell.mjs"
+import { runProgram, temporaryFolder } from "../commands.ts"
+import type { ControlPlane } from "./control-plane.ts"
+import { startControlPlane, WORKLOAD_CONTROLLERS } from "./control-plane.ts"
+import { deployTo, withKubeconfigFile } from "./deploy.ts"
+
+let plane: ControlPlane
+let shop: Awaited<ReturnType<typeof renderShop>>
+
+beforeAll(async () => {
+  plane = await startControlPlane(WORKLOAD_CONTROLLERS)
+  shop = await withKubeconfigFile(plane, kubeconfig =>
+    renderShop({ config: { kubeconfig }, respond: deployTo(plane) }),
+  )
+  while ((await plane.request("GET", "/api/v1/pods")).items.length < 4);
+})
+afterAll(() => plane?.stop())
+
+const cli = (...args: string[]) =>
+  withKubeconfigFile(plane, file =>
+    runProgram(path.join(root, "dist/cli/index.js"), [...args, "--kubeconfig", file]),
+  )
+
+test("it has the connections that were rendered, and no difference from its manifests", async () => {
+  expect(await cli("connections", "-o", "txt")).toEqual({
+    status: 0,
+    stdout: shop.connectivity.format("txt"),
+    stderr: "",
+  })
+  const file = path.join(temporaryFolder(), "shop.yaml")
+  fs.writeFileSync(file, shop.yaml)
+  expect(await cli("diff", file)).toEqual({ status: 0, stdout: "", stderr: "" })
+})
+
+test("a policy of another kind is found and reported", async () => {
+  const schema = { openAPIV3Schema: { type: "object" } }
+  await plane.request("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", {
+    metadata: { name: "globalnetworkpolicies.example.com" },
+    spec: {
+      group: "example.com",
+      scope: "Cluster",
+      names: { kind: "GlobalNetworkPolicy", plural: "globalnetworkpolicies" },
+      versions: [{ name: "v1", served: true, storage: true, schema }],
+    },
+  })
+  const policy = { apiVersion: "example.com/v1", kind: "GlobalNetworkPolicy", metadata: { name: "all" } }
+  await plane.kubectl(["wait", "--for=condition=Established", "crd", "--all"])
+  await plane.request("POST", "/apis/example.com/v1/globalnetworkpolicies", policy)
+  await expect
+    .poll(() => cli("can-reach", "web", "api", "--strict"), { timeout: 30_000 })
+    .toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("leaves out GlobalNetworkPolicy all (example.com)"),
+    })
+})

@@ -1,0 +1,99 @@
+// The program `highstate-k8s`.
+import { spawnSync } from "node:child_process"
+import fs from "node:fs"
+import path from "node:path"
+import { expect, test } from "vitest"
+import { manifestsToYaml } from "../../index.js"
+import { bin } from "../../package.json"
+import { root } from "../../scripts/shell.mjs"
+import { temporaryFolder } from "../commands.ts"
+import { deployment, tiers } from "./manifests.ts"
+
+/** Runs it in a folder that has `app/`, `next.yaml` and `bad.yaml`. */
+function cli(command: string, input = "") {
+  const cwd = temporaryFolder()
+  fs.mkdirSync(path.join(cwd, "app"))
+  fs.writeFileSync(path.join(cwd, "app/all.yaml"), manifestsToYaml(tiers()))
+  fs.writeFileSync(path.join(cwd, "next.yaml"), manifestsToYaml(tiers(9090)))
+  fs.writeFileSync(path.join(cwd, "bad.yaml"), "a: 1\n\tb: 2\n")
+  const { status, stdout, stderr } = spawnSync(path.join(root, bin["highstate-k8s"]), command.split(" "), {
+    cwd,
+    input,
+    encoding: "utf8",
+  })
+  return { status, stdout, stderr }
+}
+
+const LINE = "shop/web[Deployment] => shop/api[Deployment] : TCP"
+const bare = manifestsToYaml([deployment("b/bare")])
+
+test("connections prints a table, or the format asked for, from a folder or a pipe", () => {
+  expect(cli("connections app")).toEqual({
+    status: 0,
+    stdout:
+      "SOURCE                DESTINATION           PORTS\nshop/web[Deployment]  shop/api[Deployment]  TCP 8080\n",
+    stderr: "",
+  })
+  expect(cli("connections --format txt", manifestsToYaml(tiers())).stdout).toBe(`${LINE} 8080\n`)
+  expect(JSON.parse(cli("connections app -o json").stdout)).toMatchObject({
+    connections: [{ ports: "TCP 8080" }],
+    warnings: [],
+  })
+})
+
+test("warnings go to standard error, and fail only a strict run", () => {
+  expect(cli("connections app - -o txt", bare)).toMatchObject({
+    status: 0,
+    stdout: expect.not.stringContaining("warning"),
+    stderr: "warning: no policy selects b/bare[Deployment], so it is open in both directions [no-policy]\n",
+  })
+  expect(cli("connections --strict", bare).status).toBe(1)
+  expect(cli("connections --strict --ignore no-policy", bare)).toMatchObject({ status: 0, stderr: "" })
+})
+
+test("can-reach answers by its exit code, and prints the reason", () => {
+  expect(cli("can-reach web api app --port 8080")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("allowed by NetworkPolicy shop/api"),
+  })
+  expect(cli("can-reach web api app -p 53/UDP")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("ingress: denied"),
+  })
+  expect(JSON.parse(cli("can-reach web db app -o json").stdout).deniedBy).toEqual(["egress", "ingress"])
+})
+
+test("diff exits with 1 if there is a difference, and shows the warnings that are new", () => {
+  expect(cli("diff app app")).toEqual({ status: 0, stdout: "", stderr: "" })
+  expect(cli("diff app app -o json")).toMatchObject({ status: 0, stdout: "[]\n" })
+  expect(cli("diff app next.yaml -o txt")).toMatchObject({
+    status: 1,
+    stdout: `- ${LINE} 8080\n+ ${LINE} 9090\n`,
+  })
+  expect([cli("diff app -", bare).stderr, cli("diff - app", bare).stderr]).toEqual([
+    expect.stringContaining("no-policy"),
+    "",
+  ])
+})
+
+test.each([
+  ["connections bad.yaml", /bad.yaml: invalid YAML at line 2/],
+  ["connections none", /none: cannot be read/],
+  ["connections", /found no Kubernetes object/],
+  ["connections app --format svg", /format: expected .*mermaid/],
+  ["connections app --port 80", /--port is for can-reach/],
+  ["connections app --kubeconfig x", /not both/],
+  ["connections app --formt txt", /--formt/],
+  ["can-reach web apo app", /did you mean api/],
+  ["can-reach web", /needs <from> and <to>/],
+  ["diff app", /needs <before> and <after>/],
+  ["constructor", /name one of the commands/],
+])("%s fails with 2, and one line", (command, message) => {
+  const { status, stdout, stderr } = cli(command)
+  expect([status, stdout, stderr.split("\n")]).toEqual([2, "", [expect.stringMatching(message), ""]])
+})
+
+test("--help and --version", () => {
+  expect(cli("--help")).toMatchObject({ status: 0, stdout: expect.stringContaining("can-reach <from> <to>") })
+  expect(cli("--version").stdout).toMatch(/^\d+\.\d+\.\d+\n$/)
+})

@@ -1,0 +1,64 @@
+// The matchers, and the example's own connectivity.
+import fs from "node:fs"
+import path from "node:path"
+import { expect, test } from "vitest"
+import "../../dist/testing/vitest.mjs"
+import { analyzeConnectivity } from "../../index.js"
+import { renderShop } from "../../scripts/examples.mjs"
+import { root } from "../../scripts/shell.mjs"
+import { app, policy, tiers } from "./manifests.ts"
+
+const analysis = analyzeConnectivity(tiers())
+
+test("the example allows its four connections and no other, and has no warnings", async () => {
+  const shop = await renderShop()
+  expect(shop).toAllow("web", "api", 3000)
+  expect(shop).toDeny("web", "database")
+  expect(shop).toHaveNoWarnings()
+  expect(
+    shop.connectivity.format("txt"),
+  ).toBe(`10.0.0.0-10.0.255.255[External] => shop/web[Deployment] : TCP 8080
+shop/api[Deployment] => shop/database[StatefulSet] : TCP 5432
+shop/backup[CronJob] => shop/database[StatefulSet] : TCP 5432
+shop/web[Deployment] => shop/api[Deployment] : TCP 3000
+`)
+  expect(fs.readFileSync(path.join(root, "README.md"), "utf8")).toContain(shop.connectivity.format("mermaid"))
+})
+
+test("a failure prints the reason", () => {
+  expect(() => expect(analysis).toAllow("web", "api", 1)).toThrow(
+    /to be allowed:.*ingress: denied.*only TCP 8080/s,
+  )
+  expect(() => expect(analysis).toDeny("web", "api")).toThrow(
+    /to be denied:.*allowed by NetworkPolicy shop\/api/s,
+  )
+  expect(() => expect(analysis).not.toAllow("web", "api")).toThrow(/to be denied/)
+  expect(() => expect(analyzeConnectivity(tiers().slice(0, 1))).toHaveNoWarnings()).toThrow(
+    /no policy selects shop\/web/,
+  )
+  expect(analyzeConnectivity(tiers().slice(0, 1))).toHaveNoWarnings("no-policy")
+})
+
+test.each([
+  [
+    "holds in part",
+    policy("shop/x", { ...app("web"), ingress: [{ from: [{ ipBlock: { cidr: "10.0.0.0/9" } }] }] }),
+  ],
+  [
+    "leaves a policy out",
+    { apiVersion: "cilium.io/v2", kind: "CiliumNetworkPolicy", metadata: { name: "x" } },
+  ],
+])("an answer that %s passes no matcher, negated or not", (_, more) => {
+  const unproven = analyzeConnectivity([...tiers(), more])
+  for (const name of ["toAllow", "toDeny"]) {
+    expect(() => expect(unproven)[name]("10.0.0.0/8", "web")).toThrow("cannot be shown")
+    expect(() => expect(unproven).not[name]("10.0.0.0/8", "web")).toThrow("cannot be shown")
+  }
+})
+
+test("a misspelt name, a result that was not awaited and a preview prove nothing", async () => {
+  expect(() => expect(analysis).toDeny("web", "dv")).toThrow("did you mean db")
+  expect(() => expect(Promise.resolve(analysis)).not.toAllow("web", "db")).toThrow("the awaited result")
+  const preview = await renderShop({ preview: "echo" })
+  expect(() => preview.connectivity).toThrow("render without it")
+})

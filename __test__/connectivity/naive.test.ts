@@ -1,0 +1,225 @@
+// The analysis against a plain reading of the specification, on random clusters.
+import { BlockList } from "node:net"
+import { expect, test } from "vitest"
+import { analyzeConnectivity } from "../../index.js"
+import { deployment, namespace, policy } from "./manifests.ts"
+
+const RUNS = Number(process.env.PROPTEST_CASES ?? 150)
+const PROTOCOLS = ["TCP", "UDP", "SCTP"]
+/** Each side of every boundary that a policy can have. */
+const PORTS = [1, 79, 80, 81, 82, 83, 65535]
+const ADDRESSES = [
+  "0.0.0.0",
+  "9.255.255.255",
+  "10.0.0.0",
+  "10.1.0.0",
+  "10.1.2.3",
+  "10.1.2.4",
+  "11.0.0.0",
+  "255.255.255.255",
+  "::",
+  "2001:db8::1",
+  "2001:db8:1::",
+  "fd00::",
+]
+const CIDRS = [
+  ["0.0.0.0/0", "10.0.0.0/8", "10.1.0.0/16", "10.1.2.3/32", "255.255.255.255/32"],
+  ["::/0", "2001:db8::/32", "2001:db8::/48"],
+]
+
+function randomCluster(seed: number) {
+  let state = seed
+  const below = (limit: number) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return Math.floor((state / 2 ** 32) * limit)
+  }
+  const one = choices => choices[below(choices.length)]
+  const some = (most: number, make) => Array.from({ length: below(most + 1) }, (_, index) => make(index))
+  const maybe = make => (below(3) === 0 ? undefined : make())
+
+  const [home, key, value] = [
+    ["a", "a-b", "c"],
+    ["x", "y"],
+    ["1", "2"],
+  ].map(all => () => one(all))
+  const labels = () => Object.fromEntries(some(2, () => [key(), value()]))
+  const expression = (own = key(), values = [value(), value()]) =>
+    one([
+      { key: own, operator: one(["In", "NotIn"]), values },
+      { key: own, operator: one(["Exists", "DoesNotExist"]) },
+    ])
+  const selector = () =>
+    one([
+      {},
+      { matchLabels: labels() },
+      { matchLabels: maybe(labels), matchExpressions: some(2, () => expression()) },
+    ])
+  const block = (family = one(CIDRS), at = below(family.length)) => ({
+    cidr: family[at],
+    except: family.slice(at + 1).filter(() => below(2)),
+  })
+  const peer = () =>
+    one([
+      () => ({ ipBlock: block() }),
+      () => ({ podSelector: selector() }),
+      () => ({ namespaceSelector: selector(), podSelector: maybe(selector) }),
+      () => ({
+        namespaceSelector: { matchExpressions: [expression("kubernetes.io/metadata.name", [home()])] },
+      }),
+    ])()
+  const port = () => ({
+    protocol: maybe(() => one(PROTOCOLS)),
+    ...one([{}, { port: 80 + below(3) }, { port: 80, endPort: 81 + below(2) }, { port: one(["p0", "p1"]) }]),
+  })
+  const rules = (side: string) =>
+    maybe(() => some(2, () => ({ [side]: maybe(() => some(3, peer)), ports: maybe(() => some(2, port)) })))
+  const declared = index => ({
+    name: `p${index}`,
+    containerPort: 80 + below(3),
+    protocol: maybe(() => one(PROTOCOLS)),
+  })
+
+  return {
+    namespaces: ["a", "a-b"].map(name => namespace(name, labels())),
+    workloads: [0, 1, 2, 3, 4].map(index => deployment(`${home()}/w${index}`, labels(), some(2, declared))),
+    policies: some(6, index =>
+      policy(`${home()}/p${index}`, {
+        podSelector: selector(),
+        policyTypes: one([undefined, [], ["Ingress"], ["Egress"], ["Egress", "Ingress"]]),
+        ingress: rules("from"),
+        egress: rules("to"),
+      }),
+    ),
+  }
+}
+
+function matches({ matchLabels = {}, matchExpressions = [] } = {}, labels = {}) {
+  const holds = ({ key, operator, values }) =>
+    ({
+      In: values?.includes(labels[key]),
+      NotIn: !values?.includes(labels[key]),
+      Exists: key in labels,
+      DoesNotExist: !(key in labels),
+    })[operator]
+  return (
+    Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
+    matchExpressions.every(holds)
+  )
+}
+
+const held = new Map<string, boolean>()
+function holds(cidr: string, address: string) {
+  if (!held.has(cidr + address)) {
+    const [list, [base, length]] = [new BlockList(), cidr.split("/")]
+    const [own, other] = [base, address].map(text => (text.includes(":") ? "ipv6" : "ipv4"))
+    list.addSubnet(base, Number(length), own)
+    held.set(cidr + address, own === other && list.check(address, other))
+  }
+  return held.get(cidr + address)
+}
+
+/** An end is a Deployment, or an address. */
+function isAllowed({ namespaces, policies }, from, to, protocol: string, port: number) {
+  const labelsOf = end => end.spec.template.metadata.labels
+  const isPeer = (home: string, end, { ipBlock, podSelector, namespaceSelector }) => {
+    if (typeof end === "string")
+      return ipBlock && holds(ipBlock.cidr, end) && !ipBlock.except.some(cidr => holds(cidr, end))
+    const own = end.metadata.namespace
+    const labels = {
+      ...namespaces.find(it => it.metadata.name === own)?.metadata.labels,
+      "kubernetes.io/metadata.name": own,
+    }
+    return (
+      !ipBlock &&
+      (namespaceSelector ? matches(namespaceSelector, labels) : own === home) &&
+      matches(podSelector, labelsOf(end))
+    )
+  }
+  const isPort = entry => {
+    if ((entry.protocol ?? "TCP") !== protocol) return false
+    if (typeof entry.port !== "string")
+      return entry.port === undefined || (entry.port <= port && port <= (entry.endPort ?? entry.port))
+    const declared = to.spec?.template.spec.containers[0].ports ?? []
+    return declared.some(
+      it => it.name === entry.port && (it.protocol ?? "TCP") === protocol && it.containerPort === port,
+    )
+  }
+  const admits = (own, other, type: string, side: string) => {
+    if (typeof own === "string") return true
+    const typesOf = ({ policyTypes, egress }) =>
+      policyTypes?.length ? policyTypes : ["Ingress", ...(egress?.length ? ["Egress"] : [])]
+    const home = own.metadata.namespace
+    const isolating = policies.filter(
+      ({ metadata, spec }) =>
+        metadata.namespace === home &&
+        typesOf(spec).includes(type) &&
+        matches(spec.podSelector, labelsOf(own)),
+    )
+    const fits = rule =>
+      (!rule[side]?.length || rule[side].some(peer => isPeer(home, other, peer))) &&
+      (!rule.ports?.length || rule.ports.some(isPort))
+    return isolating.length === 0 || isolating.some(({ spec }) => spec[type.toLowerCase()]?.some(fits))
+  }
+  return admits(from, to, "Egress", "to") && admits(to, from, "Ingress", "from")
+}
+
+function hasPort(text = "", protocol: string, port: number) {
+  const own = new RegExp(`${protocol} ([\\d,-]+)`).exec(text)?.[1].split(",").filter(Boolean) ?? []
+  return (
+    text === "All Connections" ||
+    own.map(it => it.split("-").map(Number)).some(([first, last = first]) => first <= port && port <= last)
+  )
+}
+
+/** Whether a listed id is that of an end. */
+function isEnd(id: string, end) {
+  if (typeof end !== "string") return id === `${end.metadata.namespace}/${end.metadata.name}[Deployment]`
+  const [first, last] = id.replace("[External]", "").split("-")
+  if (!id.endsWith("[External]") || first.includes(":") !== end.includes(":")) return false
+  if (!held.has(id + end)) {
+    const [list, family] = [new BlockList(), end.includes(":") ? "ipv6" : "ipv4"]
+    list.addRange(first, last, family)
+    held.set(id + end, list.check(end, family))
+  }
+  return held.get(id + end)
+}
+
+test("canReach, the listing and the difference all agree with it", () => {
+  const disagreements = []
+  const counts = { allowed: 0, denied: 0 }
+  for (let seed = 1; seed <= RUNS; seed++) {
+    const cluster = randomCluster(seed * 7919)
+    const fewer = { ...cluster, policies: cluster.policies.slice(1) }
+    const [analysis, earlier] = [cluster, fewer].map(it => analyzeConnectivity(Object.values(it).flat()))
+    const [listed, changes] = [analysis.connections, earlier.diff(analysis)]
+    const listsIpv6 = analysis.peers.some(({ id }) => id.includes(":"))
+    const ends = [...cluster.workloads, ...ADDRESSES]
+
+    for (const [from, to] of ends.flatMap(from => ends.map(to => [from, to]))) {
+      if (typeof from === "string" && typeof to === "string") continue
+      const names = [from, to].map(end => end.metadata?.name ?? end)
+      const isListed = from !== to && (listsIpv6 || !names.join().includes(":"))
+      const [line, change] = [listed, changes].map(all =>
+        all.find(it => isEnd(it.from, from) && isEnd(it.to, to)),
+      )
+      const { ports } = analysis.canReach(...names)
+      for (const [protocol, port] of PROTOCOLS.flatMap(protocol => PORTS.map(port => [protocol, port]))) {
+        const [now, before] = [cluster, fewer].map(it => isAllowed(it, from, to, protocol, port))
+        const has = (text: string) => hasPort(text, protocol, port)
+        counts[now ? "allowed" : "denied"]++
+        const checks = {
+          ports: has(ports) === now,
+          single: port !== 81 || analysis.canReach(...names, { port, protocol }).allowed === now,
+          listing: !isListed || has(line?.ports) === now,
+          diff:
+            !isListed ||
+            (change ? has(change.before) === before && has(change.after) === now : before === now),
+        }
+        if (Object.values(checks).includes(false)) disagreements.push({ seed, names, protocol, port, checks })
+      }
+    }
+    expect(analysis.warnings.filter(({ code }) => code === "unknown-field")).toEqual([])
+  }
+  expect(disagreements.slice(0, 3)).toEqual([])
+  expect(Math.min(counts.allowed, counts.denied)).toBeGreaterThan(RUNS * 100)
+}, 600_000)

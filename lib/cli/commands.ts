@@ -1,0 +1,75 @@
+// The three commands.
+import type { Connectivity, ConnectivityFormat, ConnectivityWarning } from "../native"
+import { analyzeCluster, analyzeFiles, clusterFromKubeconfig } from "../native"
+import type { Options } from "./usage"
+
+interface Outcome {
+  text: string
+  isYes: boolean
+  warnings: ConnectivityWarning[]
+}
+
+const isLive = ({ kubeconfig, context }: Options): boolean =>
+  kubeconfig !== undefined || context !== undefined
+
+async function analyze(inputs: string[], options: Options): Promise<Connectivity> {
+  if (!isLive(options)) {
+    if (inputs.length === 0 && process.stdin.isTTY)
+      throw new Error("name a file or a folder, or pass --kubeconfig")
+    return analyzeFiles(inputs.length > 0 ? inputs : ["-"], { namespace: options.namespace })
+  }
+  if (inputs.length > 0) throw new Error("pass either inputs or a cluster, not both")
+  const cluster = clusterFromKubeconfig({ path: options.kubeconfig, context: options.context })
+  // What is no number is refused as 0 is.
+  return analyzeCluster(cluster, {
+    timeoutSeconds: options.timeout ? Number(options.timeout) || 0 : undefined,
+  })
+}
+
+/** Ignoring it would answer a wider question than was asked. */
+function refusePort({ port }: Options): void {
+  if (port !== undefined) throw new Error("--port is for can-reach alone")
+}
+
+/** Each takes its operands and the options. */
+export const COMMANDS = {
+  async connections(inputs: string[], options: Options): Promise<Outcome> {
+    refusePort(options)
+    const analysis = await analyze(inputs, options)
+    return {
+      text: analysis.format(options.format as ConnectivityFormat),
+      isYes: true,
+      warnings: analysis.warnings,
+    }
+  },
+
+  async "can-reach"([from, to, ...inputs]: string[], options: Options): Promise<Outcome> {
+    const { format = "txt" } = options
+    if (from === undefined || to === undefined) throw new Error("can-reach needs <from> and <to>; see --help")
+    if (format !== "txt" && format !== "json") throw new Error("format: expected txt or json")
+    const analysis = await analyze(inputs, options)
+    const reach = analysis.canReach(from, to, options.port)
+    const text = `${format === "json" ? JSON.stringify(reach, null, 2) : reach.reason}\n`
+    return {
+      text,
+      isYes: reach.allowed,
+      warnings: analysis.warnings.filter(({ code }) => code === "not-modelled"),
+    }
+  },
+
+  async diff(inputs: string[], options: Options): Promise<Outcome> {
+    refusePort(options)
+    if (inputs.length !== (isLive(options) ? 1 : 2))
+      throw new Error("diff needs <before> and <after>, or --kubeconfig and <after>")
+    const before = await analyze(inputs.slice(0, -1), options)
+    const after = await analyze(inputs.slice(-1), { namespace: options.namespace })
+    // The warnings that are new, and whatever either side leaves out.
+    const old = new Map(before.warnings.map(warning => [warning.message, warning]))
+    const warnings = [
+      ...[...old.values()].filter(({ code }) => code === "not-modelled"),
+      ...after.warnings.filter(({ message }) => !old.has(message)),
+    ]
+    const text = before.formatDiff(after, options.format as "txt")
+    return { text, isYes: options.format === "json" ? JSON.parse(text).length === 0 : text === "", warnings }
+  },
+}

@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+// The program `highstate-k8s`. It loads the addon and nothing of Pulumi.
+import { parseArgs } from "node:util"
+import { messageOf } from "../runtime/errors"
+import { COMMANDS } from "./commands"
+import { OPTIONS, USAGE } from "./usage"
+
+/** The answer is no. Any failure is 2, so that CI can tell the two apart. */
+const NO = 1
+const FAILED = 2
+
+async function main(): Promise<number> {
+  const { values: options, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true })
+  const [name = "", ...operands] = positionals
+  if (options.help || options.version) {
+    process.stdout.write(options.help ? USAGE : `${require("../../package.json").version}\n`)
+    return 0
+  }
+  if (!Object.hasOwn(COMMANDS, name))
+    throw new Error(`name one of the commands ${Object.keys(COMMANDS).join(", ")}; see --help`)
+
+  const outcome = await COMMANDS[name as keyof typeof COMMANDS](operands, options)
+  const warnings = outcome.warnings.filter(({ code }) => !options.ignore?.includes(code))
+  process.stdout.write(outcome.text)
+  process.stderr.write(warnings.map(({ code, message }) => `warning: ${message} [${code}]\n`).join(""))
+  return outcome.isYes && !(options.strict && warnings.length > 0) ? 0 : NO
+}
+
+// A reader such as `head` may leave early. Any other failure to write must not pass for success.
+for (const stream of [process.stdout, process.stderr])
+  stream.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || process.exit(FAILED))
+
+main().then(
+  code => {
+    process.exitCode = code
+  },
+  error => {
+    process.stderr.write(`highstate-k8s: ${messageOf(error)}\n`)
+    process.exitCode = FAILED
+  },
+)

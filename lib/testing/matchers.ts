@@ -1,0 +1,65 @@
+// Matchers for `expect.extend`. They need nothing of vitest, and so work in jest too.
+import type { ConnectivityWarning, PortQuestion } from "../native"
+import { Connectivity } from "../native"
+import { refusal } from "../runtime/errors"
+
+/** What `matchers` adds to `expect`. Each takes the result of `render` or of `analyzeConnectivity`. */
+export interface ConnectivityMatchers<Result = void> {
+  /** All of `from` can reach all of `to`, on `port` or else on some port. */
+  toAllow(from: string, to: string, port?: PortQuestion): Result
+  /** Nothing of `from` can reach anything of `to`, on `port` or else on any port. */
+  toDeny(from: string, to: string, port?: PortQuestion): Result
+  /** The analysis has no warning, but for those of the `ignored` codes. */
+  toHaveNoWarnings(...ignored: ConnectivityWarning["code"][]): Result
+}
+
+/** What a matcher tells `expect`. */
+export type MatcherResult = { pass: boolean; message(): string }
+
+type Context = { isNot?: boolean }
+
+function analysisOf(received: unknown): Connectivity {
+  const analysis = (received as { connectivity?: unknown } | undefined)?.connectivity ?? received
+  if (analysis instanceof Connectivity) return analysis
+  throw refusal("expected the awaited result of render, or that of analyzeConnectivity")
+}
+
+function reaches(wantsAllowed: boolean) {
+  return function (
+    this: Context,
+    received: unknown,
+    from: string,
+    to: string,
+    port?: PortQuestion,
+  ): MatcherResult {
+    const { allowed, partial, notModelled, reason } = analysisOf(received).canReach(from, to, port)
+    const expected = wantsAllowed === Boolean(this.isNot) ? "denied" : "allowed"
+    // An answer that holds in part, or that leaves policies out, proves neither claim.
+    const isUnproven = partial || notModelled.length > 0
+    return {
+      pass: isUnproven ? Boolean(this.isNot) : allowed === wantsAllowed,
+      message: () =>
+        `expected the connection to be ${expected}${isUnproven ? ", which cannot be shown" : ""}:\n${reason}`,
+    }
+  }
+}
+
+/** Pass these to `expect.extend`, or under vitest import `highstate-k8s-native/vitest`, which does. */
+export const matchers: {
+  [Name in keyof ConnectivityMatchers]: (
+    this: Context,
+    received: unknown,
+    ...args: Parameters<ConnectivityMatchers[Name]>
+  ) => MatcherResult
+} = {
+  toAllow: reaches(true),
+  toDeny: reaches(false),
+  toHaveNoWarnings(received, ...ignored) {
+    const warnings = analysisOf(received).warnings.filter(({ code }) => !ignored.includes(code))
+    const list = warnings.map(({ code, message }) => `\n  ${message} [${code}]`).join("")
+    return {
+      pass: warnings.length === 0,
+      message: () => (list ? `expected no warnings:${list}` : "expected a warning"),
+    }
+  },
+}

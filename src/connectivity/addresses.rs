@@ -1,0 +1,116 @@
+//! The address space, cut into the pieces that policies can tell apart.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::ops::Range;
+
+use ipnet::{IpNet, IpSubnets, Ipv4Subnets, Ipv6Subnets};
+
+use super::input::{Direction, Inventory, PolicyPeer};
+
+/// Addresses of one family, with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub first: IpAddr,
+    pub last: IpAddr,
+}
+
+impl Span {
+    pub fn of(net: IpNet) -> Self {
+        Self { first: net.network(), last: net.broadcast() }
+    }
+
+    /// The address after its last, if the family has one.
+    pub fn next(self) -> Option<IpAddr> {
+        step(self.last, 1)
+    }
+
+    /// The share of its family's addresses that it holds.
+    pub fn share(self) -> f64 {
+        match (self.first, self.last) {
+            (IpAddr::V4(first), IpAddr::V4(last)) => {
+                (f64::from(last.to_bits() - first.to_bits()) + 1.0) / 2_f64.powi(32)
+            }
+            (IpAddr::V6(first), IpAddr::V6(last)) => {
+                (last.to_bits() - first.to_bits()) as f64 / 2_f64.powi(128)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// As a subnet if it is one, and else as a range.
+    pub fn short_name(self) -> String {
+        let mut subnets = match (self.first, self.last) {
+            (IpAddr::V4(first), IpAddr::V4(last)) => IpSubnets::from(Ipv4Subnets::new(first, last, 0)),
+            (IpAddr::V6(first), IpAddr::V6(last)) => IpSubnets::from(Ipv6Subnets::new(first, last, 0)),
+            _ => return self.to_string(),
+        };
+        subnets
+            .next()
+            .filter(|net| Self::of(*net) == self)
+            .map_or_else(|| self.to_string(), |net| net.to_string())
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}-{}", self.first, self.last)
+    }
+}
+
+fn step(address: IpAddr, by: i32) -> Option<IpAddr> {
+    Some(match address {
+        IpAddr::V4(address) => Ipv4Addr::from_bits(address.to_bits().checked_add_signed(by)?).into(),
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits().checked_add_signed(by.into())?).into(),
+    })
+}
+
+/// Sources are cut at the ends of every block of an ingress rule, and destinations at those of egress rules.
+#[derive(Clone)]
+pub struct Pieces {
+    /// For each direction, in order, IPv4 first.
+    spans: [Vec<Span>; 2],
+    /// Whether any block is of IPv6. If not, its one piece is left out of listings.
+    pub mentions_ipv6: bool,
+}
+
+impl Pieces {
+    pub fn cut_by(inventories: &[&Inventory]) -> Self {
+        let blocks = |direction: Direction| {
+            let policies = inventories.iter().flat_map(|inventory| inventory.policies.values());
+            let rules = policies.flat_map(move |policy| policy.rules[direction as usize].iter().flatten());
+            rules
+                .flat_map(|rule| &rule.peers)
+                .flat_map(|peer| match peer {
+                    PolicyPeer::Block { cidr, except } => Some([cidr].into_iter().chain(except)),
+                    PolicyPeer::Pods { .. } => None,
+                })
+                .flatten()
+        };
+        Self {
+            spans: Direction::BOTH.map(|direction| cut(blocks(direction).copied().map(Span::of))),
+            mentions_ipv6: Direction::BOTH.into_iter().flat_map(blocks).any(|net| net.addr().is_ipv6()),
+        }
+    }
+
+    pub fn of(&self, direction: Direction) -> &[Span] {
+        &self.spans[direction as usize]
+    }
+
+    /// The positions of the pieces that overlap `span`.
+    pub fn overlapping(&self, direction: Direction, span: Span) -> Range<u32> {
+        let pieces = self.of(direction);
+        pieces.partition_point(|it| it.last < span.first) as u32
+            ..pieces.partition_point(|it| it.first <= span.last) as u32
+    }
+}
+
+fn cut(blocks: impl Iterator<Item = Span>) -> Vec<Span> {
+    let mut starts = vec![Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()];
+    starts.extend(blocks.flat_map(|block| [Some(block.first), block.next()]).flatten());
+    starts.sort_unstable();
+    starts.dedup();
+    let ends = starts.iter().skip(1).map(|next| step(*next, -1).unwrap_or(Ipv4Addr::BROADCAST.into()));
+    let ends = ends.chain([Ipv6Addr::from_bits(u128::MAX).into()]);
+    starts.iter().zip(ends).map(|(first, last)| Span { first: *first, last }).collect()
+}

@@ -1,0 +1,115 @@
+//! Listing every connection, at a cost that follows their number.
+//!
+//! The sources are swept in order, while a set holds the destinations whose ingress admits the current one.
+//! Of that set only the ranges that the source's egress allows are visited.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::input::Direction;
+use super::model::{MAX_WORK, Model, too_intricate};
+use super::ports;
+use super::ranges::Ranges;
+use crate::{ErrorCode, Result};
+
+/// About as many as one JavaScript string can hold.
+const MAX_CONNECTIONS: usize = 3_000_000;
+
+/// A pair of peers, and the ports that are open from the one to the other.
+#[derive(Debug, Serialize)]
+pub struct Connection<'a> {
+    pub(super) from: &'a str,
+    pub(super) to: &'a str,
+    pub(super) ports: &'a str,
+}
+
+/// The same as numbers: of two peers, and of a set of ports.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub from: u32,
+    pub to: u32,
+    ports: u32,
+}
+
+pub struct Connections {
+    /// In the order of the peers' ids.
+    pub edges: Vec<Edge>,
+    port_texts: Vec<String>,
+}
+
+impl Connections {
+    pub fn of(model: &Model) -> Result<Self> {
+        let listed = |side: usize| -> Ranges {
+            model.peers.iter().filter(|peer| peer.is_listed).map(|peer| peer.nodes[side].clone()).collect()
+        };
+        let (sources, destinations) = (listed(0), listed(1));
+        // At each of these sources, a destination begins or ceases to admit.
+        let mut turns = Vec::new();
+        for to in destinations.members() {
+            turns.extend(
+                model
+                    .allowed_by(Direction::Ingress, to)
+                    .ranges()
+                    .flat_map(|it| [(it.start, to), (it.end, to)]),
+            );
+            if turns.len() > MAX_WORK {
+                return Err(too_intricate());
+            }
+        }
+        turns.sort_unstable();
+
+        let mut turns = turns.into_iter().peekable();
+        let (mut admitting, mut port_sets, mut edges) = (BTreeSet::new(), IndexSet::new(), Vec::new());
+        for from in sources.members() {
+            while let Some((_, to)) = turns.next_if(|(at, _)| *at <= from) {
+                let _ = admitting.insert(to) || admitting.remove(&to);
+            }
+            let source = model.node(from).peer;
+            for &to in
+                model.allowed_by(Direction::Egress, from).ranges().flat_map(|range| admitting.range(range))
+            {
+                let (destination, ports) = (model.node(to).peer, model.open_ports(from, to));
+                if source != destination && !ports.is_empty() {
+                    edges.push(Edge {
+                        from: source,
+                        to: destination,
+                        ports: port_sets.insert_full(ports).0 as u32,
+                    });
+                }
+            }
+            if edges.len() > MAX_CONNECTIONS {
+                return Err(ErrorCode::LimitExceeded.error(format!(
+                    "there are more than {MAX_CONNECTIONS} connections to list; ask about single pairs, or analyse fewer namespaces at once"
+                )));
+            }
+        }
+
+        edges.sort_unstable();
+        // A workload whose pods differ has what any of them has.
+        edges.dedup_by(|later, earlier| {
+            let is_same_pair = (later.from, later.to) == (earlier.from, earlier.to);
+            if is_same_pair {
+                let both =
+                    Ranges::union([earlier.ports, later.ports].map(|ports| &port_sets[ports as usize]));
+                earlier.ports = port_sets.insert_full(both).0 as u32;
+            }
+            is_same_pair
+        });
+        Ok(Self { edges, port_texts: port_sets.iter().map(ports::text_of).collect() })
+    }
+
+    pub fn ports_of(&self, edge: Edge) -> &str {
+        &self.port_texts[edge.ports as usize]
+    }
+
+    pub fn named<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Connection<'a>> + Clone {
+        let id = |peer: u32| model.peers[peer as usize].id.as_str();
+        self.edges.iter().map(move |edge| Connection {
+            from: id(edge.from),
+            to: id(edge.to),
+            ports: self.ports_of(*edge),
+        })
+    }
+}

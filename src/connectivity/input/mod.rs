@@ -1,0 +1,182 @@
+//! From manifests to what the analysis reads of them. Nothing else of an object is checked.
+
+mod files;
+mod policy;
+mod workload;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+pub use self::policy::{Direction, Policy, PolicyPeer, PolicyRule};
+pub use self::workload::{Key, PodSet, Source};
+use super::labels::Labels;
+use super::warnings::{Code, Warning};
+use crate::error::{Locate, quote};
+use crate::json::{each, member};
+use crate::{Error, Result};
+
+/// Kinds of other projects that restrict traffic, and whose names do not end in `NetworkPolicy`.
+const OTHER_POLICIES: [(&str, &str); 6] = [
+    ("security.istio.io", "AuthorizationPolicy"),
+    ("policy.linkerd.io", "AuthorizationPolicy"),
+    ("policy.linkerd.io", "Server"),
+    ("k8s.ovn.org", "EgressFirewall"),
+    ("kubeovn.io", "SecurityGroup"),
+    ("vpcresources.k8s.aws", "SecurityGroupPolicy"),
+];
+
+/// Whether objects of this kind allow or deny traffic in ways that the analysis does not know.
+pub fn is_unmodelled_policy(group: &str, kind: &str) -> bool {
+    (kind.ends_with("NetworkPolicy") && !is_native_policy(group, kind))
+        || OTHER_POLICIES.contains(&(group, kind))
+}
+
+fn is_native_policy(group: &str, kind: &str) -> bool {
+    kind == "NetworkPolicy" && matches!(group, "networking.k8s.io" | "extensions" | "")
+}
+
+/// The namespaces, workloads and policies among some manifests. Of two with one name, the later counts.
+pub struct Inventory {
+    default_namespace: String,
+    pub(super) namespaces: BTreeMap<String, Labels>,
+    pub(super) sources: BTreeMap<Key, Source>,
+    /// By `namespace/name`.
+    pub(super) policies: BTreeMap<String, Policy>,
+    /// Each as its kind and name.
+    pub(super) unmodelled: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
+    object_count: usize,
+}
+
+impl Inventory {
+    /// An empty one. Objects without a namespace will be in the given one, or else in `default`.
+    pub fn new(default_namespace: Option<&str>) -> Self {
+        Self {
+            default_namespace: printable(default_namespace.unwrap_or("default")),
+            namespaces: BTreeMap::new(),
+            sources: BTreeMap::new(),
+            policies: BTreeMap::new(),
+            unmodelled: Vec::new(),
+            warnings: Vec::new(),
+            object_count: 0,
+        }
+    }
+
+    /// Adds an object, or the items of a list. `null`, and a document without a kind, are passed over.
+    pub fn add(&mut self, document: Value) -> Result<()> {
+        self.add_as(document, None)
+    }
+
+    /// Adds an object that a program gave, where anything else is a mistake.
+    pub fn add_strictly(&mut self, manifest: Value) -> Result<()> {
+        if manifest.is_null() || manifest["kind"].is_string() {
+            return self.add(manifest);
+        }
+        Err(Error::expected("a Kubernetes object, with a kind"))
+    }
+
+    /// Records that the analysis lacks something, and so may be wrong.
+    pub fn add_gap(&mut self, what: String) {
+        self.unmodelled.push(what);
+    }
+
+    /// `implied` is the apiVersion and the kind that the items of a typed list need not repeat.
+    fn add_as(&mut self, mut object: Value, implied: Option<(&str, &str)>) -> Result<()> {
+        if let Value::Array(items) = object {
+            return each(items, |item| self.add(item)).map(drop);
+        }
+        let text = |key, implied: Option<&str>| object[key].as_str().or(implied).map(str::to_owned);
+        let Some(kind) = text("kind", implied.map(|it| it.1)).filter(|_| object.is_object()) else {
+            return Ok(());
+        };
+        let api_version = text("apiVersion", implied.map(|it| it.0)).unwrap_or_default();
+        if let (Some(item_kind), Some(Value::Array(items))) =
+            (kind.strip_suffix("List"), object.get_mut("items").map(Value::take))
+        {
+            let implied = Some((&*api_version, item_kind)).filter(|_| !item_kind.is_empty());
+            return each(items, |item| self.add_as(item, implied)).map(drop).at("items");
+        }
+
+        self.object_count += 1;
+        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let metadata = &object["metadata"];
+        let name = text_of(&metadata["name"]).or_else(|| text_of(&metadata["generateName"]));
+        let namespace = text_of(&metadata["namespace"]).filter(|it| !it.is_empty());
+        let key = Key {
+            namespace: namespace.as_deref().map_or_else(|| self.default_namespace.clone(), printable),
+            name: printable(name.as_deref().unwrap_or_default()),
+            kind: printable(&kind),
+        };
+        if is_unmodelled_policy(group, &kind) {
+            let place = if namespace.is_some() { format!("{}/", key.namespace) } else { String::new() };
+            self.unmodelled.push(format!("{} {place}{} ({})", key.kind, key.name, printable(group)));
+            return Ok(());
+        }
+        let (kind, name) = (key.kind.clone(), key.name.clone());
+        self.add_known(group, key, object).map_err(|error| error.about(&kind, &name))
+    }
+
+    fn add_known(&mut self, group: &str, key: Key, mut object: Value) -> Result<()> {
+        let (label, is_named) =
+            (format!("{}/{}", key.namespace, key.name), member(&object["metadata"], "name").is_some());
+        let has_no_name = key.name.is_empty();
+        let kind = key.kind.clone();
+        let is_repeat = if is_native_policy(group, &kind) {
+            let (policy, stray) = Policy::read(key.namespace, object["spec"].take()).at("spec")?;
+            self.warnings.extend(stray.map(|path| {
+                let message = format!(
+                    "NetworkPolicy {label} has the unknown field {}, which restricts nothing",
+                    quote(&path)
+                );
+                Warning::new(Code::UnknownField, &label, message)
+            }));
+            // Each object that has only a generateName is another.
+            let label = if is_named { label.clone() } else { format!("{label}{}", self.policies.len()) };
+            self.policies.insert(label, policy).is_some()
+        } else if (group, &*kind) == ("", "Namespace") {
+            // Many files declare the one namespace, and applying them all merges its labels.
+            self.namespaces
+                .entry(key.name)
+                .or_default()
+                .extend(labels_of(&object["metadata"]).at("metadata")?);
+            false
+        } else if let Some(source) = Source::read(&key, group, &object)? {
+            self.sources.insert(key, source).is_some()
+        } else {
+            return Ok(());
+        };
+        if has_no_name {
+            return Err(Error::expected("a name").at("metadata.name"));
+        }
+        if is_repeat {
+            let message = format!("{kind} {label} is given more than once, and only the last counts");
+            self.warnings.push(Warning::new(Code::Duplicate, &label, message));
+        }
+        Ok(())
+    }
+}
+
+/// A scalar that YAML may have read as a number or a boolean.
+fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+fn labels_of(metadata: &Value) -> Result<Labels> {
+    match &metadata["labels"] {
+        Value::Null => Ok(Labels::new()),
+        Value::Object(labels) => {
+            Ok(labels.iter().map(|(key, it)| (key.clone(), text_of(it).unwrap_or_default())).collect())
+        }
+        _ => Err(Error::expected("an object").at("labels")),
+    }
+}
+
+/// A name that cannot break a line of output or steer a terminal.
+fn printable(name: &str) -> String {
+    if name.contains(char::is_control) { name.escape_debug().to_string() } else { name.to_owned() }
+}

@@ -1,0 +1,164 @@
+//! The objects that pods come from, and the workloads that they make up.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fmt;
+
+use serde_json::Value;
+
+use super::{Inventory, labels_of, printable, text_of};
+use crate::connectivity::labels::Labels;
+use crate::connectivity::ports::{NamedPort, Protocol};
+use crate::error::Locate;
+use crate::json::items;
+use crate::{Error, Result};
+
+const WITH_TEMPLATES: [&str; 6] =
+    ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job"];
+const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
+/// The most replicas of a StatefulSet that are told apart by those two labels.
+const MAX_ORDINALS: u64 = 1000;
+
+/// Names an object.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    pub namespace: String,
+    pub name: String,
+    pub kind: String,
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}[{}]", self.namespace, self.name, self.kind)
+    }
+}
+
+/// Pods that no policy can tell apart.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PodSet {
+    pub labels: Labels,
+    pub ports: Vec<NamedPort>,
+}
+
+/// A pod, or an object with a pod template.
+pub struct Source {
+    pods: PodSet,
+    controller: Option<Key>,
+    /// Of a StatefulSet.
+    ordinals: std::ops::Range<u64>,
+}
+
+impl Source {
+    /// Nothing for an object that makes no pods. A custom kind counts if it has a pod template.
+    pub fn read(key: &Key, group: &str, object: &Value) -> Result<Option<Self>> {
+        let spec = &object["spec"];
+        let is_built_in = matches!(group, "" | "apps" | "batch" | "extensions");
+        let (template, path) = match key.kind.as_str() {
+            "Pod" if is_built_in => (object, ""),
+            "CronJob" if is_built_in => {
+                (&spec["jobTemplate"]["spec"]["template"], "spec.jobTemplate.spec.template")
+            }
+            kind if is_built_in && WITH_TEMPLATES.contains(&kind) => (&spec["template"], "spec.template"),
+            _ if spec["template"]["spec"]["containers"].is_array() => (&spec["template"], "spec.template"),
+            _ => return Ok(None),
+        };
+        if !template.is_object() {
+            return Err(Error::expected("a pod template").at(path));
+        }
+        let mut labels = labels_of(&template["metadata"]).at("metadata").at(path)?;
+        if key.kind == "Job" && spec["manualSelector"] != true {
+            for label in ["job-name", "batch.kubernetes.io/job-name"] {
+                labels.entry(label.to_owned()).or_insert_with(|| key.name.clone());
+            }
+        }
+        let ports = named_ports(&template["spec"]);
+
+        let owner =
+            items(&object["metadata"]["ownerReferences"]).iter().find(|owner| owner["controller"] == true);
+        let controller = owner.and_then(|owner| {
+            let kind = printable(owner["kind"].as_str().unwrap_or("Pod"));
+            // A static pod belongs to its node, which it shares with other static pods.
+            (kind != "Node").then_some(Key {
+                namespace: key.namespace.clone(),
+                name: printable(&text_of(&owner["name"])?),
+                kind,
+            })
+        });
+        let first = spec["ordinals"]["start"].as_u64().unwrap_or(0);
+        let replicas = if key.kind == "StatefulSet" {
+            spec["replicas"].as_u64().unwrap_or(1).min(MAX_ORDINALS)
+        } else {
+            0
+        };
+        Ok(Some(Self {
+            pods: PodSet { labels, ports },
+            controller,
+            ordinals: first..first.saturating_add(replicas),
+        }))
+    }
+}
+
+/// Those of the containers, and of the init containers that go on running. A malformed one names nothing.
+fn named_ports(spec: &Value) -> Vec<NamedPort> {
+    let sidecars = items(&spec["initContainers"]).iter().filter(|it| it["restartPolicy"] == "Always");
+    let ports = items(&spec["containers"]).iter().chain(sidecars).flat_map(|it| items(&it["ports"]));
+    let read = |port: &Value| {
+        Some(NamedPort {
+            name: text_of(&port["name"])?,
+            protocol: Protocol::read(port["protocol"].as_str()).ok()?,
+            number: text_of(&port["containerPort"])?.parse().ok()?,
+        })
+    };
+    ports.filter_map(read).collect()
+}
+
+impl Inventory {
+    /// Each workload, with its distinct sets of pods. Labels that no policy reads are left out.
+    pub(in crate::connectivity) fn workloads(&self) -> BTreeMap<Key, BTreeSet<PodSet>> {
+        let selectors = self.policies.values().flat_map(|policy| policy.pod_selectors());
+        let read: HashSet<_> = selectors.flat_map(|selector| selector.keys()).collect();
+        let reduced = |labels: &Labels, ports: &[NamedPort]| PodSet {
+            labels: labels
+                .iter()
+                .filter(|(key, _)| read.contains(key.as_str()))
+                .map(|(k, v)| (k.clone(), v.clone()))
+                .collect(),
+            ports: ports.to_vec(),
+        };
+
+        let mut workloads = BTreeMap::<_, BTreeSet<_>>::new();
+        for (key, Source { pods, ordinals, .. }) in &self.sources {
+            let owner = self.top_of(key);
+            // An old ReplicaSet's template describes no pod. Its Deployment's does, and so do the pods.
+            if owner != key && key.kind != "Pod" {
+                continue;
+            }
+            let sets = workloads.entry(owner.clone()).or_default();
+            if ordinals.is_empty() || !(read.contains(POD_NAME) || read.contains(POD_INDEX)) {
+                sets.insert(reduced(&pods.labels, &pods.ports));
+                continue;
+            }
+            for ordinal in ordinals.clone() {
+                let mut labels = pods.labels.clone();
+                labels.insert(POD_NAME.to_owned(), format!("{}-{ordinal}", key.name));
+                labels.insert(POD_INDEX.to_owned(), ordinal.to_string());
+                sets.insert(reduced(&labels, &pods.ports));
+            }
+        }
+        workloads
+    }
+
+    /// A pod counts as its controller. Any other object does so only if that is among the manifests.
+    fn top_of<'a>(&'a self, key: &'a Key) -> &'a Key {
+        // Longer than any real chain, and the end of a circular one.
+        const MAX_STEPS: usize = 8;
+        let mut top = key;
+        for _ in 0..MAX_STEPS {
+            match self.sources.get(top).and_then(|source| source.controller.as_ref()) {
+                Some(owner) if top.kind == "Pod" || self.sources.contains_key(owner) => top = owner,
+                _ => return top,
+            }
+        }
+        key
+    }
+}

@@ -1,0 +1,85 @@
+//! Who can reach whom, under `networking.k8s.io/v1` policies.
+//!
+//! Every workload and every piece of the address space is a numbered node, and every set of nodes or of
+//! ports is a list of ranges. Selectors are resolved once, through an index of labels. A connection is what
+//! the source's egress and the destination's ingress both allow, and no step walks all pairs.
+//!
+//! Where Kubernetes leaves room: an `ipBlock` matches no pod, a selector matches no address, and a pod on
+//! the host's network is like any other.
+
+mod addresses;
+mod connections;
+mod diff;
+mod format;
+mod input;
+mod labels;
+mod model;
+mod ports;
+mod query;
+mod ranges;
+mod reach;
+mod warnings;
+
+use std::sync::{Arc, OnceLock};
+
+pub use connections::Connection;
+pub use diff::Change;
+pub use format::{DiffFormat, Format};
+pub use input::{Inventory, is_unmodelled_policy};
+pub use model::Peer;
+pub use reach::Reach;
+use serde_json::Value;
+pub use warnings::Warning;
+
+use self::addresses::Pieces;
+use self::connections::Connections;
+use self::model::Model;
+use crate::Result;
+
+/// The analysis of one set of manifests. Connections and warnings are worked out when first asked for.
+pub struct Analysis {
+    model: Model,
+    connections: OnceLock<Result<Connections>>,
+    warnings: OnceLock<Vec<Warning>>,
+}
+
+impl Analysis {
+    /// Resolves the policies' selectors.
+    pub fn new(inventory: Inventory) -> Result<Self> {
+        let pieces = Pieces::cut_by(&[&inventory]);
+        let model = Model::new(Arc::new(inventory), pieces)?;
+        Ok(Self { model, connections: OnceLock::new(), warnings: OnceLock::new() })
+    }
+
+    fn listing(&self) -> Result<&Connections> {
+        self.connections.get_or_init(|| Connections::of(&self.model)).as_ref().map_err(Clone::clone)
+    }
+
+    /// The workloads, and the ranges of addresses that the policies tell apart.
+    pub fn peers(&self) -> Vec<&Peer> {
+        self.model.peers.iter().filter(|peer| peer.is_listed).collect()
+    }
+
+    /// Each pair of peers with an open port, in the order of their ids.
+    pub fn connections(&self) -> Result<Vec<Connection<'_>>> {
+        Ok(self.listing()?.named(&self.model).collect())
+    }
+
+    /// What is likely a mistake, and what the analysis does not cover.
+    pub fn warnings(&self) -> &[Warning] {
+        self.warnings.get_or_init(|| warnings::find(&self.model))
+    }
+
+    /// Whether `from` may open a connection to `to`, on `port` or else on any.
+    pub fn can_reach(&self, from: &str, to: &str, port: &Value) -> Result<Reach<'_>> {
+        query::answer(&self.model, from, to, port)
+    }
+
+    /// What changes from these manifests to those of `after`.
+    pub fn diff(&self, after: &Self) -> Result<Vec<Change>> {
+        diff::between(&self.model.inventory, &after.model.inventory)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,128 @@
+//! Reading a question: which peers, and which port.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::ops::Range;
+
+use ipnet::IpNet;
+use serde_json::Value;
+
+use super::addresses::Span;
+use super::input::Direction;
+use super::model::{Model, Node};
+use super::ports::{self, Protocol};
+use super::ranges::Ranges;
+use super::reach::{End, Reach};
+use crate::error::{Locate, quote};
+use crate::json::Fields;
+use crate::network::Port;
+use crate::{Error, ErrorCode, Result};
+
+pub fn answer<'a>(model: &'a Model, from: &str, to: &str, port: &Value) -> Result<Reach<'a>> {
+    let (from, to) =
+        (find(model, from, Direction::Ingress).at("from")?, find(model, to, Direction::Egress).at("to")?);
+    if [&from, &to].iter().all(|end| !model.workloads.contains(&end.nodes.start)) {
+        return Err(Error::expected(
+            "a workload at one end: policies do not govern traffic between addresses",
+        ));
+    }
+    let asked = Asked::read(port).at("port")?;
+    if let Asked::Name(name) = &asked
+        && to.nodes.clone().all(|node| asked.ports_at(model.node(node)).is_empty())
+    {
+        let problem = format!("{} has no port named {}; give its number", to.name, quote(name));
+        return Err(ErrorCode::InvalidArgument.error(problem).at("port"));
+    }
+    Ok(Reach::new(model, from, to, &asked))
+}
+
+/// The ports that a question is about.
+pub enum Asked {
+    Any,
+    One(Range<u32>),
+    Name(String),
+}
+
+impl Asked {
+    fn read(port: &Value) -> Result<Self> {
+        let (port, protocol) = match port {
+            Value::Null => return Ok(Self::Any),
+            Value::String(text) if crate::names::is_port_name(text) => return Ok(Self::Name(text.clone())),
+            Value::String(text) => {
+                let (digits, protocol) = text.split_once('/').unwrap_or((text, ""));
+                let forms = r#"a port such as 8080, "53/UDP" or "http""#;
+                (Port::from_digits(digits).ok_or_else(|| Error::expected(forms))?, Some(protocol.to_owned()))
+            }
+            Value::Object(_) => {
+                let mut fields = Fields::new(port.clone())?;
+                fields.refuse_unknown(&["port", "protocol"])?;
+                (fields.require_with("port", |port| Port::read(&port))?, fields.take("protocol")?)
+            }
+            number => (Port::read(number)?, None),
+        };
+        Ok(Self::One(Protocol::read(protocol.as_deref())?.span(port.get(), port.get())))
+    }
+
+    pub fn ports_at(&self, destination: &Node) -> Ranges {
+        match self {
+            Self::Any => ports::all(),
+            Self::One(span) => span.clone().into(),
+            Self::Name(name) => {
+                destination.ports.iter().filter(|it| it.name == *name).map(|it| it.span()).collect()
+            }
+        }
+    }
+}
+
+/// `direction` is that of the rules that would name it.
+fn find(model: &Model, text: &str, direction: Direction) -> Result<End> {
+    if let Some(span) = read_span(text) {
+        return Ok(End { name: text.to_owned(), nodes: model.pieces_in(direction, span) });
+    }
+    let names = model.names.get_or_init(|| names_of(model));
+    let id = |peer: &u32| model.peers[*peer as usize].id.as_str();
+    let problem = match names.get(text).map(Vec::as_slice) {
+        Some([peer]) => {
+            return Ok(End {
+                name: id(peer).to_owned(),
+                nodes: model.peers[*peer as usize].nodes[0].clone(),
+            });
+        }
+        Some(several) => {
+            let some: Vec<_> = several.iter().take(5).map(id).collect();
+            format!("{} may mean several workloads; write one such as {}", quote(text), some.join(" or "))
+        }
+        None => {
+            let start: String = text.chars().take(200).collect();
+            let nearest = names.keys().min_by_key(|name| (strsim::osa_distance(name, &start), *name));
+            format!(
+                "there is no workload {}; did you mean {}?",
+                quote(text),
+                nearest.map_or("an address", |it| it)
+            )
+        }
+    };
+    Err(ErrorCode::InvalidArgument.error(problem))
+}
+
+/// An address, a subnet, or a range as it is listed.
+fn read_span(text: &str) -> Option<Span> {
+    let text = text.strip_suffix("[External]").unwrap_or(text);
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = first.parse::<IpAddr>().ok().zip(last.parse::<IpAddr>().ok());
+    let range = range.filter(|(first, last)| first <= last && first.is_ipv4() == last.is_ipv4());
+    range.map(|(first, last)| Span { first, last }).or_else(|| text.parse::<IpNet>().ok().map(Span::of))
+}
+
+fn names_of(model: &Model) -> HashMap<String, Vec<u32>> {
+    let mut names = HashMap::<_, Vec<_>>::new();
+    for (peer, number) in model.peers.iter().zip(0..) {
+        let Some(namespace) = &peer.namespace else { continue };
+        let (name, kind) = (&peer.name, &peer.kind);
+        for form in [name.clone(), format!("{name}[{kind}]"), format!("{namespace}/{name}"), peer.id.clone()]
+        {
+            names.entry(form).or_default().push(number);
+        }
+    }
+    names
+}

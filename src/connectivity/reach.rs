@@ -1,0 +1,162 @@
+//! Whether one peer can reach another, and why.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::input::Direction;
+use super::model::Model;
+use super::ports::text_of;
+use super::query::Asked;
+use super::ranges::Ranges;
+
+/// One end of a question. It has several nodes if it is a subnet, or a workload whose pods differ.
+pub struct End {
+    pub name: String,
+    pub nodes: Range<u32>,
+}
+
+/// The answer to a question.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reach<'a> {
+    allowed: bool,
+    /// It is allowed for only some of the pods or addresses that the question names.
+    partial: bool,
+    from: String,
+    to: String,
+    ports: String,
+    denied_by: Vec<Direction>,
+    egress: Side<'a>,
+    ingress: Side<'a>,
+    not_modelled: &'a [String],
+    pub(super) reason: String,
+}
+
+/// What the source's egress, or the destination's ingress, says.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Side<'a> {
+    allowed: bool,
+    isolated_by: Vec<&'a str>,
+    rules: Vec<Grant<'a>>,
+    /// Rules that name the other end, but not the port.
+    #[serde(skip)]
+    near_misses: Vec<Grant<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct Grant<'a> {
+    policy: &'a str,
+    rule: usize,
+    ports: String,
+}
+
+impl<'a> Reach<'a> {
+    pub(super) fn new(model: &'a Model, from: End, to: End, asked: &Asked) -> Self {
+        let (mut open, mut example, mut is_any_denied) = (Ranges::default(), None, false);
+        for pair in from
+            .nodes
+            .clone()
+            .flat_map(|source| to.nodes.clone().map(move |destination| (source, destination)))
+        {
+            let ports = model.open_ports(pair.0, pair.1).intersection(&asked.ports_at(model.node(pair.1)));
+            if ports.is_empty() {
+                is_any_denied = true;
+            } else {
+                open = Ranges::union([&open, &ports]);
+                example.get_or_insert(pair);
+            }
+        }
+        let pair = example.unwrap_or((from.nodes.start, to.nodes.start));
+        let wanted = asked.ports_at(model.node(pair.1));
+        let [ingress, egress] = Direction::BOTH.map(|direction| Side::new(model, direction, pair, &wanted));
+        let denying = [(Direction::Egress, &egress), (Direction::Ingress, &ingress)]
+            .into_iter()
+            .filter(|it| !it.1.allowed);
+        let mut reach = Self {
+            allowed: example.is_some(),
+            partial: example.is_some() && is_any_denied,
+            from: from.name,
+            to: to.name,
+            ports: text_of(&open),
+            denied_by: denying.map(|(direction, _)| direction).collect(),
+            egress,
+            ingress,
+            not_modelled: &model.inventory.unmodelled,
+            reason: String::new(),
+        };
+        let wanted = if matches!(asked, Asked::Any) { "any port".to_owned() } else { text_of(&wanted) };
+        reach.reason = reach.explain(model, pair, &wanted);
+        reach
+    }
+
+    fn explain(&self, model: &Model, (source, destination): (u32, u32), wanted: &str) -> String {
+        let Self { from, to, ports, .. } = self;
+        let mut text = match (self.allowed, ports.as_str()) {
+            (false, _) => format!("{from} cannot reach {to} on {wanted}"),
+            (true, "All Connections") => format!("{from} can reach {to} on every port"),
+            (true, _) => format!("{from} can reach {to} on {ports}"),
+        };
+        if self.partial {
+            let [from, to] = [source, destination].map(|node| &model.peer_of(node).id);
+            let _ = write!(text, "\n  but only for some of their pods or addresses, as from {from} to {to}");
+        }
+        for (direction, side, node) in
+            [(Direction::Egress, &self.egress, source), (Direction::Ingress, &self.ingress, destination)]
+        {
+            if model.workloads.contains(&node) {
+                side.explain(&mut text, direction, &model.peer_of(node).id);
+            }
+        }
+        if !self.allowed && self.denied_by.is_empty() {
+            text.push_str("\n  the two ends have no port in common");
+        }
+        if let [first, more @ ..] = self.not_modelled {
+            let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+            let _ = write!(text, "\n  this leaves out {first}{more}, which may allow or deny it");
+        }
+        text
+    }
+}
+
+impl<'a> Side<'a> {
+    fn new(model: &'a Model, direction: Direction, (from, to): (u32, u32), wanted: &Ranges) -> Self {
+        let (own, other) = if direction == Direction::Egress { (from, to) } else { (to, from) };
+        let (mut isolated_by, mut rules, mut near_misses) = (Vec::new(), Vec::new(), Vec::new());
+        for policy in model.isolating(direction, own) {
+            isolated_by.push(policy.name.as_str());
+            for (index, rule) in
+                policy.rules[direction as usize].iter().enumerate().filter(|it| it.1.peers.contains(other))
+            {
+                let ports: Ranges = rule.ports_at(model.node(to)).collect();
+                let list = if ports.intersects(wanted) { &mut rules } else { &mut near_misses };
+                list.push(Grant { policy: &policy.name, rule: index, ports: text_of(&ports) });
+            }
+        }
+        Self { allowed: isolated_by.is_empty() || !rules.is_empty(), isolated_by, rules, near_misses }
+    }
+
+    fn explain(&self, text: &mut String, direction: Direction, own: &str) {
+        let name = direction.name();
+        let _ = match (self.isolated_by.as_slice(), self.allowed) {
+            ([], _) => write!(text, "\n  {name}: open, since no policy isolates the {name} of {own}"),
+            (_, true) => self.rules.iter().try_for_each(|Grant { policy, rule, ports }| {
+                write!(text, "\n  {name}: allowed by NetworkPolicy {policy}, {name}[{rule}] ({ports})")
+            }),
+            (policies, false) => {
+                let _ = write!(
+                    text,
+                    "\n  {name}: denied, since {own} is isolated by {} and no rule allows it",
+                    policies.join(", ")
+                );
+                self.near_misses.iter().try_for_each(|Grant { policy, rule, ports }| {
+                    let ports =
+                        if ports.is_empty() { "a named port that the destination lacks" } else { ports };
+                    write!(text, "\n    {policy}, {name}[{rule}] allows only {ports}")
+                })
+            }
+        };
+    }
+}
