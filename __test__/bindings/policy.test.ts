@@ -80,3 +80,49 @@ test("a product of selectors and namespaces past the limit is refused", () => {
   const egressRule = { toNamespaces: many(name => name), toSelectors: many(app => ({ app })) }
   expect(thrownBy(() => specOf({ egressRule })).code).toBe("LIMIT_EXCEEDED")
 })
+
+test("a connection's names are pinned, and outlive the name of the stack", () => {
+  const end = (name: string, id = name) => ({ clusterId: "1", namespace: "app", kind: "Job", name, id })
+  const plan = (stack: string) =>
+    native.planConnection({
+      source: end("api", `urn:pulumi:${stack}::shop::test:index:Own::api`),
+      destination: end("db"),
+      args: { ports: [80, "http", { range: [1, 2], protocol: "udp" }] },
+      parent: `urn:pulumi:${stack}::shop::test:index:App::app`,
+    })
+  expect(plan("dev")).toEqual({
+    egress: "api-to-db-egress-fdb78b4f7357",
+    ingress: "api-to-db-ingress-fdb78b4f7357",
+    readsDeclaredPorts: true,
+  })
+  expect(plan("prod")).toEqual(plan("dev"))
+})
+
+test("a connection never has no ports", () => {
+  expect(native.connectionPorts({ args: { port: 80 } })).toEqual([{ port: 80, protocol: "TCP" }])
+  expect(thrownBy(() => native.connectionPorts({ pod: { containers: [{}] } })).code).toBe("INVALID_POLICY")
+})
+
+test("a workload's selector keeps a release's label only if it is needed", () => {
+  const version = { "app.kubernetes.io/version": "1" }
+  const labels = { app: "a", ...version }
+  const matchExpressions = [{ key: "canary", operator: "DoesNotExist" }]
+  expect(native.workloadPolicySelector({ labels })).toEqual({ matchLabels: { app: "a" } })
+  expect(native.workloadPolicySelector({ labels: version })).toEqual({ matchLabels: version })
+  const selector = { matchLabels: version, matchExpressions }
+  expect(native.workloadPolicySelector({ labels, selector })).toEqual({
+    matchLabels: labels,
+    matchExpressions,
+  })
+  expect(thrownBy(() => native.workloadPolicySelector({ labels: { a: null } })).message).toMatch(/no labels/)
+})
+
+test("hardening merges switch by switch", () => {
+  expect(native.mergeHardening({})).toEqual({})
+  expect(native.mergeHardening({ inherited: true, own: { dnsOverTcp: false } })).toEqual({
+    narrowFqdnFallback: true,
+    dnsOverTcp: false,
+    noPortForwardAccount: true,
+    restrictedPods: true,
+  })
+})

@@ -5,6 +5,7 @@ import { ClusterAccessScope } from "../access/scope"
 import type {
   Cluster,
   EntityLocation,
+  Hardening,
   NamespacedResourceEntity,
   NamespaceEntity,
   ResourceEntity,
@@ -12,6 +13,7 @@ import type {
 import { locateEntity } from "../native"
 import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "../runtime/adoption"
 import { withParentlessAlias } from "../runtime/component"
+import { handDown, switchesOf } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { compute } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
@@ -26,8 +28,13 @@ import { toOutput } from "../runtime/settled"
 type Spec = types.output.core.v1.NamespaceSpec
 type Status = types.output.core.v1.NamespaceStatus
 
+type HardeningArgs = {
+  /** Tighter defaults for it, and for the policies and workloads that are given it. It is not an Input. */
+  hardening?: Hardening
+}
+
 /** The arguments of `Namespace.create` and `patch`. */
-export type NamespaceArgs = {
+export type NamespaceArgs = HardeningArgs & {
   /** The cluster that it is in, and with it everything made in this namespace. */
   cluster: Input<Cluster>
   /** Its name. It defaults to `metadata.name`, then to the Pulumi name. */
@@ -47,7 +54,7 @@ export type CreateOrGetNamespaceArgs = NamespaceArgs & {
 }
 
 /** The arguments of `Namespace.wrap`. */
-export type WrappedNamespaceArgs = {
+export type WrappedNamespaceArgs = HardeningArgs & {
   /** The resource to stand for. */
   namespace: Input<core.v1.Namespace>
   /** The cluster that it is in. */
@@ -55,7 +62,7 @@ export type WrappedNamespaceArgs = {
 }
 
 /** The arguments of `Namespace.get`. */
-export type ExternalNamespaceArgs = {
+export type ExternalNamespaceArgs = HardeningArgs & {
   /** The name of the namespace to read. */
   name: Input<string>
   /** The cluster to read it from. */
@@ -93,12 +100,12 @@ export abstract class Namespace extends Resource {
     return entityOf(this)
   }
 
-  /** The cluster as an account that may only forward ports in this namespace. Only a created one has it. */
+  /** The cluster as an account that may only forward ports in this namespace. Only a created one has it, unless hardened. */
   get portForwardCluster(): Output<Cluster> | undefined {
     return undefined
   }
 
-  /** Creates the namespace, and in it an account for port forwarding. */
+  /** Creates the namespace, and in it an account for port forwarding, unless `hardening` says otherwise. */
   static create(name: string, args: NamespaceArgs, opts?: ComponentResourceOptions): Namespace {
     return lifecycle.create(name, args, opts)
   }
@@ -126,11 +133,7 @@ export abstract class Namespace extends Resource {
   ): Namespace {
     const entity = args.resource || args.existing
     if (!entity) return Namespace.create(name, args, opts)
-    const target = {
-      name: toOutput(compute(locate(entity), args.resource ? namespaceIn : ownName)),
-      cluster: toOutput(checkedCluster(entity, args.cluster)),
-    }
-    return Namespace.patch(name, { ...args, ...target }, withParentlessAlias(opts))
+    return Namespace.patch(name, { ...args, ...targetOf(entity, args) }, withParentlessAlias(opts))
   }
 
   /** Reads the namespace of `resource` or the `existing` one, or creates one if there is neither. */
@@ -139,6 +142,10 @@ export abstract class Namespace extends Resource {
     args: CreateOrGetNamespaceArgs,
     opts?: ComponentResourceOptions,
   ): Promise<Namespace> {
+    const entity = args.resource || args.existing
+    // The read that `for` gives is shared, and hardening it would reach others' workloads.
+    if (entity && args.hardening)
+      return Namespace.get(name, { ...targetOf(entity, args), hardening: args.hardening }, opts)
     if (args.resource) return Namespace.forResourceAsync(args.resource, args.cluster)
     return args.existing
       ? Namespace.forAsync(args.existing, args.cluster)
@@ -172,11 +179,13 @@ export abstract class Namespace extends Resource {
 class ManagedNamespace extends Namespace {
   readonly #portForward?: ClusterAccessScope
 
-  constructor({ head, cluster, metadata, live, mode, name }: Parts<NamespaceArgs>) {
+  constructor({ head, cluster, metadata, live, mode, name, about, args }: Parts<NamespaceArgs>) {
     super(...head, cluster as never, metadata, toOutput(live<Spec>("spec")), toOutput(live<Status>("status")))
-    if (mode === "create") {
-      const args = { namespace: this, rules: PORT_FORWARD_RULES }
-      this.#portForward = new ClusterAccessScope(`${name}-port-forward`, args, { parent: this })
+    const hardening = switchesOf(about, args.hardening)
+    if (hardening) handDown(this, hardening)
+    if (mode === "create" && !hardening?.noPortForwardAccount) {
+      const scope = { namespace: this, rules: PORT_FORWARD_RULES }
+      this.#portForward = new ClusterAccessScope(`${name}-port-forward`, scope, { parent: this })
     }
   }
 
@@ -203,6 +212,14 @@ type Naming = (location: EntityLocation) => string
 
 function ownName({ name }: EntityLocation): string {
   return name
+}
+
+/** The namespace of the `resource` or the `existing` entity. */
+function targetOf(entity: Input<ResourceEntity>, args: CreateOrGetNamespaceArgs): ExternalNamespaceArgs {
+  return {
+    name: toOutput(compute(locate(entity), args.resource ? namespaceIn : ownName)),
+    cluster: toOutput(checkedCluster(entity, args.cluster)),
+  }
 }
 
 function read(entity: ResourceEntity, cluster: Source<Cluster>, naming: Naming): Namespace {

@@ -3,7 +3,8 @@ import type { Input } from "@pulumi/pulumi"
 import type { InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
-import type { Cluster, InputEndpoint, NetworkPolicyPort } from "../native"
+import type { Cluster, Hardening, HardeningSwitches, InputEndpoint, NetworkPolicyPort } from "../native"
+import type { Workload } from "../workload/workload"
 
 type AnyService = core.v1.Service | Service
 
@@ -11,6 +12,14 @@ type PortArgs = { protocol?: Input<string> } & (
   | { port: Input<number | string> }
   | { range: Input<[Input<number>, Input<number>]> }
 )
+
+/** The ports of `allowTo` and `allowFrom`. With neither key, they are those that the destination declares. */
+export type ConnectionArgs = {
+  /** A TCP port's number, the name of a declared port, or a port as in a rule. */
+  port?: Input<number | string | PortArgs>
+  /** More such ports. An empty list is refused. */
+  ports?: InputArray<number | string | PortArgs>
+}
 
 type RulePorts = {
   /** A port that the rule is restricted to. With no port at all, the rule is for every port. */
@@ -40,6 +49,10 @@ export type IngressRuleArgs = RulePorts & {
   fromService?: Input<AnyService>
   /** More Services. */
   fromServices?: InputArray<AnyService>
+  /** The pods of a workload, in its own namespace. */
+  fromWorkload?: Input<Workload>
+  /** More workloads. */
+  fromWorkloads?: InputArray<Workload>
   /** The pods of a namespace. */
   fromNamespace?: Input<NamespaceLike>
   /** More namespaces. */
@@ -69,7 +82,8 @@ export type EgressRuleArgs = RulePorts & {
   toCidrs?: InputArray<string>
   /**
    * A host name, which may hold `*`. Native policies cannot express names: there, any name outside
-   * `.cluster.local` opens every public IPv4 address on every port.
+   * `.cluster.local` opens every public IPv4 address on every port, or with
+   * `hardening` on the rule's ports.
    */
   toFqdn?: Input<string>
   /** More host names. */
@@ -85,6 +99,10 @@ export type EgressRuleArgs = RulePorts & {
   toService?: Input<AnyService>
   /** More Services. */
   toServices?: InputArray<AnyService>
+  /** The pods of a workload, in its own namespace. Its ports are not used. */
+  toWorkload?: Input<Workload>
+  /** More workloads. */
+  toWorkloads?: InputArray<Workload>
   /** The pods of a namespace. */
   toNamespace?: Input<NamespaceLike>
   /** More namespaces. */
@@ -121,6 +139,8 @@ export type NetworkPolicyArgs = ScopedResourceArgs & {
   allowKubeApiServer?: Input<boolean>
   /** Allows egress to cluster DNS. */
   allowKubeDns?: Input<boolean>
+  /** Overrides its namespace's hardening, switch by switch. */
+  hardening?: Input<Hardening>
 }
 
 /** @deprecated Use `NetworkPolicyArgs`, whose `Namespace` supplies the cluster. */
@@ -159,4 +179,6 @@ export type NormalizedNetworkPolicyArgs = {
   allowKubeApiServer: boolean
   ingressRules: NormalizedRuleArgs[]
   egressRules: NormalizedRuleArgs[]
+  /** Absent unless a switch is set. The DNS rule among `egressRules` follows it already. */
+  hardening?: HardeningSwitches
 }

@@ -6,6 +6,7 @@ import type { ImplementationReference, NormalizedPolicy } from "../native"
 import { normalizeNetworkPolicy } from "../native"
 import { Mediator } from "../platform/mediator"
 import { Component, childOptions } from "../runtime/component"
+import { inheritedHardening } from "../runtime/hardening"
 import { combine, omit } from "../runtime/inputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
@@ -62,7 +63,12 @@ export class CiliumNetworkPolicy extends Component {
 /** Normalises the policy and gives it to the package that `ref` names. */
 export function handOff(ref: ImplementationReference, { name, args, cluster }: Policy): Pending<Resource> {
   const own = { ...omit(args, ["namespace", "cluster"]), description: describe(args) }
-  const request = { name, args: own, cluster: clusterFacts(cluster, "id") }
+  const request = {
+    name,
+    args: own,
+    cluster: clusterFacts(cluster, "id"),
+    hardening: inheritedHardening(args.namespace),
+  }
   const normalized: Pending<{ args: NormalizedPolicy }> = crossWithSlots(
     normalizeNetworkPolicy,
     request,

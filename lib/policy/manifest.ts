@@ -5,13 +5,17 @@ import type { Cluster, PolicyBackend } from "../native"
 import { networkPolicySpec, objectMetadata } from "../native"
 import type { CrossOptions } from "../runtime/bridge"
 import { cross } from "../runtime/bridge"
+import { inheritedHardening } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
-import { omit } from "../runtime/inputs"
+import { dig, omit } from "../runtime/inputs"
 import { ownFields } from "../runtime/lifecycle"
-import { chosen, namespaceNameOf, referTo } from "../runtime/live"
+import { chosen, kindOf, namespaceNameOf, referTo } from "../runtime/live"
 import { clusterFacts } from "../runtime/provider"
+import type { Resource as Component } from "../runtime/resource"
+import { clusterOf } from "../runtime/resource"
 import { toOutput } from "../runtime/settled"
 import type { NetworkPolicyArgs } from "./arguments"
+import { podsOf } from "./pods"
 
 /**
  * The key of a description that this package composed. Unlike a program's own, it is not written into a
@@ -52,7 +56,13 @@ export class PolicyManifest {
       ...omit(ownFields(args), ["description"]),
       description: isNative ? undefined : describe(args),
     }
-    const request = { backend, normalized, args: rules, cluster: clusterFacts(cluster, "id", ...facts) }
+    const request = {
+      backend,
+      normalized,
+      args: rules,
+      cluster: clusterFacts(cluster, "id", ...facts),
+      hardening: inheritedHardening(args.namespace),
+    }
     const written = cross(networkPolicySpec, request, policyCrossing(name))
     this.spec = toOutput(written.then(result => result.map(({ spec }) => spec)))
   }
@@ -68,8 +78,18 @@ export function describe(args: Policy["args"]): unknown {
   return args.description ?? args[COMPOSED_DESCRIPTION]
 }
 
-/** Stands for a Service or a namespace that a rule names. */
+/** Stands for a workload, a Service or a namespace that a rule names. */
 function referToPeer(resource: Resource, key: string): object {
+  const pods = /workloads?$/i.test(key) && podsOf(resource)
+  if (pods) {
+    return {
+      $ref: kindOf(resource),
+      name: pods.name,
+      namespace: pods.namespace(),
+      clusterId: dig(clusterFacts(clusterOf(resource as Component), "id"), "id"),
+      podSelector: pods.selector(),
+    }
+  }
   if (!/services?$/i.test(key)) return referTo(resource)
   return referTo(resource, {
     namespace: chosen(resource, "metadata", "namespace"),

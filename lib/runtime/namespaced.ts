@@ -39,6 +39,13 @@ export function entityBehind(args: object): Source<Entity> | undefined {
   return (args as { [ENTITY]?: Source<Entity> })[ENTITY]
 }
 
+const GIVEN_NAMESPACE = Symbol("given namespace")
+
+/** The `namespace` that the program gave, which the patch of an entity replaces by the entity's. */
+export function givenNamespace(args: { namespace?: unknown }): unknown {
+  return (args as { [GIVEN_NAMESPACE]?: unknown })[GIVEN_NAMESPACE] ?? args.namespace
+}
+
 /** Whether `value` is our `Namespace`. */
 export function isNamespace(value: unknown): value is Namespace {
   return value instanceof Resource && value.kind === "Namespace"
@@ -137,10 +144,11 @@ export class NamespacedLifecycle<
       : this.create(name, args, opts)
   }
 
-  /** Patches the object that an entity names. Of `args.namespace`, only the cluster counts. */
+  /** Patches the object that an entity names. Of `args.namespace`, only the cluster and the hardening count. */
   patchEntity(name: string, args: Args, existing: Source<Entity>, opts: Options): Component {
     const target = {
       [ENTITY]: existing,
+      [GIVEN_NAMESPACE]: (args as { namespace?: unknown }).namespace,
       name: dig(
         cross(locateEntity, identityOf(existing), { about: `${this.about(name)}: existing` }),
         "name",

@@ -6,7 +6,7 @@ import type { ConfigMap } from "../kinds/config-map"
 import type { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import type { Secret } from "../kinds/secret"
 import type { ServiceArgs } from "../kinds/service"
-import type { InputEndpoint, WorkloadEntity, WorkloadKind } from "../native"
+import type { Hardening, InputEndpoint, WorkloadEntity, WorkloadKind } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 
 type AnySecret = Secret | core.v1.Secret
@@ -89,6 +89,8 @@ export type WorkloadArgs = ScopedResourceArgs & {
   terminal?: Input<WorkloadTerminalArgs>
   /** A policy for the workload's pods. A patch makes none. */
   networkPolicy?: Omit<NetworkPolicyArgs, "selector" | "namespace">
+  /** Overrides its namespace's hardening, switch by switch, for its pods and its policy. */
+  hardening?: Input<Hardening>
 }
 
 /** Where pods may run. */

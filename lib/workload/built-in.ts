@@ -3,6 +3,8 @@ import type { types } from "@pulumi/kubernetes"
 import type { CustomResource, Input, Output } from "@pulumi/pulumi"
 import type { NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
 import { ownedWorkloadSpec, podTemplatePath, workloadTerminalMeta } from "../native"
+import type { Pods } from "../policy/pods"
+import { PODS } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { constructs, owns } from "../runtime/component"
 import { dig } from "../runtime/inputs"
@@ -13,6 +15,7 @@ import type { Pending } from "../runtime/settled"
 import { toOutput } from "../runtime/settled"
 import { containersOf } from "./containers"
 import type { WorkloadParts } from "./lifecycle"
+import { livePods, sentPods } from "./pods"
 import { Workload } from "./workload"
 
 /** The spec in an entity. A CronJob's is that of its Job. */
@@ -27,6 +30,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
 
   readonly #object: Pending<CustomResource>
   readonly #templatePath: string[]
+  readonly #parts: WorkloadParts
 
   /** @internal */
   protected constructor(parts: WorkloadParts) {
@@ -51,6 +55,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
     this.status = toOutput(dig<Status>(object, "status"))
     this.#object = object
     this.#templatePath = templatePath
+    this.#parts = parts
     constructs(this, policy)
     if (mode !== "wrap") owns(this, service)
   }
@@ -63,6 +68,17 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   /** @internal */
   protected serviceEntity(): Pending<NamespacedResourceEntity | undefined> {
     return dig(this.optionalService, "entity")
+  }
+
+  /** @internal */
+  override [PODS](): Pods {
+    const parts = this.#parts
+    if (parts.mode === "create") return sentPods(parts.implied.kind, parts)
+    // The whole object's spec. An answer to a patch that has no uid is a preview's echo of what was sent.
+    const spec = Promise.all([dig(this.#object, "spec"), dig(this.#object, "metadata", "uid")]).then(
+      ([live, uid]) => (parts.mode === "patch" && !(uid.known && uid.value) ? live.asUnknown() : live),
+    )
+    return livePods(this, parts, spec, this.#templatePath)
   }
 
   /** @internal The plain Pulumi resource. */

@@ -7,6 +7,7 @@ import { generatedPod, podLabels } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
 import { keepsRunning } from "../runtime/component"
+import { inheritedHardening } from "../runtime/hardening"
 import { argumentsOf, dig, isWrapped, pick, settle } from "../runtime/inputs"
 import { namespacedSite } from "../runtime/namespaced"
 import { clusterFacts } from "../runtime/provider"
@@ -15,6 +16,7 @@ import { toOutput } from "../runtime/settled"
 import type { Container, WorkloadArgs, WorkloadServiceArgs } from "./arguments"
 import { containersOf, podArguments, referToSource } from "./containers"
 import { impliedPolicy, impliedServiceOf, NAME_LABEL } from "./implied"
+import { sentWithContainers } from "./pods"
 import { impliedRoutes } from "./routes"
 
 /** The arguments of a workload that a kind of its own must keep out of its `spec`, among others. */
@@ -77,7 +79,14 @@ function plan(
   const cluster = clusterFacts(draft.cluster, "quirks")
   const pod = cross(
     generatedPod,
-    { name, args: podArguments(args), labels, cluster },
+    {
+      name,
+      args: { ...podArguments(args), hardening: args.hardening },
+      labels,
+      cluster,
+      patch: isForPatch,
+      hardening: inheritedHardening(args.namespace),
+    },
     { about, refer: referToSource },
   )
   const part = <T>(...path: string[]): Output<T> => toOutput(dig<T>(pod, ...path))
@@ -93,6 +102,7 @@ function plan(
     podTemplate: part("template"),
     networkPolicy: toOutput(keepsRunning(impliedPolicy(draft, labels))),
   }
+  if (!isForPatch) sentWithContainers.set(components.containers, draft)
   return { draft, labels, components }
 }
 

@@ -5,7 +5,7 @@ import type { Namespace } from "../kinds/namespace"
 import type { ServiceArgs } from "../kinds/service"
 import { Service } from "../kinds/service"
 import type { ServiceEntity } from "../native"
-import { givenService, impliedService } from "../native"
+import { givenService, impliedService, mergeHardening } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 import { COMPOSED_DESCRIPTION } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
@@ -61,6 +61,10 @@ export async function impliedPolicy(
     namespace: own.namespace ?? namespace,
     selector: own.selector ?? labels,
     egressRules: concat(own.egressRules, rule),
+    hardening:
+      args.hardening === undefined
+        ? own.hardening
+        : cross(mergeHardening, { inherited: args.hardening, own: own.hardening }, { about }),
     [COMPOSED_DESCRIPTION]: `Network policy for "${name}"`,
   }
   return new Settled(new NetworkPolicy(name, policy as never, { ...opts, parent: await self() }))

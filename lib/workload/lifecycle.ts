@@ -7,11 +7,12 @@ import type { WorkloadKind } from "../native"
 import { podLabels, podTemplatePath, workloadSpec } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
+import { inheritedHardening } from "../runtime/hardening"
 import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
 import type { Draft, Parts } from "../runtime/lifecycle"
 import { AFTER, ownFields } from "../runtime/lifecycle"
 import { nameOf, namespaceNameOf } from "../runtime/live"
-import { NamespacedLifecycle } from "../runtime/namespaced"
+import { givenNamespace, NamespacedLifecycle } from "../runtime/namespaced"
 import type { Objects } from "../runtime/objects"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending, Settled } from "../runtime/settled"
@@ -129,6 +130,7 @@ async function specOf(
     cluster: clusterFacts(cluster, "quirks"),
     patch: mode === "patch",
     serviceName,
+    hardening: inheritedHardening(givenNamespace(args)),
   }
   const mounts = new Mounts()
   const [spec, reached] = await Promise.all([

@@ -1,5 +1,12 @@
 import type { types } from "@pulumi/kubernetes"
-import type { ComponentResourceOptions, CustomResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
+import type {
+  ComponentResourceOptions,
+  CustomResourceOptions,
+  Input,
+  Inputs,
+  Output,
+  ResourceOptions,
+} from "@pulumi/pulumi"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import { images } from "../images"
 import type { DeepInput, InputArray, SelectorLike } from "../kinds/common"
@@ -7,7 +14,10 @@ import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
 import type { L3Endpoint, NamespacedResourceEntity, UnitTerminal } from "../native"
 import { kubeconfigText, mergeEndpoints, podSelector, workloadTerminal } from "../native"
+import type { ConnectionArgs } from "../policy/arguments"
 import type { NetworkPolicy } from "../policy/network-policy"
+import type { Pods } from "../policy/pods"
+import { PODS } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { chain, compute, concat, dig, pick, settle } from "../runtime/inputs"
@@ -16,7 +26,10 @@ import { NamespacedResource } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
 import type { Container, GenericWorkloadArgs, WorkloadTerminalArgs } from "./arguments"
+import type { WorkloadConnection } from "./connection"
+import { connect } from "./connection"
 import { createOrPatchGeneric } from "./generic"
+import { livePods, sentPods, sentWithContainers } from "./pods"
 
 type TerminalMeta = UnitTerminal["meta"]
 
@@ -117,6 +130,35 @@ export abstract class Workload extends NamespacedResource {
     spec?: DeepInput<Pick<UnitTerminal["spec"], "env" | "files">>,
   ): Output<UnitTerminal> {
     return this.#terminal({ command: { name, meta, command, env: spec?.env, files: spec?.files } })
+  }
+
+  /**
+   * Lets these pods reach `destination`'s, on the ports that it declares or those in `args`, and DNS. From
+   * then on, this workload's egress and the destination's ingress are denied unless a policy allows them.
+   */
+  allowTo(
+    destination: Input<Workload>,
+    args?: ConnectionArgs,
+    opts?: ResourceOptions,
+  ): Output<WorkloadConnection> {
+    return toOutput(connect(`${this.#about}: allowTo`, this, destination, args, opts))
+  }
+
+  /** The same as `source.allowTo(this)`. */
+  allowFrom(
+    source: Input<Workload>,
+    args?: ConnectionArgs,
+    opts?: ResourceOptions,
+  ): Output<WorkloadConnection> {
+    return toOutput(connect(`${this.#about}: allowFrom`, source, this, args, opts))
+  }
+
+  /** @internal A kind of a program's own is taken to have its pod template where a Deployment has it. */
+  [PODS](): Pods {
+    const sent = sentWithContainers.get(this.#containers)
+    if (sent) return sentPods("Deployment", sent)
+    const spec = dig(this.podTemplate).then(template => template.map(it => ({ template: it })))
+    return livePods(this, { name: this.#name, about: this.#about }, spec, ["template"])
   }
 
   /**

@@ -23,6 +23,8 @@ export type PolicyIngressRule = {
   fromEndpoints?: InputEndpoint[]
   fromService?: Reference
   fromServices?: Reference[]
+  fromWorkload?: WorkloadPeer
+  fromWorkloads?: WorkloadPeer[]
   fromNamespace?: string | Reference
   fromNamespaces?: (string | Reference)[]
   fromNamespaceSelector?: PolicySelector
@@ -45,6 +47,8 @@ export type PolicyEgressRule = {
   toEndpoints?: InputEndpoint[]
   toService?: Reference
   toServices?: Reference[]
+  toWorkload?: WorkloadPeer
+  toWorkloads?: WorkloadPeer[]
   toNamespace?: string | Reference
   toNamespaces?: (string | Reference)[]
   toNamespaceSelector?: PolicySelector
@@ -73,6 +77,7 @@ export type PolicyArguments = PolicyOwnFields & {
   isolateIngress?: boolean
   isolateEgress?: boolean
   allowKubeApiServer?: boolean
+  hardening?: Hardening
 }
 
 /** A normalised rule. One with ports and no peers means anyone, on those ports. */
@@ -96,6 +101,8 @@ export type NormalizedPolicy = PolicyOwnFields & {
   allowKubeApiServer: boolean
   ingressRules: NormalizedRule[]
   egressRules: NormalizedRule[]
+  /** Absent unless a switch is set. */
+  hardening?: HardeningSwitches
 }
 
 /** A policy to be normalised. */
@@ -105,13 +112,15 @@ export type PolicyRequest = {
   args: PolicyArguments
   /** `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium. */
   cluster?: Partial<Pick<Cluster, "id" | "apiEndpoints" | "quirks" | "metadata">>
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
 /** A backend that is built in. */
 export type PolicyBackend = "native" | "cilium"
 
 /** A policy to be written by a built-in backend. */
-export type PolicySpecRequest = Pick<PolicyRequest, "cluster"> & {
+export type PolicySpecRequest = Pick<PolicyRequest, "cluster" | "hardening"> & {
   backend: PolicyBackend
   args: PolicyArguments | NormalizedPolicy
   /** Whether `args` is normalised already. */
@@ -124,4 +133,48 @@ export type PolicyBackendChoice = {
   implRef?: ImplementationReference
   /** What serves if there is no package, or it is not installed. */
   builtIn?: PolicyBackend
+}
+
+/** Stands in a rule for a workload. */
+export type WorkloadPeer = {
+  /** Its kind. */
+  $ref: string
+  name: string
+  namespace: string
+  clusterId?: string
+  podSelector: LabelSelector
+}
+
+/** The ports that a connection is given. */
+export type ConnectionPorts = {
+  port?: number | string | NetworkPolicyPort
+  ports?: (number | string | NetworkPolicyPort)[]
+}
+
+/** What tells a workload from every other. */
+export type ConnectionEnd = {
+  clusterId: string
+  namespace: string
+  kind: string
+  /** Its Pulumi name. */
+  name: string
+  /** The object's name, or where the program does not choose that, the component's URN. */
+  id: string
+}
+
+/** One call of `allowTo` or `allowFrom`. */
+export type ConnectionRequest = {
+  source: ConnectionEnd
+  destination: ConnectionEnd
+  args?: ConnectionPorts
+  /** The URN of the policies' parent. */
+  parent?: string
+}
+
+/** The names of a connection's policies, in Pulumi and in the cluster. */
+export type ConnectionPlan = {
+  egress: string
+  ingress: string
+  /** Whether its ports depend on those that the destination declares. */
+  readsDeclaredPorts: boolean
 }

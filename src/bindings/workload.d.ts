@@ -8,6 +8,7 @@ export type WorkloadArguments = {
   initContainer?: ContainerArguments
   initContainers?: ContainerArguments[]
   service?: ServiceArguments
+  hardening?: Hardening
   /** A Highstate unit's own arguments. */
   args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
 } & OtherFields
@@ -19,13 +20,17 @@ export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
   name: string
   /** The name of a StatefulSet's Service. */
   serviceName?: string
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
 /** The containers of a program's own kind of workload. */
-export type PodRequest = Omit<SpecRequest<WorkloadArguments>, "patch"> & {
+export type PodRequest = SpecRequest<WorkloadArguments> & {
   /** Its Pulumi name, which containers follow. */
   name: string
   labels?: Record<string, string>
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
 /** A StatefulSet whose claims are wanted. */

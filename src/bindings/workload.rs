@@ -142,3 +142,13 @@ pub fn workload_terminal_meta(workload: Arg) -> Result<Json<Value>> {
 pub fn workload_terminal(request: Arg) -> Result<Json<Value>> {
     workload::workload_terminal(request.request()?).map(Json)
 }
+
+/// The selector by which a policy finds a workload's pods. Pods without labels are refused.
+#[napi(
+    catch_unwind,
+    ts_args_type = "workload: { labels?: Record<string, string>; selector?: LabelSelector }",
+    ts_return_type = "LabelSelector"
+)]
+pub fn workload_policy_selector(workload: Arg) -> Result<Json<Value>> {
+    workload::policy_selector(workload.request()?).map(Json)
+}

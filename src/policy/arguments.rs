@@ -1,10 +1,10 @@
 //! From one rule as a program writes it to normalised rules: its main rule, then one for each group of
-//! endpoints that needs ports or a namespace of its own.
+//! endpoints that needs ports or a namespace of its own, then one for each workload.
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::peer::{NamespacePeer, Selector, ServicePeer, read_cidr, read_fqdn};
+use super::peer::{NamespacePeer, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
 use super::port::{PolicyPort, Ports};
 use super::rule::{Audience, Direction, Peers, Rule};
 use crate::Result;
@@ -13,8 +13,8 @@ use crate::json::{Fields, to_value};
 use crate::network::{Endpoint, Host, ServiceMetadata};
 
 const FLAGS: [&str; 2] = ["All", "ClusterPods"];
-const LISTS: [&str; 7] =
-    ["Cidr", "Endpoint", "Service", "Namespace", "NamespaceSelector", "Selector", "Fqdn"];
+const LISTS: [&str; 8] =
+    ["Cidr", "Endpoint", "Service", "Workload", "Namespace", "NamespaceSelector", "Selector", "Fqdn"];
 
 /// What one given rule comes to.
 #[derive(Default)]
@@ -54,6 +54,7 @@ pub fn expand(value: Value, direction: Direction, cluster_id: Option<&str>) -> R
         selectors: fields.pair(&key("Selector"), Selector::read)?,
     };
     main.check_size()?;
+    let workloads = fields.pair(&key("Workload"), |workload| WorkloadPeer::read(workload, cluster_id))?;
     let mut sorter = Sorter { direction, cluster_id, main, groups: IndexMap::new(), warnings: Vec::new() };
     fields.pair(&key("Endpoint"), |endpoint| sorter.add(&endpoint))?;
 
@@ -67,7 +68,16 @@ pub fn expand(value: Value, direction: Direction, cluster_id: Option<&str>) -> R
     let groups = groups.into_iter().map(|(group, peers)| {
         Rule::named(peers, group.port.map_or_else(|| ports.clone(), |port| vec![port]))
     });
-    Ok(Expansion { rules: main.into_iter().chain(groups).collect(), has_peer_field, warnings })
+    // In a rule of its own, a workload's selector meets no namespace but its own.
+    let workloads = workloads.into_iter().map(|WorkloadPeer { namespace, selector }| {
+        let (namespaces, selectors) = (vec![NamespacePeer::Name(namespace)], vec![selector]);
+        Rule::named(Peers { namespaces, selectors, ..Peers::default() }, ports.clone())
+    });
+    Ok(Expansion {
+        rules: main.into_iter().chain(groups).chain(workloads).collect(),
+        has_peer_field,
+        warnings,
+    })
 }
 
 /// What the endpoints of one normalised rule share.

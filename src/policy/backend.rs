@@ -55,6 +55,9 @@ pub struct SpecRequest {
     normalized: bool,
     #[serde(default, deserialize_with = "null_as_default")]
     cluster: Cluster,
+    /// That of its namespace.
+    #[serde(default)]
+    hardening: Value,
 }
 
 /// A manifest's `spec`.
@@ -65,12 +68,14 @@ pub struct Rendered {
 }
 
 /// Normalises a policy's arguments and writes its `spec`.
-pub fn policy_spec(SpecRequest { backend, args, normalized, cluster }: SpecRequest) -> Result<Rendered> {
+pub fn policy_spec(
+    SpecRequest { backend, args, normalized, cluster, hardening }: SpecRequest,
+) -> Result<Rendered> {
     let description = args.peek("description")?;
     let (intent, warnings) = if normalized {
-        (Intent::from_normalized(args)?, Vec::new())
+        (Intent::from_normalized(args, hardening)?, Vec::new())
     } else {
-        Intent::from_arguments(args, &cluster)?
+        Intent::from_arguments(args, &cluster, hardening)?
     };
     let spec = match backend {
         Backend::Native => native::spec(&intent, &cluster)?,

@@ -12,6 +12,7 @@ use super::port::{PolicyPort, Ports};
 use super::rule::{Audience, Direction, Peers, Rule};
 use crate::Result;
 use crate::entity::Cluster;
+use crate::hardening::Hardening;
 use crate::json::{distinct, without_nulls};
 
 const POD_LABEL: &str = "k8s:";
@@ -23,7 +24,7 @@ pub fn spec(intent: &Intent, cluster: &Cluster, description: Option<String>) -> 
     let side = |rules: &[Rule], direction, is_isolated: bool, last: Option<Value>| -> Result<Vec<Value>> {
         let mut all = Vec::new();
         for rule in rules {
-            all.extend(entries(rule, direction, resolves_any_name)?);
+            all.extend(entries(rule, direction, resolves_any_name, intent.hardening)?);
         }
         all.extend(last);
         // One empty rule is how Cilium says "deny by default, and allow nothing".
@@ -39,7 +40,12 @@ pub fn spec(intent: &Intent, cluster: &Cluster, description: Option<String>) -> 
 }
 
 /// Cilium refuses most mixtures of peers in one entry, so each kind of peer gets its own.
-fn entries(rule: &Rule, direction: Direction, resolves_any_name: bool) -> Result<Vec<Value>> {
+fn entries(
+    rule: &Rule,
+    direction: Direction,
+    resolves_any_name: bool,
+    hardening: Hardening,
+) -> Result<Vec<Value>> {
     let ports: Vec<_> = rule.ports.iter().map(port).collect::<Result<_>>()?;
     let to_ports = (!ports.is_empty()).then(|| json!([{ "ports": ports }]));
     let entry = |kind: &str, peers: Value| {
@@ -55,8 +61,8 @@ fn entries(rule: &Rule, direction: Direction, resolves_any_name: bool) -> Result
     let fqdns: Vec<_> = fqdns
         .map(|name| json!({ if name.contains('*') { "matchPattern" } else { "matchName" }: name }))
         .collect();
-    let dns = (!fqdns.is_empty())
-        .then(|| dns_entry(if resolves_any_name { json!([{ "matchPattern": "*" }]) } else { json!(fqdns) }));
+    let names = if resolves_any_name { json!([{ "matchPattern": "*" }]) } else { json!(fqdns) };
+    let dns = (!fqdns.is_empty()).then(|| dns_entry(names, hardening)).transpose()?;
     let kinds = [
         ("Entities", named.all.then(|| json!("all")).into_iter().collect()),
         ("Entities", named.cluster_pods.then(|| json!("cluster")).into_iter().collect()),
@@ -79,11 +85,12 @@ fn port(port: &PolicyPort) -> Result<Value> {
 }
 
 /// Cilium learns the addresses of names by watching DNS, so lookups must pass through its proxy.
-fn dns_entry(names: Value) -> Value {
-    json!({
+fn dns_entry(names: Value, hardening: Hardening) -> Result<Value> {
+    let ports: Vec<_> = PolicyPort::dns(hardening).iter().map(port).collect::<Result<_>>()?;
+    Ok(json!({
         "toEndpoints": [pods_in("kube-system", &[("k8s-app".to_owned(), "kube-dns".to_owned())].into())],
-        "toPorts": [{ "ports": [{ "port": "53", "protocol": "UDP" }], "rules": { "dns": names } }],
-    })
+        "toPorts": [{ "ports": ports, "rules": { "dns": names } }],
+    }))
 }
 
 fn pods_in(namespace: &str, labels: &BTreeMap<String, String>) -> Value {

@@ -10,13 +10,14 @@ use super::rule::{Direction, Rule};
 use crate::entity::Cluster;
 
 use crate::Result;
+use crate::hardening::Hardening;
 use crate::json::{Fields, Object, null_as_default};
 use crate::names::safe_subdomain;
 
 /// The arguments that other backends get as the program gave them.
 const PASSED_ON: [&str; 5] = ["name", "metadata", "description", "selector", "allowKubeDns"];
 
-const ARGUMENTS: [&str; 14] = [
+const ARGUMENTS: [&str; 15] = [
     "name",
     "namespace",
     "metadata",
@@ -31,6 +32,7 @@ const ARGUMENTS: [&str; 14] = [
     "isolateEgress",
     "allowKubeApiServer",
     "allowKubeDns",
+    "hardening",
 ];
 /// Kubernetes's own names for the arguments, and the ports of a rule written beside it.
 const MISPLACED: [&str; 8] =
@@ -46,6 +48,8 @@ pub struct Intent {
     pub(super) allow_kube_api_server: bool,
     pub(super) ingress_rules: Vec<Rule>,
     pub(super) egress_rules: Vec<Rule>,
+    #[serde(skip_serializing_if = "Hardening::is_unset")]
+    pub(super) hardening: Hardening,
 }
 
 /// The rules of one direction.
@@ -68,9 +72,14 @@ fn pod_selector(args: &mut Fields, key: &str) -> Result<LabelSelector> {
 
 impl Intent {
     /// Normalises a `NetworkPolicyArgs`. Also gives what the program should be warned of.
-    pub(super) fn from_arguments(mut args: Fields, cluster: &Cluster) -> Result<(Self, Vec<String>)> {
+    pub(super) fn from_arguments(
+        mut args: Fields,
+        cluster: &Cluster,
+        inherited: Value,
+    ) -> Result<(Self, Vec<String>)> {
         // Ignoring `podSelector` would govern every pod, and ignoring `egress` would leave it open.
         args.refuse_lookalikes(&ARGUMENTS, &MISPLACED)?;
+        let hardening = Hardening::take(&mut args, inherited)?;
         let mut warnings = Vec::new();
         let mut side = |key, direction| -> Result<Side> {
             let mut side = Side::default();
@@ -84,7 +93,7 @@ impl Intent {
         let (ingress, mut egress) =
             (side("ingressRule", Direction::Ingress)?, side("egressRule", Direction::Egress)?);
         if args.flag("allowKubeDns")? {
-            egress.rules.push(Rule::dns());
+            egress.rules.push(Rule::dns(hardening));
         }
         let allow_kube_api_server = args.flag("allowKubeApiServer")?;
         let intent = Self {
@@ -94,12 +103,13 @@ impl Intent {
             allow_kube_api_server,
             ingress_rules: ingress.rules,
             egress_rules: egress.rules,
+            hardening,
         };
         Ok((intent, warnings))
     }
 
     /// Reads a `NormalizedNetworkPolicyArgs`.
-    pub(super) fn from_normalized(mut args: Fields) -> Result<Self> {
+    pub(super) fn from_normalized(mut args: Fields, inherited: Value) -> Result<Self> {
         Ok(Self {
             pod_selector: pod_selector(&mut args, "podSelector")?,
             isolate_ingress: args.flag("isolateIngress")?,
@@ -107,6 +117,7 @@ impl Intent {
             allow_kube_api_server: args.flag("allowKubeApiServer")?,
             ingress_rules: args.list("ingressRules", Rule::read_normalized)?,
             egress_rules: args.list("egressRules", Rule::read_normalized)?,
+            hardening: Hardening::take(&mut args, inherited)?,
         })
     }
 }
@@ -118,6 +129,9 @@ pub struct NormalizeRequest {
     args: Fields,
     #[serde(default, deserialize_with = "null_as_default")]
     cluster: Cluster,
+    /// That of its namespace.
+    #[serde(default)]
+    hardening: Value,
 }
 
 /// What such a backend is given, less the namespace and the cluster.
@@ -136,7 +150,9 @@ struct NormalizedArgs {
 }
 
 /// Validates and normalises a policy's arguments.
-pub fn normalize(NormalizeRequest { name, args, cluster }: NormalizeRequest) -> Result<Normalized> {
+pub fn normalize(
+    NormalizeRequest { name, args, cluster, hardening }: NormalizeRequest,
+) -> Result<Normalized> {
     let mut given: Object =
         PASSED_ON.iter().filter_map(|key| Some(((*key).to_owned(), args.get(key)?.clone()))).collect();
     let is_named =
@@ -144,6 +160,6 @@ pub fn normalize(NormalizeRequest { name, args, cluster }: NormalizeRequest) -> 
     if let Some(repaired) = Some(safe_subdomain(&name)).filter(|repaired| !is_named && *repaired != name) {
         given.insert("name".to_owned(), Value::String(repaired));
     }
-    let (intent, warnings) = Intent::from_arguments(args, &cluster)?;
+    let (intent, warnings) = Intent::from_arguments(args, &cluster, hardening)?;
     Ok(Normalized { args: NormalizedArgs { given, intent }, warnings })
 }

@@ -8,6 +8,7 @@
 mod arguments;
 mod backend;
 mod cilium;
+mod connection;
 mod intent;
 mod native;
 mod peer;
@@ -15,6 +16,9 @@ mod port;
 mod rule;
 
 pub use backend::{Backend, BackendChoice, Rendered, SpecRequest, choose_backend, policy_spec};
+pub use connection::{
+    ConnectionPlan, ConnectionPortsRequest, ConnectionRequest, connection_ports, plan_connection,
+};
 pub use intent::{Intent, NormalizeRequest, Normalized, normalize};
 
 #[cfg(test)]

@@ -13,10 +13,13 @@ use super::rule::{Audience, Direction, Peers, Rule};
 use crate::Result;
 use crate::entity::Cluster;
 use crate::error::Locate;
+use crate::hardening::Hardening;
 use crate::json::{distinct, each};
 use crate::network::{Address, Endpoint, Host, Port, Protocol};
 
 const PRIVATE_RANGES: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
+/// Shared addresses, which some clusters give to pods, and link-local ones, where clouds serve credentials.
+const LOCAL_RANGES: [&str; 2] = ["100.64.0.0/10", "169.254.0.0/16"];
 
 pub fn spec(intent: &Intent, cluster: &Cluster) -> Result<Value> {
     let ingress = distinct(entries(&intent.ingress_rules, Direction::Ingress)?);
@@ -25,9 +28,9 @@ pub fn spec(intent: &Intent, cluster: &Cluster) -> Result<Value> {
     let fqdns = || intent.egress_rules.iter().flat_map(Rule::fqdns);
     let mut egress = distinct(entries(&intent.egress_rules, Direction::Egress)?);
     let own_rules = egress.len();
-    if !fqdns().all(|name| is_cluster_local(name)) {
-        let except = Some(PRIVATE_RANGES.map(str::to_owned).into());
-        egress.push(json!({ "to": [{ "ipBlock": IPBlock { cidr: "0.0.0.0/0".to_owned(), except } }] }));
+    for rule in intent.egress_rules.iter().filter(|rule| !rule.fqdns().iter().all(|it| is_cluster_local(it)))
+    {
+        egress.push(fqdn_fallback(rule, intent.hardening)?);
     }
     if intent.allow_kube_api_server {
         egress.extend(entries(&api_server_rules(cluster)?, Direction::Egress)?);
@@ -35,7 +38,7 @@ pub fn spec(intent: &Intent, cluster: &Cluster) -> Result<Value> {
     let mut egress = distinct(egress);
     if fqdns().next().is_some() {
         // Not subject to `distinct`: existing stacks hold this rule twice when they also allow DNS.
-        egress.splice(own_rules..own_rules, entries(&[Rule::dns()], Direction::Egress)?);
+        egress.splice(own_rules..own_rules, entries(&[Rule::dns(intent.hardening)], Direction::Egress)?);
     }
 
     // A rule that was left out for want of peers still restricts its direction.
@@ -47,6 +50,16 @@ pub fn spec(intent: &Intent, cluster: &Cluster) -> Result<Value> {
     Ok(
         json!({ "podSelector": intent.pod_selector, "ingress": ingress, "egress": egress, "policyTypes": types }),
     )
+}
+
+/// What stands in for a rule's public host names.
+fn fqdn_fallback(rule: &Rule, hardening: Hardening) -> Result<Value> {
+    let internet = |except: &[&str]| json!([{ "ipBlock": { "cidr": "0.0.0.0/0", "except": except } }]);
+    if !hardening.narrows_fqdn_fallback() {
+        return Ok(json!({ "to": internet(&PRIVATE_RANGES) }));
+    }
+    let ports: Vec<_> = rule.ports.iter().map(port).collect::<Result<_>>()?;
+    Ok(json!({ "to": internet(&[&PRIVATE_RANGES[..], &LOCAL_RANGES].concat()), "ports": ports }))
 }
 
 fn is_cluster_local(name: &str) -> bool {

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::invalid;
-use crate::Result;
 use crate::error::quote;
-use crate::json::{Fields, Reference, from_value};
+use crate::json::{Fields, Reference, from_value, member};
 use crate::network::{Address, Host};
+use crate::{Error, Result};
 
 /// Labels, or a label selector. Other backends get it in the form that it was given in.
 #[derive(Clone, Debug, Serialize)]
@@ -95,6 +95,33 @@ impl ServicePeer {
             namespace: reference.namespace.clone().ok_or_else(|| refuse("has no namespace; give it one"))?,
             reference,
         })
+    }
+}
+
+/// The pods of a workload.
+pub struct WorkloadPeer {
+    pub namespace: String,
+    /// Never empty.
+    pub selector: Selector,
+}
+
+impl WorkloadPeer {
+    /// One of another cluster is refused: its labels would select strangers in this one.
+    pub fn read(value: Value, cluster_id: Option<&str>) -> Result<Self> {
+        if !Reference::is(&value) || member(&value, "podSelector").is_none() {
+            return Err(Error::expected("a workload, such as one from Deployment.create, get or wrap"));
+        }
+        let mut fields = Fields::new(value)?;
+        let name: String = fields.require("name")?;
+        let refuse = |fault: &str| Err(invalid(format!("the workload {} {fault}", quote(&name))));
+        if fields.take::<String>("clusterId")?.as_deref() != cluster_id {
+            return refuse("is in another cluster; allow its addresses");
+        }
+        let selector = fields.require_with("podSelector", Selector::read)?;
+        if selector.to_label_selector().match_labels.is_none_or(|labels| labels.is_empty()) {
+            return refuse("has no labels to select its pods by; add one");
+        }
+        Ok(Self { namespace: fields.require("namespace")?, selector })
     }
 }
 

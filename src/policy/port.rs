@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::invalid;
 use crate::error::quote;
+use crate::hardening::Hardening;
 use crate::json::{Fields, list_of, without_nulls};
 use crate::names::is_port_name;
 use crate::network::{Port, Protocol};
@@ -65,10 +66,41 @@ impl PolicyPort {
         Self { ports, protocol: Some(protocol.upper_case().to_owned()) }
     }
 
-    /// Port 53 over UDP.
-    pub fn dns() -> Self {
+    pub fn without_protocol(ports: Ports) -> Self {
+        Self { ports, protocol: None }
+    }
+
+    /// A container's port.
+    pub fn declared(number: Port, protocol: Option<&str>) -> Self {
+        Self { ports: Ports::Number(number), protocol: protocol.map(str::to_uppercase) }
+            .with_default_protocol()
+    }
+
+    /// Port 53 over UDP, and if hardened over TCP, which a long answer needs.
+    pub fn dns(hardening: Hardening) -> Vec<Self> {
         const DNS: Port = Port::new(53).unwrap();
-        Self::new(Ports::Number(DNS), Protocol::Udp)
+        let protocols =
+            [Protocol::Udp].into_iter().chain(hardening.allows_dns_over_tcp().then_some(Protocol::Tcp));
+        protocols.map(|protocol| Self::new(Ports::Number(DNS), protocol)).collect()
+    }
+
+    pub fn with_default_protocol(self) -> Self {
+        Self { protocol: self.protocol.or_else(|| Some("TCP".to_owned())), ..self }
+    }
+
+    /// Whether it has `other`'s protocol, or leaves that open.
+    pub fn admits_protocol_of(&self, other: &Self) -> bool {
+        self.protocol.is_none() || self.protocol == other.protocol
+    }
+
+    /// One text for all the ways to write the same ports. It is hashed into names, so it must never change.
+    pub fn canonical(&self) -> String {
+        let protocol = self.protocol.as_deref();
+        match &self.ports {
+            Ports::Number(port) => format!("{:05}/{}", port.get(), protocol.unwrap_or("TCP")),
+            Ports::Range(start, end) => format!("{:05}-{end}/{}", start.get(), protocol.unwrap_or("TCP")),
+            Ports::Name(name) => format!("{name}/{}", protocol.unwrap_or_default()),
+        }
     }
 
     pub fn read(value: Value) -> Result<Self> {

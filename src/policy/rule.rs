@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::peer::{NamespacePeer, Selector, ServicePeer, read_cidr, read_fqdn};
 use super::port::PolicyPort;
+use crate::hardening::Hardening;
 use crate::json::Fields;
 use crate::{ErrorCode, Result};
 
@@ -88,13 +89,13 @@ impl Rule {
     }
 
     /// Cluster DNS.
-    pub fn dns() -> Self {
+    pub fn dns(hardening: Hardening) -> Self {
         let peers = Peers {
             namespaces: vec![NamespacePeer::Name("kube-system".to_owned())],
             selectors: vec![Selector::Full(Selector::label("k8s-app", "kube-dns"))],
             ..Peers::default()
         };
-        Self::named(peers, vec![PolicyPort::dns()])
+        Self::named(peers, PolicyPort::dns(hardening))
     }
 
     pub fn fqdns(&self) -> &[String] {

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::container::Container;
+use super::restricted::restrict;
 use super::volume::Volumes;
 use crate::Result;
 use crate::entity::Cluster;
+use crate::hardening::Hardening;
 use crate::json::{Fields, Object, items, merge, null_as_default, object_at, without_nulls};
 use crate::names::safe_label;
 
-const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
+pub(super) const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
 /// The raw containers of a workload, and the volumes that they declare.
 pub struct Pod {
@@ -74,6 +76,11 @@ pub struct PodRequest {
     labels: Option<Value>,
     #[serde(default, deserialize_with = "null_as_default")]
     cluster: Cluster,
+    #[serde(default, deserialize_with = "null_as_default")]
+    patch: bool,
+    /// That of its namespace.
+    #[serde(default)]
+    hardening: Value,
 }
 
 /// What containers imply, before any field of the caller's is merged over it.
@@ -85,9 +92,16 @@ pub struct GeneratedPod {
 }
 
 /// The generated pod template alone.
-pub fn generated_pod(PodRequest { name, mut args, labels, cluster }: PodRequest) -> Result<GeneratedPod> {
+pub fn generated_pod(request: PodRequest) -> Result<GeneratedPod> {
+    let PodRequest { name, mut args, labels, cluster, patch, hardening } = request;
+    let hardening = Hardening::take(&mut args, hardening)?;
     let pod = take_pod(&name, &mut args, &cluster)?;
-    Ok(GeneratedPod { volumes: pod.volumes.to_list(), template: pod.into_template(labels.as_ref()) })
+    let volumes = pod.volumes.to_list();
+    let mut template = Fields::new(pod.into_template(labels.as_ref()))?.rest();
+    if hardening.restricts_pods() {
+        restrict(&mut template, patch)?;
+    }
+    Ok(GeneratedPod { template: template.into(), volumes })
 }
 
 /// What a container without a name is called, by its position.

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 
 use super::WorkloadKind;
 use super::pod::{keep_owned, merge_namesakes, take_pod};
+use super::restricted::restrict;
 use crate::entity::Cluster;
 use crate::error::Locate;
+use crate::hardening::Hardening;
 use crate::json::{Fields, Object, from_value, items, member, merge, null_as_default};
 use crate::manifest::COMMON_ARGUMENTS;
 use crate::{ErrorCode, Result};
@@ -29,6 +31,9 @@ pub struct WorkloadRequest {
     patch: bool,
     /// The name of a StatefulSet's implied Service.
     service_name: Option<String>,
+    /// That of its namespace.
+    #[serde(default)]
+    hardening: Value,
 }
 
 /// The label that a workload's selector, Service and policy find its pods by.
@@ -58,7 +63,10 @@ pub(super) fn scheduling_of(args: &Fields) -> Result<Object> {
 
 /// The generated pod template and selector, with the caller's own fields merged over them.
 pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
-    let WorkloadRequest { kind, name, mut args, cluster, patch, service_name } = request;
+    let WorkloadRequest { kind, name, mut args, cluster, patch, service_name, hardening } = request;
+    // Misspelt, it would harden nothing.
+    args.refuse_lookalikes(&["hardening"], &[])?;
+    let hardening = Hardening::take(&mut args, hardening)?;
     let scheduling = if kind.is_batch() { Object::new() } else { scheduling_of(&args)? };
     args.discard(&[&COMMON_ARGUMENTS[..], &IMPLIED_ARGUMENTS, &["args"]].concat());
     let pod = take_pod(&name, &mut args, &cluster)?;
@@ -96,6 +104,9 @@ pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
     if patch {
         keep_owned(pod, &generated);
     }
+    if hardening.restricts_pods() {
+        restrict(kind.in_template(&mut spec, &[])?, patch)?;
+    }
     Ok(spec)
 }
 
@@ -110,7 +121,7 @@ fn refuse_raw_endpoints(pod: &Object) -> Result<()> {
 }
 
 /// Sets each member that `object` does not have yet.
-fn fill_in(object: &mut Object, members: Object) {
+pub(super) fn fill_in(object: &mut Object, members: Object) {
     for (key, value) in members {
         if object.get(&key).is_none_or(Value::is_null) {
             object.insert(key, value);

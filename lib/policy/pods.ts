@@ -1,0 +1,24 @@
+// What a policy needs to know of a workload. Workloads make policies, so this side cannot import them.
+import type { LabelSelector } from "../native"
+import type { Pending } from "../runtime/settled"
+
+/** @internal The key of a workload's method that describes its pods. */
+export const PODS = Symbol("pods")
+
+/** @internal Each part is read only when asked for, so that an unknown in one does not hide the others. */
+export interface Pods {
+  /** The workload's Pulumi name. */
+  name: string
+  /** The object's name, or where the program does not choose that, the component's URN. */
+  id(): Pending<string>
+  /** The name of the namespace that the pods run in. */
+  namespace(): Pending<string>
+  selector(): Pending<LabelSelector>
+  /** The pod's spec, as far as it declares ports. */
+  ports(): Pending<unknown>
+}
+
+/** @internal The pods of `value`, if it is a workload. */
+export function podsOf(value: unknown): Pods | undefined {
+  return (value as { [PODS]?(): Pods } | undefined)?.[PODS]?.()
+}

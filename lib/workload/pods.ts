@@ -1,0 +1,105 @@
+// A workload's pods, as policies see them.
+//
+// The provider waits for pods to be ready, and they may need a connection to get ready. So what the program
+// creates is described from its arguments, and never from its object.
+import type { Resource } from "@pulumi/pulumi"
+import { runtime } from "@pulumi/pulumi"
+import type { WorkloadKind } from "../native"
+import { objectMetadata, podTemplatePath, workloadPolicySelector, workloadSpec } from "../native"
+import type { Pods } from "../policy/pods"
+import { cross } from "../runtime/bridge"
+import { chain, dig, within } from "../runtime/inputs"
+import type { Draft } from "../runtime/lifecycle"
+import { chosen, namespaceNameOf } from "../runtime/live"
+import type { Pending } from "../runtime/settled"
+import type { WorkloadArgs } from "./arguments"
+
+type Members = Record<string, unknown>
+type Sent = Pick<Draft<WorkloadArgs>, "name" | "args" | "about" | "namespace">
+
+/** Labels and ports are no secret for standing in one Output with a secret variable. */
+async function open(source: unknown, change: (members: Members) => unknown): Pending<unknown> {
+  return (await within(source, change)).revealed()
+}
+
+/** `source` with nothing but the member at `path`, changed. */
+function along(source: unknown, [key, ...deeper]: string[], change: (members: Members) => unknown): unknown {
+  return open(source, key === undefined ? change : it => ({ [key]: along(it[key], deeper, change) }))
+}
+
+function portsOf(container: unknown): unknown {
+  return open(container, ({ name, port, ports, restartPolicy }) => ({ name, port, ports, restartPolicy }))
+}
+
+async function portsOfEach(containers: unknown): Pending<unknown> {
+  return (await chain(containers, list => (Array.isArray(list) ? list.map(portsOf) : list))).revealed()
+}
+
+function portsOfPod({ containers, initContainers }: Members): Members {
+  return { containers: portsOfEach(containers), initContainers: portsOfEach(initContainers) }
+}
+
+function selectorIn(spec: unknown, path: string[], about: string): ReturnType<Pods["selector"]> {
+  const labels = dig(spec, ...path, "metadata", "labels")
+  const selector = dig(spec, ...path.slice(0, -1), "selector")
+  return cross(workloadPolicySelector, { labels, selector }, { about })
+}
+
+/** The pods that a workload's arguments ask for. The rule that writes its spec says what they come to. */
+export function sentPods(kind: WorkloadKind, { name, args, about, namespace }: Sent): Pods {
+  const path = podTemplatePath(kind)
+  const specOf = (part: unknown): Pending<unknown> =>
+    cross(workloadSpec, { kind, name, args: part }, { about })
+  const metadata = (key: string, request: object): Pending<string> => {
+    const given = open(args.metadata, it => ({ [key]: it[key] }))
+    return dig(cross(objectMetadata, { ...request, metadata: given }, { about }), key)
+  }
+  return {
+    name,
+    id: () => metadata("name", { name: args.name, fallbackName: name }),
+    namespace: () => metadata("namespace", { namespace: namespaceNameOf(namespace) }),
+    selector() {
+      const labels = along(args, path.slice(0, -1), ({ selector, template }) => ({
+        selector,
+        template: along(template, ["metadata"], it => ({ labels: it.labels })),
+      }))
+      return selectorIn(specOf(labels), path, about)
+    },
+    ports() {
+      const part = chain(along(args, [...path, "spec"], portsOfPod), template => ({
+        ...(template as Members),
+        ...portsOfPod(args),
+        container: portsOf(args.container),
+        initContainer: portsOf(args.initContainer),
+      }))
+      // The generic marks each port of a container that came in a secret Output.
+      return dig(specOf(part), ...path, "spec").then(pod => pod.revealed())
+    },
+  }
+}
+
+/** The pods of a `spec` that the provider answered with, in which the template is at `path`. */
+export function livePods(
+  workload: Resource & { namespace: unknown },
+  { name, about }: Pick<Sent, "name" | "about">,
+  answer: Pending<unknown>,
+  path: string[],
+): Pods {
+  const spec = answer.then(async it => {
+    const template = await dig(it, ...path)
+    return (template.value === undefined && runtime.isDryRun() ? it.asUnknown() : it).revealed()
+  })
+  return {
+    name,
+    id: () => dig(workload, "urn"),
+    async namespace() {
+      const own = (await chosen<string>(workload, "metadata", "namespace")).revealed()
+      return own.known && own.value ? own : namespaceNameOf(workload.namespace)
+    },
+    selector: () => selectorIn(spec, path, about),
+    ports: () => open(dig(spec, ...path, "spec"), portsOfPod),
+  }
+}
+
+/** For kinds of a program's own: what was sent, by the `containers` that they hand to `Workload`. */
+export const sentWithContainers = new WeakMap<object, Sent>()

@@ -1,0 +1,94 @@
+//! The switches that trade compatibility with existing stacks for tighter defaults.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::Locate;
+use crate::json::Fields;
+use crate::{Error, Result};
+
+const SWITCHES: [&str; 4] = ["narrowFqdnFallback", "dnsOverTcp", "noPortForwardAccount", "restrictedPods"];
+
+/// A `hardening` argument. A switch that is not set is inherited, and in the end off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hardening {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    narrow_fqdn_fallback: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dns_over_tcp: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_port_forward_account: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restricted_pods: Option<bool>,
+}
+
+impl Hardening {
+    fn read(value: Value) -> Result<Self> {
+        let mut fields = Fields::new(match value {
+            Value::Null => return Ok(Self::default()),
+            Value::Bool(all) => SWITCHES.into_iter().map(|switch| (switch, all)).collect(),
+            Value::Object(_) => value,
+            _ => {
+                return Err(Error::expected(&format!("true, false or an object of {}", SWITCHES.join(", "))));
+            }
+        })?;
+        fields.refuse_unknown(&SWITCHES)?;
+        let [fqdn, dns, account, pods] = SWITCHES.map(|switch| fields.take(switch));
+        Ok(Self {
+            narrow_fqdn_fallback: fqdn?,
+            dns_over_tcp: dns?,
+            no_port_forward_account: account?,
+            restricted_pods: pods?,
+        })
+    }
+
+    /// `own` laid over `inherited`, switch by switch.
+    pub fn merge(inherited: Value, own: Value) -> Result<Self> {
+        let (inherited, own) = (Self::read(inherited).at("hardening")?, Self::read(own).at("hardening")?);
+        Ok(Self {
+            narrow_fqdn_fallback: own.narrow_fqdn_fallback.or(inherited.narrow_fqdn_fallback),
+            dns_over_tcp: own.dns_over_tcp.or(inherited.dns_over_tcp),
+            no_port_forward_account: own.no_port_forward_account.or(inherited.no_port_forward_account),
+            restricted_pods: own.restricted_pods.or(inherited.restricted_pods),
+        })
+    }
+
+    /// Removes `hardening` from a component's arguments, and lays it over its namespace's.
+    pub fn take(args: &mut Fields, inherited: Value) -> Result<Self> {
+        Self::merge(inherited, args.take("hardening")?.unwrap_or_default())
+    }
+
+    /// Whether no switch was mentioned.
+    pub fn is_unset(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether a host name opens only its rule's ports, and no link-local or shared address.
+    pub fn narrows_fqdn_fallback(self) -> bool {
+        self.narrow_fqdn_fallback == Some(true)
+    }
+
+    /// Whether DNS is allowed over TCP as well as UDP.
+    pub fn allows_dns_over_tcp(self) -> bool {
+        self.dns_over_tcp == Some(true)
+    }
+
+    /// Whether pods must meet the `restricted` Pod Security profile.
+    pub fn restricts_pods(self) -> bool {
+        self.restricted_pods == Some(true)
+    }
+}
+
+/// Two `hardening` arguments, of which `own` wins.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct HardeningRequest {
+    inherited: Value,
+    own: Value,
+}
+
+/// The switches that either argument sets.
+pub fn merge_hardening(HardeningRequest { inherited, own }: HardeningRequest) -> Result<Hardening> {
+    Hardening::merge(inherited, own)
+}
