@@ -63,6 +63,17 @@ test("the program sees the node port that the server chose", async () => {
   expect(shop.result.webNodePort).toBe(Number(stdout))
 })
 
+test("the server holds both ends of each connection, and web admits only the load balancer", async () => {
+  const { items } = await plane.request("GET", "/apis/networking.k8s.io/v1/namespaces/shop/networkpolicies")
+  const connections = ["api-to-database", "backup-to-database", "web-to-api"]
+  expect(items.flatMap(({ metadata }) => metadata.name.match(/.*-to-.*gress/) ?? [])).toEqual(
+    connections.flatMap(it => [`${it}-egress`, `${it}-ingress`]),
+  )
+  expect(items.find(({ metadata }) => metadata.name === "web").spec.ingress).toEqual([
+    { from: [{ ipBlock: { cidr: "10.0.0.0/16" } }], ports: [{ port: 8080, protocol: "TCP" }] },
+  ])
+})
+
 test("the scoped kubeconfig is the account's, with the token that the server issued", async () => {
   const { stdout } = await asCi("auth", "whoami", "-o", "jsonpath={.status.userInfo.username}")
   expect(stdout).toBe("system:serviceaccount:shop:ci")

@@ -19,11 +19,11 @@ const config = new pulumi.Config()
 const cluster = clusterFromKubeconfig({ path: config.get("kubeconfig") })
 const namespace = Namespace.create("shop", { cluster })
 
-// Nothing in the namespace reaches anything but DNS, until a policy below says so.
+// Nothing in the namespace reaches anything, until a policy below says so.
 NetworkPolicy.isolateNamespace(namespace)
-NetworkPolicy.allowKubeDns(namespace)
 
-const podsOf = (workload: string) => ({ "app.kubernetes.io/name": workload })
+// The addresses that the load balancer connects from.
+const loadBalancerCidr = config.get("loadBalancerCidr") ?? "10.0.0.0/16"
 
 const credentials = Secret.create("database", {
   namespace,
@@ -44,15 +44,11 @@ const database = StatefulSet.create("database", {
     environment: { POSTGRES_DB: "shop", POSTGRES_PASSWORD: password, PGDATA: "/data/postgres" },
     volumeMount: { volume: data, mountPath: "/data" },
   },
-  networkPolicy: {
-    ingressRule: { fromSelectors: [podsOf("api"), podsOf("backup")], toPort: { port: 5432 } },
-  },
 })
 
 const connection = { PGHOST: "database", PGDATABASE: "shop", PGUSER: "postgres", PGPASSWORD: password }
-const toDatabase = { toService: database.service, toPort: { port: 5432 } }
 
-CronJob.create("backup", {
+const backup = CronJob.create("backup", {
   namespace,
   schedule: "0 3 * * *",
   concurrencyPolicy: "Forbid",
@@ -63,7 +59,6 @@ CronJob.create("backup", {
     environment: connection,
     volumeMount: { volume: backups, mountPath: "/backups" },
   },
-  networkPolicy: { egressRule: toDatabase },
 })
 
 const api = Deployment.create("api", {
@@ -75,10 +70,6 @@ const api = Deployment.create("api", {
     environment: connection,
   },
   service: {},
-  networkPolicy: {
-    ingressRule: { fromSelector: podsOf("web"), toPort: { port: 3000 } },
-    egressRule: toDatabase,
-  },
 })
 
 const site = ConfigMap.create("web", {
@@ -96,11 +87,13 @@ const web = Deployment.create("web", {
     volumeMount: { volume: site, mountPath: "/etc/nginx/conf.d", readOnly: true },
   },
   service: { external: true },
-  networkPolicy: {
-    ingressRule: { fromAll: true, toPort: { port: 8080 } },
-    egressRule: { toService: api.service, toPort: { port: 3000 } },
-  },
+  networkPolicy: { ingressRule: { fromCidr: loadBalancerCidr, toPort: { port: 8080 } } },
 })
+
+// Each call opens both ends, on the destination's declared port, and DNS for the source.
+web.allowTo(api)
+api.allowTo(database)
+backup.allowTo(database)
 
 // CI may roll out the two stateless tiers and look at pods, and nothing else.
 const ci = new ClusterAccessScope("ci", {
