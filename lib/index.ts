@@ -144,6 +144,8 @@ export type {
   ErrorCode,
   File,
   ForwardTarget,
+  Hardening,
+  HardeningSwitches,
   ImplementationReference,
   InputAddress,
   InputEndpoint,
@@ -213,6 +215,7 @@ export {
 export { addEndpointMetadata } from "./network"
 export { dns01SolverMediator } from "./platform/dns01-solver"
 export type {
+  ConnectionArgs,
   EgressRuleArgs,
   IngressRuleArgs,
   NetworkPolicyArgs,
@@ -259,6 +262,7 @@ export {
   workloadExtraArgs,
   workloadServiceExtraArgs,
 } from "./workload/components"
+export type { WorkloadConnection } from "./workload/connection"
 export type { CreateOrGetCronJobArgs, ExternalCronJobArgs, WrappedCronJobArgs } from "./workload/cron-job"
 export { CronJob } from "./workload/cron-job"
 export type {

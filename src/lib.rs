@@ -8,6 +8,7 @@ pub mod cluster;
 pub mod connectivity;
 pub mod entity;
 pub mod error;
+pub mod hardening;
 pub mod helm;
 pub mod json;
 pub mod manifest;

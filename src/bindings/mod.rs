@@ -10,6 +10,7 @@ pub mod cluster;
 pub mod connectivity;
 mod container;
 pub mod entity;
+pub mod hardening;
 pub mod helm;
 pub mod kubeconfig;
 pub mod manifest;
