@@ -446,6 +446,21 @@ export type LiveService = {
   portForwardCluster?: Cluster
 }
 
+/** Tighter defaults, one by one. A switch that is not set is inherited, and in the end off. */
+export type HardeningSwitches = {
+  /** In a native policy a host name opens only its rule's ports, and no link-local or shared address. */
+  narrowFqdnFallback?: boolean
+  /** Wherever a policy allows DNS, it does so over TCP as well as UDP. */
+  dnsOverTcp?: boolean
+  /** `Namespace.create` makes no account for port forwarding. */
+  noPortForwardAccount?: boolean
+  /** Pods get what the `restricted` Pod Security profile needs, and what it forbids is refused. */
+  restrictedPods?: boolean
+}
+
+/** Every switch on, every switch off, or some of them. */
+export type Hardening = boolean | HardeningSwitches
+
 /** One version of a Helm chart, pinned by its digest. */
 export type ChartManifest = {
   /** The repository's URL, such as `https://charts.example.com` or `oci://example.com/charts`. */
@@ -786,6 +801,8 @@ export type PolicyIngressRule = {
   fromEndpoints?: InputEndpoint[]
   fromService?: Reference
   fromServices?: Reference[]
+  fromWorkload?: WorkloadPeer
+  fromWorkloads?: WorkloadPeer[]
   fromNamespace?: string | Reference
   fromNamespaces?: (string | Reference)[]
   fromNamespaceSelector?: PolicySelector
@@ -808,6 +825,8 @@ export type PolicyEgressRule = {
   toEndpoints?: InputEndpoint[]
   toService?: Reference
   toServices?: Reference[]
+  toWorkload?: WorkloadPeer
+  toWorkloads?: WorkloadPeer[]
   toNamespace?: string | Reference
   toNamespaces?: (string | Reference)[]
   toNamespaceSelector?: PolicySelector
@@ -836,6 +855,7 @@ export type PolicyArguments = PolicyOwnFields & {
   isolateIngress?: boolean
   isolateEgress?: boolean
   allowKubeApiServer?: boolean
+  hardening?: Hardening
 }
 
 /** A normalised rule. One with ports and no peers means anyone, on those ports. */
@@ -859,6 +879,8 @@ export type NormalizedPolicy = PolicyOwnFields & {
   allowKubeApiServer: boolean
   ingressRules: NormalizedRule[]
   egressRules: NormalizedRule[]
+  /** Absent unless a switch is set. */
+  hardening?: HardeningSwitches
 }
 
 /** A policy to be normalised. */
@@ -868,13 +890,15 @@ export type PolicyRequest = {
   args: PolicyArguments
   /** `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium. */
   cluster?: Partial<Pick<Cluster, "id" | "apiEndpoints" | "quirks" | "metadata">>
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
 /** A backend that is built in. */
 export type PolicyBackend = "native" | "cilium"
 
 /** A policy to be written by a built-in backend. */
-export type PolicySpecRequest = Pick<PolicyRequest, "cluster"> & {
+export type PolicySpecRequest = Pick<PolicyRequest, "cluster" | "hardening"> & {
   backend: PolicyBackend
   args: PolicyArguments | NormalizedPolicy
   /** Whether `args` is normalised already. */
@@ -887,6 +911,50 @@ export type PolicyBackendChoice = {
   implRef?: ImplementationReference
   /** What serves if there is no package, or it is not installed. */
   builtIn?: PolicyBackend
+}
+
+/** Stands in a rule for a workload. */
+export type WorkloadPeer = {
+  /** Its kind. */
+  $ref: string
+  name: string
+  namespace: string
+  clusterId?: string
+  podSelector: LabelSelector
+}
+
+/** The ports that a connection is given. */
+export type ConnectionPorts = {
+  port?: number | string | NetworkPolicyPort
+  ports?: (number | string | NetworkPolicyPort)[]
+}
+
+/** What tells a workload from every other. */
+export type ConnectionEnd = {
+  clusterId: string
+  namespace: string
+  kind: string
+  /** Its Pulumi name. */
+  name: string
+  /** The object's name, or where the program does not choose that, the component's URN. */
+  id: string
+}
+
+/** One call of `allowTo` or `allowFrom`. */
+export type ConnectionRequest = {
+  source: ConnectionEnd
+  destination: ConnectionEnd
+  args?: ConnectionPorts
+  /** The URN of the policies' parent. */
+  parent?: string
+}
+
+/** The names of a connection's policies, in Pulumi and in the cluster. */
+export type ConnectionPlan = {
+  egress: string
+  ingress: string
+  /** Whether its ports depend on those that the destination declares. */
+  readsDeclaredPorts: boolean
 }
 
 /** One host name, placed before the others. */
@@ -1302,6 +1370,7 @@ export type WorkloadArguments = {
   initContainer?: ContainerArguments
   initContainers?: ContainerArguments[]
   service?: ServiceArguments
+  hardening?: Hardening
   /** A Highstate unit's own arguments. */
   args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
 } & OtherFields
@@ -1313,13 +1382,17 @@ export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
   name: string
   /** The name of a StatefulSet's Service. */
   serviceName?: string
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
 /** The containers of a program's own kind of workload. */
-export type PodRequest = Omit<SpecRequest<WorkloadArguments>, "patch"> & {
+export type PodRequest = SpecRequest<WorkloadArguments> & {
   /** Its Pulumi name, which containers follow. */
   name: string
   labels?: Record<string, string>
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
 /** A StatefulSet whose claims are wanted. */
@@ -1485,6 +1558,9 @@ export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOpti
 /** The members that `cluster-patch` lays over a cluster, and its status fields. */
 export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): { patch: Partial<Cluster>; statusFields: EndpointStatusFields }
 
+/** The ports of a connection: those given, else those that the destination's `pod` spec declares. */
+export declare function connectionPorts(request: { args?: ConnectionPorts; pod?: OtherFields }): NetworkPolicyPort[]
+
 /** What `coredns` deploys, as the arguments of this package's components. */
 export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
 
@@ -1617,6 +1693,9 @@ export declare function mergeAddresses(addresses: Address[]): Address[]
  */
 export declare function mergeEndpoints<E extends L3Endpoint>(endpoints: E[]): E[]
 
+/** Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch. */
+export declare function mergeHardening(request: { inherited?: Hardening; own?: Hardening }): HardeningSwitches
+
 /** Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in. */
 export declare function networkPolicyBackend(cluster: Pick<Cluster, 'networkPolicyImplRef'> & { cni?: string }): PolicyBackendChoice
 
@@ -1661,6 +1740,9 @@ export declare function parseSubnet(subnet: InputSubnet): Subnet
 
 /** Puts the rules of a route in order, and chooses the issuer of its certificate. */
 export declare function planAccessPointRoute(request: { args: OtherFields; accessPoint: AccessPointFacts }): AccessPointRoutePlan
+
+/** The names of the two policies that connect one workload to another. */
+export declare function planConnection(request: ConnectionRequest): ConnectionPlan
 
 /** The objects that carry one route. */
 export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
@@ -1799,6 +1881,9 @@ export declare function waitUntilReady(cluster: LiveCluster, entities: WatchedOb
 
 /** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
 export declare function workloadKind(request: { existing?: { kind?: string; type?: string }; defaultType?: string }): WorkloadKind
+
+/** The selector by which a policy finds a workload's pods. Pods without labels are refused. */
+export declare function workloadPolicySelector(workload: { labels?: Record<string, string>; selector?: LabelSelector }): LabelSelector
 
 /** The `spec` of a workload, with its generated pod template. */
 export declare function workloadSpec(request: WorkloadRequest): OtherFields

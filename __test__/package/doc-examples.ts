@@ -2,6 +2,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import { expect } from "vitest"
+import "../../dist/testing/vitest.mjs"
 import { render } from "../../dist/testing/index.js"
 import { programOf } from "../../scripts/examples.mjs"
 import { root } from "../../scripts/shell.mjs"
@@ -25,7 +26,10 @@ export const examples = pages
 export async function runExample({ name, source }, options = {}) {
   const cases = []
   const vitest = { expect, test: (_title, body) => cases.push(body) }
-  const { manifests, result } = await render(programOf(source, name, { vitest }), options)
+  const { manifests, result } = await render(
+    programOf(source, name, { vitest, "highstate-k8s-native/vitest": {} }),
+    options,
+  )
   for (const body of cases) await body()
   expect(manifests.length + Object.keys(result).length + cases.length).toBeGreaterThan(0)
 }

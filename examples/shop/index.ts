@@ -19,8 +19,9 @@ const config = new pulumi.Config()
 const cluster = clusterFromKubeconfig({ path: config.get("kubeconfig") })
 const namespace = Namespace.create("shop", { cluster })
 
-// Nothing in the namespace reaches anything, until a policy below says so.
+// Nothing in the namespace reaches anything but DNS, until a policy below says so.
 NetworkPolicy.isolateNamespace(namespace)
+NetworkPolicy.allowKubeDns(namespace)
 
 // The addresses that the load balancer connects from.
 const loadBalancerCidr = config.get("loadBalancerCidr") ?? "10.0.0.0/16"

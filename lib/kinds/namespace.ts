@@ -12,7 +12,7 @@ import type {
 } from "../native"
 import { locateEntity } from "../native"
 import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "../runtime/adoption"
-import { withParentlessAlias } from "../runtime/component"
+import { countAsChildren, onlyGroups, withParentlessAlias } from "../runtime/component"
 import { handDown, switchesOf } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { compute } from "../runtime/inputs"
@@ -181,11 +181,13 @@ class ManagedNamespace extends Namespace {
 
   constructor({ head, cluster, metadata, live, mode, name, about, args }: Parts<NamespaceArgs>) {
     super(...head, cluster as never, metadata, toOutput(live<Spec>("spec")), toOutput(live<Status>("status")))
+    onlyGroups(this)
     const hardening = switchesOf(about, args.hardening)
     if (hardening) handDown(this, hardening)
     if (mode === "create" && !hardening?.noPortForwardAccount) {
       const scope = { namespace: this, rules: PORT_FORWARD_RULES }
       this.#portForward = new ClusterAccessScope(`${name}-port-forward`, scope, { parent: this })
+      countAsChildren(this, this.#portForward)
     }
   }
 
