@@ -215,6 +215,8 @@ export type PortForwardOptions = LiveCallOptions & {
 export type AnalyzeOptions = {
   /** Where objects without a namespace are. The default is `default`. */
   namespace?: string
+  /** What the manifests are known to lack, in words. Each becomes a `not-modelled` warning. */
+  missing?: string[]
 }
 
 /** A TCP port, a text such as `53/UDP`, or the name of one of the destination's ports. */
@@ -272,8 +274,8 @@ export type Reach = {
   deniedBy: ("egress" | "ingress")[]
   egress: ReachSide
   ingress: ReachSide
-  /** Policies of other kinds, which the answer leaves out. */
-  notModelled: string[]
+  /** The warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`. */
+  caveats: ConnectivityWarning[]
   /** All of this, in a few lines. */
   reason: string
 }
@@ -282,7 +284,7 @@ export type Reach = {
 export type ConnectivityWarning = {
   code:
     | "not-modelled"
-    | "unknown-field"
+    | "ignored-field"
     | "duplicate"
     | "open-at-one-end"
     | "selects-nothing"
@@ -1694,7 +1696,7 @@ export declare function mergeAddresses(addresses: Address[]): Address[]
 export declare function mergeEndpoints<E extends L3Endpoint>(endpoints: E[]): E[]
 
 /** Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch. */
-export declare function mergeHardening(request: { inherited?: Hardening; own?: Hardening }): HardeningSwitches
+export declare function mergeHardening(request: { inherited?: Hardening; own?: Hardening; beside?: OtherFields }): HardeningSwitches
 
 /** Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in. */
 export declare function networkPolicyBackend(cluster: Pick<Cluster, 'networkPolicyImplRef'> & { cni?: string }): PolicyBackendChoice

@@ -69,11 +69,19 @@ step({
 if (!options["addon-only"]) {
   step({
     name: "typescript",
-    sources: ["lib", "index.d.ts", "tsconfig.json", "package-lock.json", "scripts/units.mjs"],
+    sources: [
+      "lib",
+      "index.d.ts",
+      "tsconfig.json",
+      "package-lock.json",
+      "scripts/units.mjs",
+      "scripts/bundle.mjs",
+    ],
     isBuilt: fs.existsSync("dist/index.js"),
     make() {
       fs.rmSync("dist", { recursive: true, force: true })
       tool("tsc", ["-p", "."], { quiet: true })
+      run(process.execPath, ["scripts/bundle.mjs"], { quiet: true })
       writeUnits("dist")
       fs.chmodSync("dist/cli/index.js", 0o755)
     },

@@ -86,9 +86,13 @@ impl Hardening {
 pub struct HardeningRequest {
     inherited: Value,
     own: Value,
+    /// The other arguments of a component that checks none of its keys itself.
+    #[serde(default)]
+    beside: Fields,
 }
 
 /// The switches that either argument sets.
-pub fn merge_hardening(HardeningRequest { inherited, own }: HardeningRequest) -> Result<Hardening> {
+pub fn merge_hardening(HardeningRequest { inherited, own, beside }: HardeningRequest) -> Result<Hardening> {
+    beside.refuse_lookalikes(&["hardening"], &SWITCHES)?;
     Hardening::merge(inherited, own)
 }

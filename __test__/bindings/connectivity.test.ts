@@ -153,6 +153,30 @@ describe("rules", () => {
       expect(from(client([{ to: [peer] }], ...others)).map(line => line.split("/")[0])).toEqual(names)
   })
 
+  test("rules for the whole cluster connect only where their ports meet", () => {
+    const [anywhere, port] = [[{ namespaceSelector: {} }], (port: number) => [{ port }]]
+    const many = Array.from({ length: 50 }, (_, index) => deployment(`a/w${index}`))
+    const wide = policy("a/wide", {
+      ingress: [{ from: anywhere, ports: port(80) }],
+      egress: [{ to: anywhere, ports: port(53) }],
+    })
+    const resolver = policy("a/resolver", { ...app("w7"), ingress: [{ from: anywhere, ports: port(53) }] })
+    const { connections } = analyzeConnectivity([...many, wide, resolver])
+    expect(connections.map(({ to, ports }) => `${to} ${ports}`)).toEqual(
+      Array(49).fill("a/w7[Deployment] TCP 53"),
+    )
+  })
+
+  test("a reason says when a namespace's labels are not known", () => {
+    const manifests = client(
+      [{ to: [{ namespaceSelector: { matchLabels: { team: "x" } } }] }],
+      deployment("b/other"),
+    )
+    expect(analyzeConnectivity(manifests).canReach("client", "other").reason).toContain(
+      "lack the Namespace b",
+    )
+  })
+
   test("IPv6 is listed once a policy mentions it, and can always be asked about", () => {
     const manifests = client([{ to: [{ ipBlock: { cidr: "2001:db8::/32", except: ["2001:db8::/33"] } }] }])
     expect(from(manifests)).toEqual([
@@ -192,7 +216,7 @@ describe("canReach", () => {
         isolatedBy: ["shop/api", "shop/deny"],
         rules: [{ policy: "shop/api", rule: 0, ports: "TCP 8080" }],
       },
-      notModelled: [],
+      caveats: [],
       reason: `shop/web[Deployment] can reach shop/api[Deployment] on TCP 8080
   egress: allowed by NetworkPolicy shop/web, egress[0] (All Connections)
   ingress: allowed by NetworkPolicy shop/api, ingress[0] (TCP 8080)`,
@@ -266,7 +290,7 @@ describe("warnings", () => {
     [[policy("shop/x", toDb), fromApi()]],
     [[egress({ to: [{ ipBlock: { cidr: "10.0.0.0/8" } }] })]],
     [[policy("shop/x", { ingress: [{ from: [{ podSelector: {} }] }] })]],
-    [[denyAll("empty")]],
+    [[denyAll("empty"), tiers()[0]]],
   ])("sound manifests have none: %#", more => {
     expect(warningsOf([...tiers(), ...more])).toEqual([])
   })
@@ -295,9 +319,25 @@ describe("warnings", () => {
     ],
     [[egress({ to: [{ ipBlock: { cidr: "::/0" } }] })], /^open-to-internet/],
     [[deployment("b/half"), allowDns("b")], /^open-to-internet: no policy isolates the ingress of b\/half/],
+    [
+      [
+        deployment("b/lone"),
+        denyAll("b"),
+        policy("b/x", {
+          ingress: [{ from: [{ podSelector: {} }] }],
+          egress: [{ to: [{ podSelector: {} }], ports: [{ port: 53, protocol: "UDP" }] }],
+        }),
+      ],
+      /^no-dns/,
+    ],
+    [[{ ...policy("shop/x", {}), ingress: [] }], /^ignored-field: .*"ingress"/],
+    [
+      [policy("shop/x", { policyTypes: ["Ingress"], egress: [{}] })],
+      /^ignored-field: .*spec.egress \(policyTypes lacks it/,
+    ],
     [[deployment("b/bare")], /^no-policy: no policy selects b\/bare/],
-    [[policy("shop/x", { egres: [] })], /^unknown-field: .*"spec.egres"/],
-    [[deployment("shop/db")], /^duplicate: Deployment shop\/db/],
+    [[policy("shop/x", { egres: [] })], /^ignored-field: .*"spec.egres"/],
+    [[deployment("shop/db", { a: "b" })], /^duplicate: Deployment shop\/db/],
   ])("each fault has one: %#", (more, message) => {
     expect(warningsOf([...tiers(), ...more])).toEqual([expect.stringMatching(message)])
   })
@@ -394,6 +434,9 @@ describe("input", () => {
     [`kind: List\nitems:\n- null\n- ${bad.replaceAll("\n", "\n  ")}`, /app.yaml: line 4: NetworkPolicy "p"/],
     [bomb, /app.yaml: holds more than a million values/],
     ["[".repeat(100_000), /app.yaml: .*(depth|deep)/],
+    ["apiVersion: v1\nkind: Pod\napiVersion: v1\nkind: Pod", /line 4; this is a second kind/],
+    ["apiVersion: networking.k8s.io/v1\nkind: Networkpolicy", /line 1: kind: expected NetworkPolicy/],
+    ["apiVersion: v1\nKind: Pod\nmetadata: {}\nspec: {}", /line 1: kind: expected/],
     ["name: chart", /found no Kubernetes object/],
   ])("a bad file is named, with its line: %#", (content, message) => {
     const error = thrownBy(() => analyzeFiles([fileOf(content)]))
@@ -412,6 +455,7 @@ describe("input", () => {
     ],
     [{ ingress: [{ from: [{}] }] }, /from\[0\]: expected either an ipBlock/],
     [{ ingress: [{ ports: [{ port: 9, endPort: 8 }] }] }, /endPort: expected a port from 9/],
+    [{ ingress: [{ ports: [{ port: "80" }] }] }, /port: expected a name, or a number without quotes/],
     [{ policyTypes: ["ingress"] }, /policyTypes\[0\]: expected Ingress or Egress/],
   ])("a policy that has no meaning is refused: %j", (spec, message) => {
     expect(() => analyzeConnectivity([policy("a/p", spec)])).toThrow(message)

@@ -52,9 +52,9 @@ test("a policy of another kind is found and reported", async () => {
   await plane.kubectl(["wait", "--for=condition=Established", "crd", "--all"])
   await plane.request("POST", "/apis/example.com/v1/globalnetworkpolicies", policy)
   await expect
-    .poll(() => cli("can-reach", "web", "api", "--strict"), { timeout: 30_000 })
+    .poll(() => cli("can-reach", "web", "api"), { timeout: 30_000 })
     .toMatchObject({
-      status: 1,
+      status: 3,
       stderr: expect.stringContaining("leaves out GlobalNetworkPolicy all (example.com)"),
     })
 })

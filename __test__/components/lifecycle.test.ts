@@ -134,11 +134,26 @@ test.each([
       }
     })(),
   ].map(ingressRule => [{ networkPolicy: { ingressRule } }, "INVALID_ARGUMENT", /expected plain data/]),
+  [
+    { networkPolicy: { ingressRule: { fromSelector: { matchLabels: undefined } } } },
+    "INVALID_POLICY",
+    /neither labels nor/,
+  ],
+  [
+    { networkPolicy: { ingressRule: { toPort: { port: 53, proto: "UDP" } } } },
+    "INVALID_ARGUMENT",
+    /unknown key "proto"/,
+  ],
   [{ namespace: "app" }, "INVALID_ARGUMENT", /namespace: expected a Namespace/],
   [{ namespace: undefined }, "INVALID_ARGUMENT", /namespace: expected a Namespace/],
 ])("bad arguments fail the program with a code: %#", async (args, code, message) => {
   const error = await failureOf(() => void k8s.Deployment.create("web", { namespace: app(), ...args }))
   expect(error).toMatchObject({ code, message: expect.stringMatching(message) })
+})
+
+test("a Namespace's misspelt hardening is refused", async () => {
+  const error = await failureOf(() => void k8s.Namespace.create("app", { cluster, hardning: true }))
+  expect(error.message).toContain("did you mean hardening?")
 })
 
 test("a misspelt argument of a scope is refused, since its rules would stay wide", async () => {

@@ -1,7 +1,11 @@
 // The matchers, and the example's own connectivity.
 import fs from "node:fs"
 import path from "node:path"
+import { yaml } from "@pulumi/kubernetes"
 import { expect, test } from "vitest"
+import { getProvider } from "../../dist/index.js"
+import { render } from "../../dist/testing/index.js"
+import { KUBECONFIG, makeCluster } from "../support.ts"
 import "../../dist/testing/vitest.mjs"
 import { analyzeConnectivity } from "../../index.js"
 import { renderShop } from "../../scripts/examples.mjs"
@@ -61,4 +65,17 @@ test("a misspelt name, a result that was not awaited and a preview prove nothing
   expect(() => expect(Promise.resolve(analysis)).not.toAllow("web", "db")).toThrow("the awaited result")
   const preview = await renderShop({ preview: "echo" })
   expect(() => preview.connectivity).toThrow("render without it")
+})
+
+test.each([
+  ["the objects of kubernetes:yaml/v2:ConfigGroup", () => new yaml.v2.ConfigGroup("more", { yaml: "" })],
+  [
+    "which of the program's clusters",
+    () => getProvider(makeCluster({ name: "other", kubeconfig: KUBECONFIG.replace(".10:", ".11:") })),
+  ],
+])("a render says that it leaves out %s", async (what, more) => {
+  const { connectivity } = await render(() => void [getProvider(makeCluster()), more()])
+  expect(connectivity.warnings).toMatchObject([
+    { code: "not-modelled", subject: expect.stringContaining(what) },
+  ])
 })

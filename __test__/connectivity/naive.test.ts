@@ -218,7 +218,7 @@ test("canReach, the listing and the difference all agree with it", () => {
         if (Object.values(checks).includes(false)) disagreements.push({ seed, names, protocol, port, checks })
       }
     }
-    expect(analysis.warnings.filter(({ code }) => code === "unknown-field")).toEqual([])
+    expect(analysis.warnings.filter(({ code }) => code === "duplicate")).toEqual([])
   }
   expect(disagreements.slice(0, 3)).toEqual([])
   expect(Math.min(counts.allowed, counts.denied)).toBeGreaterThan(RUNS * 100)

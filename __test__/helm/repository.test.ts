@@ -91,7 +91,7 @@ test("two processes that download at once both succeed", async () => {
   const { chart, file, cached } = await repository(response => {
     if (waiting.push(response) === 2) for (const each of waiting) each.end(archive)
   })
-  const source = `require("./dist/helm/archive.js").resolveHelmChart(${JSON.stringify(chart)}).then(console.log)`
+  const source = `require("./dist").resolveHelmChart(${JSON.stringify(chart)}).then(console.log)`
   const runs = await Promise.all(
     [1, 2].map(() => runProgram(process.execPath, ["-e", source], { cwd: root })),
   )

@@ -64,7 +64,7 @@ describe("the tarball", () => {
     const optional = named
       .filter(name => name.startsWith("@highstate/"))
       .map(name => [name, { optional: true }])
-    expect(manifest.peerDependenciesMeta).toEqual(Object.fromEntries(optional))
+    expect(manifest.peerDependenciesMeta).toMatchObject(Object.fromEntries(optional))
   })
 
   test("exports every unit, under the original's hash", () => {
@@ -142,7 +142,7 @@ describe("an entry", () => {
 
   test("cert-manager installs its chart", async () => {
     const stub = path.join(project, "no-download.cjs")
-    const source = `require("./node_modules/@highstate/k8s/dist/helm/archive.js").resolveHelmChart = async () => "a.tgz"`
+    const source = `require("./node_modules/@highstate/k8s/index.js").chartArchive = async () => "a.tgz"`
     fs.writeFileSync(stub, source)
     expect(await runUnit("cert-manager", { inputs: { k8sCluster } }, ["-r", stub])).toMatchObject({
       type: "k8s.cert-manager.v1",

@@ -42,12 +42,12 @@ describe("cert-manager", () => {
   const run = runner(certManager)
   const CHART = "kubernetes:helm.sh/v4:Chart::cert-manager"
   // Only the published archive has the pinned digest, so no cache can be seeded with another.
-  const archives = createRequire(import.meta.url)("../../dist/helm/archive.js")
-  const resolve = vi.spyOn(archives, "resolveHelmChart").mockResolvedValue("/charts/cert-manager.tgz")
+  const archives = createRequire(import.meta.url)("../../index.js")
+  const resolve = vi.spyOn(archives, "chartArchive").mockResolvedValue("/charts/cert-manager.tgz")
 
   test("installs the pinned chart with its CRDs, in a new namespace", async () => {
     const { inputs, only, result, plain } = await run()
-    expect(resolve).toHaveBeenLastCalledWith({
+    expect(resolve.mock.lastCall[0].chart).toEqual({
       repo: "https://charts.jetstack.io",
       name: "cert-manager",
       version: "v1.18.2",

@@ -6,8 +6,8 @@ import * as native from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { hasInputs, omit, pick, settle } from "../runtime/inputs"
+import { toSecretOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
-import { toSecretOutput } from "../runtime/settled"
 
 /** The options of `clusterFromKubeconfig`, each of which may be an Input. */
 export type ClusterFromKubeconfigArgs = {

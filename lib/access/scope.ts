@@ -28,11 +28,12 @@ import { refusal } from "../runtime/errors"
 import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
 import { liveMetadata, nameOf, namespaceNameOf, onceCreated, setOrigin } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
+import { lazyOutput, toOutput, toSecretOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import { providerOf } from "../runtime/provider"
 import type { NamespacedResource, Resource } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
-import { Settled, toOutput, toSecretOutput } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
 import { commonNamespace } from "./common-namespace"
 
 type PolicyRule = types.input.rbac.v1.PolicyRule
@@ -168,12 +169,15 @@ export class ClusterAccessScope extends Component {
     this.#about = about
     this.#origin = cluster
     this.#namespace = scope.namespace
-    const contextNamespace = chain(args.contextNamespace, given =>
-      given === true ? scope.namespace : namespaceNameOf(given || undefined),
-    )
+    const contextNamespace =
+      args.contextNamespace === undefined
+        ? undefined
+        : chain(args.contextNamespace, given =>
+            given === true ? scope.namespace : namespaceNameOf(given || undefined),
+          )
     this.#extras = { contextNamespace, inlineCa: args.inlineCa }
     this.#objects = constructs(this, register())
-    this.serviceAccountName = toOutput(chain(this.#objects, ({ account }) => nameOf(account)))
+    this.serviceAccountName = lazyOutput(() => chain(this.#objects, ({ account }) => nameOf(account)))
   }
 
   /** The cluster, as the account. It is a secret, and resolves once the account has its rights. */
@@ -196,7 +200,7 @@ export class ClusterAccessScope extends Component {
       return runtime.isDryRun() ? name.asUnknown() : name
     })
     return issueKubeconfig({
-      contextNamespace: toOutput(this.#extras.contextNamespace as Pending<string>),
+      contextNamespace: toOutput(dig<string>(this.#extras.contextNamespace)),
       ...options,
       cluster: toOutput(this.#origin),
       serviceAccount: toOutput(serviceAccount),
@@ -241,11 +245,12 @@ function whenBound(bindings: Objects["bindings"]): Pending<unknown> {
 
 function bind(binding: Settled<ScopeBinding>, opts: CustomResourceOptions): PulumiResource {
   const { resourceName, metadata, roleRef, subjects } = binding.value
-  const marked = <T>(value: T): Output<T> => toOutput(binding.with(value))
+  // One property is enough for the dependencies, and each further Output costs a stack trace.
+  const marked = <T>(value: T): Input<T> => (binding.secret ? toOutput(binding.with(value)) : value)
   const Binding = metadata.namespace ? rbac.v1.RoleBinding : rbac.v1.ClusterRoleBinding
   return new Binding(
     resourceName,
-    { metadata: marked(metadata), roleRef: marked(roleRef), subjects: marked(subjects) },
+    { metadata: toOutput(binding.with(metadata)), roleRef: marked(roleRef), subjects: marked(subjects) },
     opts,
   )
 }

@@ -7,6 +7,8 @@ interface Outcome {
   text: string
   isYes: boolean
   warnings: ConnectivityWarning[]
+  /** Whether those warnings put the answer itself in doubt. */
+  areCaveats?: boolean
 }
 
 const isLive = ({ kubeconfig, context }: Options): boolean =>
@@ -53,7 +55,8 @@ export const COMMANDS = {
     return {
       text,
       isYes: reach.allowed,
-      warnings: analysis.warnings.filter(({ code }) => code === "not-modelled"),
+      warnings: reach.caveats,
+      areCaveats: true,
     }
   },
 

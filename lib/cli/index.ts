@@ -8,6 +8,7 @@ import { OPTIONS, USAGE } from "./usage"
 /** The answer is no. Any failure is 2, so that CI can tell the two apart. */
 const NO = 1
 const FAILED = 2
+const UNPROVEN = 3
 
 async function main(): Promise<number> {
   const { values: options, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true })
@@ -23,6 +24,7 @@ async function main(): Promise<number> {
   const warnings = outcome.warnings.filter(({ code }) => !options.ignore?.includes(code))
   process.stdout.write(outcome.text)
   process.stderr.write(warnings.map(({ code, message }) => `warning: ${message} [${code}]\n`).join(""))
+  if (outcome.areCaveats && warnings.length > 0) return UNPROVEN
   return outcome.isYes && !(options.strict && warnings.length > 0) ? 0 : NO
 }
 

@@ -40,5 +40,6 @@ A peer is name, namespace/name, namespace/name[Kind], an address or a subnet.
       --strict            exits with 1 if there is a warning
       --ignore <code>     leaves out the warnings of that code. It may be repeated
 
-The exit code is 0 for yes, 1 for no (cannot reach, or differs), and 2 for an error.
+The exit code is 0 for yes, 1 for no (cannot reach, or differs), 2 for an error, and 3 for an answer of
+can-reach that a warning puts in doubt.
 `

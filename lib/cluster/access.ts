@@ -9,7 +9,7 @@ import type {
 } from "../native"
 import * as native from "../native"
 import { chain, hasInputs } from "../runtime/inputs"
-import { toSecretOutput } from "../runtime/settled"
+import { toSecretOutput } from "../runtime/outputs"
 import type { InputOptions } from "./arguments"
 import { resolveNow, settleOptions } from "./arguments"
 

@@ -6,7 +6,7 @@ import { refuseEmptySources } from "../access/kubeconfig"
 import type { Address, Cluster, DiscoverClusterOptions, InternalIpsPolicy, LiveCallOptions } from "../native"
 import * as native from "../native"
 import { chain, hasInputs } from "../runtime/inputs"
-import { toSecretOutput } from "../runtime/settled"
+import { toSecretOutput } from "../runtime/outputs"
 import type { InputOptions } from "./arguments"
 import { settleOptions } from "./arguments"
 

@@ -5,9 +5,9 @@ import type { AccessPoint, AccessPointFacts, Cluster } from "../native"
 import { accessPointEntity } from "../native"
 import { cross } from "../runtime/bridge"
 import { argumentsOf, chain, dig, pick, settle } from "../runtime/inputs"
+import { toSecretOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending, Settled } from "../runtime/settled"
-import { toSecretOutput } from "../runtime/settled"
 import { OWN_PACKAGE } from "./contracts"
 
 /** The arguments of `accessPoint`. */

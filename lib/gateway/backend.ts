@@ -7,7 +7,7 @@ import { backendRef } from "../native"
 import { cross } from "../runtime/bridge"
 import { peel } from "../runtime/inputs"
 import { chosen, referTo } from "../runtime/live"
-import { toOutput } from "../runtime/settled"
+import { toOutput } from "../runtime/outputs"
 
 /** A port of a Service, by name. */
 export type FullBackendRef = {

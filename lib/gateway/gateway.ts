@@ -15,11 +15,11 @@ import type { Parts } from "../runtime/lifecycle"
 import { ownFields } from "../runtime/lifecycle"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
 import { NamespacedLifecycle, namespacedBase, namespacedSite } from "../runtime/namespaced"
+import { toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
 import { clusterFacts } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
 import type { GatewaySpec, GatewayStatus } from "./api-types"
 import { API_VERSION, gatewayObjects } from "./objects"
 
@@ -143,8 +143,8 @@ class ManagedGateway extends Gateway {
 
   constructor(parts: Parts<GatewayArgs>) {
     super(...namespacedBase(parts))
-    this.spec = toOutput(parts.live<Required<GatewaySpec>>("spec"))
-    this.status = toOutput(parts.live<Required<GatewayStatus>>("status"))
+    this.spec = parts.live<Required<GatewaySpec>>("spec")
+    this.status = parts.live<Required<GatewayStatus>>("status")
   }
 }
 

@@ -10,10 +10,10 @@ import { refusal } from "../runtime/errors"
 import { dig, pick } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
 import { isNamespace } from "../runtime/namespaced"
+import { toOutput, toSecretOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
-import { toOutput, toSecretOutput } from "../runtime/settled"
 import { NAMESPACE_KEY } from "./contracts"
 
 const fallback = perRun((): { namespace?: Namespace } => ({}))

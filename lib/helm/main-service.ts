@@ -6,9 +6,10 @@ import { cross } from "../runtime/bridge"
 import { dig, pick, reshape, settle } from "../runtime/inputs"
 import { ownFields } from "../runtime/lifecycle"
 import { namespaceNameOf } from "../runtime/live"
+import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
-import { Settled, toOutput } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
 import type { Installation } from "./installation"
 
 /** The Pulumi name that the provider gives the main Service. */

@@ -5,8 +5,8 @@ import { Resource, runtime } from "@pulumi/pulumi"
 import { refusal } from "../runtime/errors"
 import type { Source } from "../runtime/inputs"
 import { dig, settle } from "../runtime/inputs"
+import { toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
-import { toOutput } from "../runtime/settled"
 
 /** @internal One rendered object. */
 export interface ChartObject<R = Resource> {

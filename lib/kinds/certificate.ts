@@ -6,8 +6,8 @@ import { ownFields } from "../runtime/lifecycle"
 import { onceCreated } from "../runtime/live"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { customObjects } from "../runtime/objects"
+import { toOutput } from "../runtime/outputs"
 import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
 import type { CertificateSpec, CertificateStatus } from "./certificate-types"
 import type {
   DeepInput,
@@ -109,8 +109,8 @@ class ManagedCertificate extends Certificate {
 
   constructor(parts: Parts<CertificateArgs>) {
     super(...namespacedBase(parts))
-    this.spec = toOutput(parts.live<CertificateSpec>("spec"))
-    this.status = toOutput(parts.live<CertificateStatus>("status"))
+    this.spec = parts.live<CertificateSpec>("spec")
+    this.status = parts.live<CertificateStatus>("status")
     this.#name = parts.name
   }
 

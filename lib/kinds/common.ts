@@ -6,7 +6,7 @@ import { objectMetadata } from "../native"
 import { checkedCluster } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
 import { namespaceNameOf } from "../runtime/live"
-import { toOutput } from "../runtime/settled"
+import { toOutput } from "../runtime/outputs"
 import type { Namespace } from "./namespace"
 
 /** A list whose items may be Inputs too. */

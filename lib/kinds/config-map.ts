@@ -6,7 +6,6 @@ import type { Parts } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
 import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /** The arguments of `ConfigMap.create` and `patch`. */
@@ -91,7 +90,7 @@ class ManagedConfigMap extends ConfigMap {
 
   constructor(parts: Parts<ConfigMapArgs>) {
     super(...namespacedBase(parts))
-    this.data = toOutput(parts.live<Record<string, string>>("data"))
+    this.data = parts.live<Record<string, string>>("data")
   }
 }
 

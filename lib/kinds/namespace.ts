@@ -12,7 +12,7 @@ import type {
 } from "../native"
 import { locateEntity } from "../native"
 import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "../runtime/adoption"
-import { countAsChildren, onlyGroups, withParentlessAlias } from "../runtime/component"
+import { onlyGroups, withParentlessAlias } from "../runtime/component"
 import { handDown, switchesOf } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { compute } from "../runtime/inputs"
@@ -20,10 +20,10 @@ import type { Parts } from "../runtime/lifecycle"
 import { Lifecycle } from "../runtime/lifecycle"
 import { findNamespacesWith } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
+import { toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
 import { settleCluster } from "../runtime/provider"
 import { entityOf, Resource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
 
 type Spec = types.output.core.v1.NamespaceSpec
 type Status = types.output.core.v1.NamespaceStatus
@@ -180,15 +180,15 @@ class ManagedNamespace extends Namespace {
   readonly #portForward?: ClusterAccessScope
 
   constructor({ head, cluster, metadata, live, mode, name, about, args }: Parts<NamespaceArgs>) {
-    super(...head, cluster as never, metadata, toOutput(live<Spec>("spec")), toOutput(live<Status>("status")))
-    onlyGroups(this)
-    const hardening = switchesOf(about, args.hardening)
+    super(...head, cluster as never, metadata, live<Spec>("spec"), live<Status>("status"))
+    const hardening = switchesOf(about, args)
     if (hardening) handDown(this, hardening)
     if (mode === "create" && !hardening?.noPortForwardAccount) {
       const scope = { namespace: this, rules: PORT_FORWARD_RULES }
       this.#portForward = new ClusterAccessScope(`${name}-port-forward`, scope, { parent: this })
-      countAsChildren(this, this.#portForward)
     }
+    // After its own account, which does count.
+    onlyGroups(this)
   }
 
   override get portForwardCluster(): Output<Cluster> | undefined {

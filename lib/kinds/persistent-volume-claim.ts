@@ -8,8 +8,8 @@ import type { Parts } from "../runtime/lifecycle"
 import { ownFields } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
+import { toOutput } from "../runtime/outputs"
 import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /**
@@ -123,8 +123,8 @@ class ManagedPersistentVolumeClaim extends PersistentVolumeClaim {
 
   constructor(parts: Parts<PersistentVolumeClaimArgs>) {
     super(...namespacedBase(parts))
-    this.spec = toOutput(parts.live<types.output.core.v1.PersistentVolumeClaimSpec>("spec"))
-    this.status = toOutput(parts.live<types.output.core.v1.PersistentVolumeClaimStatus>("status"))
+    this.spec = parts.live<types.output.core.v1.PersistentVolumeClaimSpec>("spec")
+    this.status = parts.live<types.output.core.v1.PersistentVolumeClaimStatus>("status")
   }
 }
 

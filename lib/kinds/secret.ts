@@ -1,15 +1,14 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import { secret } from "@pulumi/pulumi"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { secretValue } from "../native"
-import { compute } from "../runtime/inputs"
+import { compute, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
+import { concealed, toOutput, toSecretOutput } from "../runtime/outputs"
 import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput, toSecretOutput } from "../runtime/settled"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /** The arguments of `Secret.create` and `patch`. */
@@ -98,8 +97,8 @@ class ManagedSecret extends Secret {
 
   constructor(parts: Parts<SecretArgs>) {
     super(...namespacedBase(parts))
-    this.data = toSecretOutput(parts.live<Record<string, string>>("data"))
-    this.stringData = toSecretOutput(parts.live<Record<string, string>>("stringData"))
+    this.data = concealed(parts.live<Record<string, string>>("data"))
+    this.stringData = concealed(parts.live<Record<string, string>>("stringData"))
   }
 }
 
@@ -117,8 +116,8 @@ const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
       objects.patch(name, props, { ...opts, additionalSecretOutputs: ["data", "stringData"] }),
   },
   body: ({ args: { data, stringData, type, immutable } }) => ({
-    data: data && secret(data),
-    stringData: stringData && secret(stringData),
+    data: data && toSecretOutput(settle(data)),
+    stringData: stringData && toSecretOutput(settle(stringData)),
     type,
     immutable,
   }),

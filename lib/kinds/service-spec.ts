@@ -8,8 +8,8 @@ import type { Source } from "../runtime/inputs"
 import { hasInputs } from "../runtime/inputs"
 import { ownFields } from "../runtime/lifecycle"
 import { chosen } from "../runtime/live"
+import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
-import { toOutput } from "../runtime/settled"
 import type { Service, ServiceArgs } from "./service"
 
 type ServicePort = types.input.core.v1.ServicePort

@@ -9,8 +9,8 @@ import type { Parts } from "../runtime/lifecycle"
 import { liveMetadata } from "../runtime/live"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
+import { toOutput } from "../runtime/outputs"
 import { entityOf, NamespacedResource } from "../runtime/resource"
-import { toOutput } from "../runtime/settled"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 import { specOf } from "./service-spec"
 
@@ -119,8 +119,8 @@ class ManagedService extends Service {
 
   constructor(parts: Parts<ServiceArgs>) {
     super(...namespacedBase(parts))
-    this.spec = toOutput(parts.live<types.output.core.v1.ServiceSpec>("spec"))
-    this.status = toOutput(parts.live<types.output.core.v1.ServiceStatus>("status"))
+    this.spec = parts.live<types.output.core.v1.ServiceSpec>("spec")
+    this.status = parts.live<types.output.core.v1.ServiceStatus>("status")
   }
 }
 

@@ -6,7 +6,7 @@ import type { AccessPoint } from "../native"
 import { planAccessPointRoute } from "../native"
 import { cross } from "../runtime/bridge"
 import { combine, omit, reshape } from "../runtime/inputs"
-import { toOutput } from "../runtime/settled"
+import { toOutput } from "../runtime/outputs"
 import { loadInUnit } from "./optional"
 
 /** Makes a route of arguments whose members are Inputs. */

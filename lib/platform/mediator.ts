@@ -3,8 +3,8 @@ import type { Input, Output } from "@pulumi/pulumi"
 import type { ImplementationReference } from "../native"
 import { messageOf, refusal } from "../runtime/errors"
 import { combine } from "../runtime/inputs"
+import { toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
-import { toOutput } from "../runtime/settled"
 import { resolveFromProgram } from "./import-base"
 
 /** A zod schema, or anything of that shape. */

@@ -1,6 +1,7 @@
 import type { Provider } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, CustomResourceOptions, ResourceOptions } from "@pulumi/pulumi"
 import { ComponentResource, Resource, rootStackResource, runtime } from "@pulumi/pulumi"
+import { perRun } from "./registry"
 import type { Pending } from "./settled"
 
 /** What copies of the SDK rely on to walk one another's resources, so it is stable though not declared. */
@@ -64,10 +65,17 @@ export function owns<T>(component: Component, work: Pending<T>): Pending<T> {
   return constructs(component, counted)
 }
 
+/** All work shares one hold, since each of the SDK's captures a stack trace. */
+const holdOnRun = perRun(() => ({ count: 0, release: (): void => {} }))
+
 /** The run does not end before `work` does. */
 export function keepsRunning<T>(work: Promise<T>): Promise<T> {
-  const release = runtime.rpcKeepAlive()
-  work.then(release, release)
+  const hold = holdOnRun()
+  if (hold.count++ === 0) hold.release = runtime.rpcKeepAlive()
+  const finish = (): void => {
+    if (--hold.count === 0) hold.release()
+  }
+  work.then(finish, finish)
   return work
 }
 

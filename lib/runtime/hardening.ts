@@ -9,12 +9,16 @@ import { Settled } from "./settled"
 const byNamespace = new WeakMap<object, HardeningSwitches>()
 
 /** Validates a Namespace's `hardening` at once, since it decides which resources exist. */
-export function switchesOf(about: string, own: Hardening | undefined): HardeningSwitches | undefined {
-  if (own === undefined) return undefined
+export function switchesOf(about: string, args: { hardening?: Hardening }): HardeningSwitches | undefined {
+  const own = args.hardening
   if (hasInputs(own) || isOpaque(own))
     throw refusal(`${about}: hardening: expected plain data, not an Input; it decides which resources exist`)
   try {
-    return mergeHardening({ own })
+    const switches = mergeHardening({
+      own,
+      beside: Object.fromEntries(Object.keys(args).map(key => [key, true])),
+    })
+    return own === undefined ? undefined : switches
   } catch (error) {
     throw refusal(`${about}: ${messageOf(error)}`)
   }

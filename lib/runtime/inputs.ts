@@ -2,8 +2,9 @@
 import type { Input, OutputInstance, Unwrap } from "@pulumi/pulumi"
 import { isUnknown, Output, Resource } from "@pulumi/pulumi"
 import { refusal } from "./errors"
+import { fromOutput } from "./outputs"
 import type { Pending } from "./settled"
-import { fromOutput, Settled } from "./settled"
+import { Settled } from "./settled"
 
 /** As deep as the addon reads. */
 const MAX_DEPTH = 127
@@ -100,30 +101,37 @@ export function isOpaque(value: unknown): boolean {
 }
 
 /** Takes off the promises and Outputs around a value. Its members may still be Inputs, or unknown. */
-export async function peel<T>(source: Source<T>): Pending<T> {
-  let current = new Settled<unknown>(source)
-  while (isWrapped(current.value)) {
-    const { value } = current
-    if (value instanceof Promise) current = current.with(await value)
-    else
-      current = (value instanceof Settled ? value : await fromOutput(value as Output<unknown>)).markedBy(
-        current,
-      )
-  }
-  return current as Settled<T>
+export function peel<T>(source: Source<T>): Pending<T> {
+  return descend(source, [])
 }
 
 /** `fn` of the peeled `source`, peeled in turn. It does not run if `source` is unknown. */
-export async function chain<T, R>(source: T, fn: (value: Peeled<T>) => R): Pending<Peeled<R>> {
-  const value = await peel(source as Source<Peeled<T>>)
-  return peel(value.map(fn) as Settled<Peeled<R>>)
+export function chain<T, R>(source: T, fn: (value: Peeled<T>) => R): Pending<Peeled<R>> {
+  return descend(source, [fn as Step])
 }
 
 /** Peels along a path, so that the result is neither unknown nor secret for what stands beside it. */
-export async function dig<T = unknown>(source: unknown, ...path: string[]): Pending<T> {
-  let current = await peel(source)
-  for (const key of path) current = await peel(current.member(key))
-  return current as Settled<T>
+export function dig<T = unknown>(source: unknown, ...path: string[]): Pending<T> {
+  return descend(source, path)
+}
+
+/** A member to take, or a function to apply. */
+type Step = string | ((value: unknown) => unknown)
+
+/** Peels before each step and after the last. One loop, since each further promise costs. */
+async function descend<T>(source: unknown, steps: Step[]): Pending<T> {
+  let current = new Settled(source)
+  for (let index = 0; ; ) {
+    const { value } = current
+    if (value instanceof Promise) current = current.with(await value)
+    else if (value instanceof Settled) current = value.markedBy(current)
+    else if (Output.isInstance(value)) current = current.with(fromOutput(value))
+    else {
+      const step = steps[index++]
+      if (step === undefined) return current as Settled<T>
+      current = typeof step === "string" ? current.member(step) : current.map(step)
+    }
+  }
 }
 
 /** Peels `source` and changes it, unless it is unknown or no object: the addon reports a wrong type. */
@@ -216,10 +224,18 @@ export function settle<T>(source: T, options: SettleOptions = {}): Pending<Resol
         secret ||= value.secret
         for (const resource of value.dependencies) dependencies.add(resource)
         copy(holder, slot, value.value, key, depth, inSecret || value.secret)
-      } else if (isWrapped(value)) {
+      } else if (value instanceof Promise) {
         open++
-        const inner = value instanceof Promise ? value : fromOutput(value as Output<unknown>)
-        inner.then(resolved => copy(holder, slot, resolved, key, depth, inSecret)).then(close, reject)
+        value.then(resolved => {
+          try {
+            copy(holder, slot, resolved, key, depth, inSecret)
+            close()
+          } catch (error) {
+            reject(error)
+          }
+        }, reject)
+      } else if (Output.isInstance(value)) {
+        copy(holder, slot, fromOutput(value), key, depth, inSecret)
       } else if (isUnknown(value)) {
         known = false
       } else if (Resource.isInstance(value)) {

@@ -18,11 +18,12 @@ import { refusal } from "./errors"
 import { argumentsOf, chain, combine, dig, omit, pick } from "./inputs"
 import { namespaceNameOf, onceCreated, setOrigin } from "./live"
 import type { Objects } from "./objects"
+import { lazyOutput, toOutput } from "./outputs"
 import { leaveOut } from "./preview"
 import { providerOf } from "./provider"
 import type { Resource } from "./resource"
 import type { Pending } from "./settled"
-import { Settled, toOutput } from "./settled"
+import { Settled } from "./settled"
 
 type Options = ComponentResourceOptions | undefined
 type ObjectMeta = types.output.meta.v1.ObjectMeta
@@ -73,7 +74,7 @@ export interface Parts<Args, Implied = undefined> extends Draft<Args> {
   /** The object's metadata. */
   metadata: Output<ObjectMeta>
   /** An output of the object. */
-  live<T>(key: string): Pending<T>
+  live<T>(key: string): Output<T>
 }
 
 /** All that tells one kind from another. */
@@ -165,7 +166,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     const self = (): Promise<Component> => Promise.resolve().then(() => component)
     const draft: Draft<Args> = { mode, name, about, args, opts, self, ...this.siteOf(args, about) }
     const implied = this.kind.implied?.(draft) as Implied
-    const { object, body = {}, metadata = dig<ObjectMeta>(object, "metadata"), sent } = make(draft, implied)
+    const { object, body = {}, metadata, sent } = make(draft, implied)
 
     const component = new this.kind.Managed({
       ...draft,
@@ -173,8 +174,8 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       implied,
       object,
       body,
-      metadata: toOutput(metadata),
-      live: key => dig(object, key),
+      metadata: metadata ? toOutput(metadata) : lazyOutput(() => dig<ObjectMeta>(object, "metadata")),
+      live: key => lazyOutput(() => dig(object, key)),
     })
     setOrigin(component, { object, sent })
     if (mode !== "wrap") constructs(component, object)

@@ -13,12 +13,12 @@ import { combine, dig, omit, peel, reshape } from "./inputs"
 import type { CommonArgs, Kind, Parts, Site } from "./lifecycle"
 import { Lifecycle } from "./lifecycle"
 import { namespaceNameOf } from "./live"
+import { toOutput } from "./outputs"
 import { placeholderName } from "./preview"
 import { clusterFacts } from "./provider"
 import type { NamespacedResource } from "./resource"
 import { clusterOf, Resource } from "./resource"
 import type { Pending, Settled } from "./settled"
-import { toOutput } from "./settled"
 
 type Options = ComponentResourceOptions | undefined
 type Entity = NamespacedResourceEntity

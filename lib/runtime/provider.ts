@@ -5,12 +5,16 @@ import type { Cluster } from "../native"
 import { kubeconfigText, providerName } from "../native"
 import type { Source } from "./inputs"
 import { pick, settle } from "./inputs"
+import { toOutput } from "./outputs"
 import { placeholderName } from "./preview"
 import { perRun } from "./registry"
 import type { Pending } from "./settled"
-import { Settled, toOutput } from "./settled"
+import { Settled } from "./settled"
 
 const providers = perRun(() => new Map<string, { provider: Provider; kubeconfigs: Set<string> }>())
+
+/** All that is in one namespace asks with the same object. */
+const found = perRun(() => new WeakMap<Cluster, Provider | undefined>())
 
 /** Resolves a cluster. Its name and id stay known in a preview that does not know its kubeconfig. */
 export function settleCluster(cluster: Source<Cluster>): Pending<Cluster> {
@@ -31,6 +35,12 @@ function newProvider(name: string, kubeconfig: Settled<string>): Provider {
 
 /** The provider of a resolved cluster, unless a preview does not know what to call it. */
 export function providerOf(cluster: Settled<Cluster>): Provider | undefined {
+  if (!cluster.known || typeof cluster.value !== "object" || !cluster.value) return findProvider(cluster)
+  if (!found().has(cluster.value)) found().set(cluster.value, findProvider(cluster))
+  return found().get(cluster.value)
+}
+
+function findProvider(cluster: Settled<Cluster>): Provider | undefined {
   const { id, name, connectionId, kubeconfig } = cluster.value ?? {}
   if (!cluster.known || containsUnknowns([name, connectionId ?? id])) return undefined
 
@@ -60,7 +70,7 @@ export function getProvider(cluster: Cluster): Provider
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider>
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider> {
   if (cluster instanceof Promise || Output.isInstance(cluster)) return getProviderAsync(cluster)
-  return providerOf(new Settled(cluster as Cluster)) as Provider
+  return findProvider(new Settled(cluster as Cluster)) as Provider
 }
 
 /** `getProvider`, once the cluster has resolved. */

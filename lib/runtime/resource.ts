@@ -8,9 +8,9 @@ import { Component } from "./component"
 import type { Source } from "./inputs"
 import { chain, dig, pick } from "./inputs"
 import { liveMetadata } from "./live"
+import { toOutput } from "./outputs"
 import { settleCluster } from "./provider"
 import type { Pending } from "./settled"
-import { toOutput } from "./settled"
 
 type ObjectMeta = types.output.meta.v1.ObjectMeta
 

@@ -1,10 +1,10 @@
-// The only file that looks inside Pulumi's Outputs.
+// The value of an Input, as our code holds it.
 //
 // `apply` never runs on an unknown, costs a stack trace for each value that it unwraps, and cannot say
 // that one member is known while its sibling is not. So an Output is read once into a `Settled`, our code
 // works on those with plain `await`, and a result becomes an Output again where it leaves us.
 import type { Resource } from "@pulumi/pulumi"
-import { containsUnknowns, isUnknown, Output, unknown } from "@pulumi/pulumi"
+import { isUnknown, unknown } from "@pulumi/pulumi"
 
 const NO_DEPENDENCIES: ReadonlySet<Resource> = new Set()
 
@@ -51,6 +51,7 @@ export class Settled<T> {
   /** This value with the marks of `other` as well. */
   markedBy(other: Settled<unknown>): Settled<T> {
     const [own, more] = [this.dependencies, other.dependencies]
+    if (more.size === 0 && (this.secret || !other.secret)) return this
     const dependencies = more.size === 0 ? own : own.size === 0 ? more : new Set([...own, ...more])
     return new Settled(this.value, this.secret || other.secret, dependencies)
   }
@@ -68,48 +69,3 @@ export class Settled<T> {
 
 /** A value on its way. It resolves in a preview too, which a promise taken from `apply` would not. */
 export type Pending<T> = Promise<Settled<T>>
-
-/** What copies of the SDK rely on to read one another's Outputs, so it is stable though not declared. */
-interface OutputParts<T> {
-  promise(withUnknowns: true): Promise<T>
-  isKnown: Promise<boolean>
-  isSecret: Promise<boolean>
-  allResources(): Promise<Set<Resource>>
-}
-
-type OutputConstructor = new <T>(
-  resources: Resource[],
-  value: Promise<T>,
-  isKnown: Promise<boolean>,
-  isSecret: Promise<boolean>,
-  allResources: Promise<Set<Resource>>,
-) => Output<T>
-
-/** Reads an Output, keeping what is known of a value that is partly unknown. */
-export async function fromOutput<T>(output: Output<T>): Pending<T> {
-  const parts = output as unknown as OutputParts<T>
-  const [value, isKnown, isSecret, dependencies] = await Promise.all([
-    parts.promise(true),
-    parts.isKnown,
-    parts.isSecret,
-    parts.allResources(),
-  ])
-  return new Settled(isKnown || containsUnknowns(value) ? value : (unknown as T), isSecret, dependencies)
-}
-
-/** The Output of a value in which no Input is left. */
-export function toOutput<T>(value: Pending<T> | Settled<T>): Output<T> {
-  const pending = Promise.resolve(value)
-  return new (Output as unknown as OutputConstructor)(
-    [],
-    pending.then(({ value }) => value),
-    pending.then(({ known }) => known),
-    pending.then(({ secret }) => secret),
-    pending.then(({ dependencies }) => new Set(dependencies)),
-  )
-}
-
-/** `toOutput`, for what must be secret however it came. */
-export function toSecretOutput<T>(pending: Pending<T>): Output<T> {
-  return toOutput(pending.then(value => value.concealed()))
-}

@@ -6,8 +6,9 @@ import type { CrossOptions, Request } from "./bridge"
 import { cross } from "./bridge"
 import { isWrapped, peel, settle, snapshot } from "./inputs"
 import { kindOf, nameOf } from "./live"
+import { toOutput } from "./outputs"
 import type { Pending } from "./settled"
-import { Settled, toOutput } from "./settled"
+import { Settled } from "./settled"
 
 /** A slot in a result. With `safeName`, it stands for the safe form of the name that it holds. */
 interface Slot {

@@ -32,10 +32,10 @@ function reaches(wantsAllowed: boolean) {
     to: string,
     port?: PortQuestion,
   ): MatcherResult {
-    const { allowed, partial, notModelled, reason } = analysisOf(received).canReach(from, to, port)
+    const { allowed, partial, caveats, reason } = analysisOf(received).canReach(from, to, port)
     const expected = wantsAllowed === Boolean(this.isNot) ? "denied" : "allowed"
-    // An answer that holds in part, or that leaves policies out, proves neither claim.
-    const isUnproven = partial || notModelled.length > 0
+    // An answer that holds in part, or whose input is in doubt, proves neither claim.
+    const isUnproven = partial || caveats.length > 0
     return {
       pass: isUnproven ? Boolean(this.isNot) : allowed === wantsAllowed,
       message: () =>

@@ -4,6 +4,7 @@ import { analyzeConnectivity, manifestsToYaml } from "../native"
 import { refusal } from "../runtime/errors"
 import { settle } from "../runtime/inputs"
 import { Engine } from "./engine"
+import { missingFrom } from "./missing"
 import type { RenderOptions } from "./options"
 import { run } from "./run"
 import type { Wire } from "./wire"
@@ -75,7 +76,9 @@ export async function render<T>(program: () => T, options: RenderOptions = {}): 
     get() {
       if (options.preview)
         throw refusal("connectivity: a preview makes no objects to analyse; render without it")
-      connectivity ??= analyzeConnectivity(objects)
+      connectivity ??= analyzeConnectivity(objects, {
+        missing: missingFrom([...engine.registrations.values()]),
+      })
       return connectivity
     },
   })

@@ -3,8 +3,8 @@ import type { Input, Output } from "@pulumi/pulumi"
 import type { Cluster } from "../native"
 import { refusal } from "../runtime/errors"
 import { hasInputs } from "../runtime/inputs"
+import { toSecretOutput } from "../runtime/outputs"
 import { settleCluster } from "../runtime/provider"
-import { toSecretOutput } from "../runtime/settled"
 
 /** A unit's name and arguments. With its `inputs` and `secrets`, this is what `forUnit` gives. */
 export type UnitContext<Args> = {

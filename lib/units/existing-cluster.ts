@@ -14,7 +14,7 @@ import { existingClusterOutputs, existingClusterPlan } from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { chain, dig } from "../runtime/inputs"
-import { toOutput, toSecretOutput } from "../runtime/settled"
+import { toOutput, toSecretOutput } from "../runtime/outputs"
 import type { ClusterOutputs, UnitContext } from "./context"
 import { checkContext } from "./context"
 

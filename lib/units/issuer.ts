@@ -5,9 +5,9 @@ import { Namespace } from "../kinds/namespace"
 import type { Cluster, TlsIssuerEntity } from "../native"
 import { tlsIssuerEntity } from "../native"
 import { cross } from "../runtime/bridge"
+import { toOutput } from "../runtime/outputs"
 import { getProviderAsync } from "../runtime/provider"
 import type { Settled } from "../runtime/settled"
-import { toOutput } from "../runtime/settled"
 
 /** What an issuer's unit returns. */
 export type IssuerOutputs = {

@@ -14,7 +14,7 @@ import type {
 import { reducedAccessPage, reducedAccessScope } from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
-import { toSecretOutput } from "../runtime/settled"
+import { toSecretOutput } from "../runtime/outputs"
 import type { ClusterOutputs, ClusterUnitContext } from "./context"
 import { checkContext } from "./context"
 

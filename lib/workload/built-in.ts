@@ -10,9 +10,9 @@ import { constructs, owns } from "../runtime/component"
 import { dig } from "../runtime/inputs"
 import { nameOf } from "../runtime/live"
 import { namespacedBase } from "../runtime/namespaced"
+import { lazyOutput, toOutput } from "../runtime/outputs"
 import { entityOf } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
-import { toOutput } from "../runtime/settled"
 import { containersOf } from "./containers"
 import type { WorkloadParts } from "./lifecycle"
 import { livePods, sentPods } from "./pods"
@@ -36,23 +36,23 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   protected constructor(parts: WorkloadParts) {
     const { args, mode, about, body, object, implied } = parts
     const { kind, policy, service, routes } = implied
-    const live = dig<Spec>(object, "spec")
+    const live = parts.live<Spec>("spec")
     const spec =
       mode === "patch"
-        ? (cross(ownedWorkloadSpec, { kind, live, sent: body.spec }, { about }) as Pending<Spec>)
+        ? toOutput(cross(ownedWorkloadSpec, { kind, live, sent: body.spec }, { about }) as Pending<Spec>)
         : live
     const templatePath = podTemplatePath(kind)
     super(
       ...namespacedBase(parts),
       args.terminal,
-      containersOf(args, "container") as never,
-      toOutput(dig<types.output.core.v1.PodTemplateSpec>(spec, ...templatePath)),
+      lazyOutput(() => containersOf(args, "container")) as never,
+      lazyOutput(() => dig<types.output.core.v1.PodTemplateSpec>(spec, ...templatePath)),
       toOutput(policy),
       toOutput(service),
       routes && toOutput(routes),
     )
-    this.spec = toOutput(spec)
-    this.status = toOutput(dig<Status>(object, "status"))
+    this.spec = spec
+    this.status = parts.live<Status>("status")
     this.#object = object
     this.#templatePath = templatePath
     this.#parts = parts

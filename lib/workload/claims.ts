@@ -8,9 +8,10 @@ import { cross } from "../runtime/bridge"
 import { childOptions } from "../runtime/component"
 import { dig, pick } from "../runtime/inputs"
 import { nameOf, onceCreated } from "../runtime/live"
+import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
-import { Settled, toOutput } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
 import type { WorkloadParts } from "./lifecycle"
 
 const DECIDING = ["replicas", "ordinals", "volumeClaimTemplates"]

@@ -14,7 +14,7 @@ import {
 } from "../native"
 import { chain, dig, isWrapped, omit } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
-import { toOutput } from "../runtime/settled"
+import { toOutput } from "../runtime/outputs"
 import { withSlots } from "../runtime/slots"
 import type {
   Container,

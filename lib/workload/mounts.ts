@@ -5,8 +5,9 @@
 // depends on these objects as a whole, and not through its spec.
 import type { Resource } from "@pulumi/pulumi"
 import { kindOf, onceCreated, referTo } from "../runtime/live"
+import { toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
-import { Settled, toOutput } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
 import { isMount } from "./containers"
 
 const HASH_PREFIX = "highstate.io/dependency-hash-"

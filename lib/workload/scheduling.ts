@@ -2,7 +2,7 @@ import type { ResourceTransform } from "@pulumi/pulumi"
 import type { WorkloadKind } from "../native"
 import { podTemplatePath } from "../native"
 import { chain, isWrapped } from "../runtime/inputs"
-import { toOutput } from "../runtime/settled"
+import { toOutput } from "../runtime/outputs"
 import type { Scheduling } from "./arguments"
 
 const WORKLOAD_TYPE = /^kubernetes:(?:apps\/v1:(Deployment|StatefulSet|DaemonSet)|batch\/v1:(Job|CronJob))$/

@@ -4,17 +4,20 @@
 //! and they turn a cycle or a bottomless value into an exception where a native walk overflows the stack.
 
 use napi::bindgen_prelude::{FromNapiValue, Function, JsObjectValue, Object, ToNapiValue, Unknown};
-use napi::{Env, JsError, JsValue, sys};
+use napi::{Env, JsError, JsValue, ValueType, sys};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Locate;
 use crate::json::{self, MAX_DEPTH};
-use crate::network::Entry;
+use crate::network::{Entry, Lazy};
 use crate::{Error, ErrorCode, Result};
 
 /// The longest JSON text of one argument.
 const MAX_MEGABYTES: usize = 256;
+
+/// The longest array that is read item by item.
+const MAX_ITEMS: u32 = 20_000_000;
 
 impl From<Error> for JsError<&'static str> {
     fn from(error: Error) -> Self {
@@ -44,7 +47,7 @@ impl FromNapiValue for Arg<'_> {
 impl<'call> Arg<'call> {
     /// Reads the argument called `name`. `undefined` reads as `null`.
     pub fn read<T: DeserializeOwned>(self, name: &str) -> Result<T> {
-        self.text().and_then(|text| json::from_text(text.as_deref().unwrap_or("null"))).at(name)
+        self.json().and_then(|text| json::from_text(text.as_deref().unwrap_or("null"))).at(name)
     }
 
     /// Reads the argument called `name` with a rule's own parser.
@@ -62,7 +65,13 @@ impl<'call> Arg<'call> {
         let list = self.0.is_array().ok()?.then(|| self.0.coerce_to_object())?.ok()?;
         let read =
             move |index| list.get_element(index).map(Self).map_err(|_| Error::expected("a plain array"));
-        Some((0..list.get_array_length().ok()?).map(read))
+        // A sparse array can claim four billion items.
+        Some((0..list.get_array_length().ok().filter(|length| *length <= MAX_ITEMS)?).map(read))
+    }
+
+    /// Nothing for `undefined` or `null`.
+    pub fn given(self) -> Option<Self> {
+        (!matches!(self.0.get_type(), Ok(ValueType::Undefined | ValueType::Null))).then_some(self)
     }
 
     /// The argument as it came, for what is not data.
@@ -91,7 +100,10 @@ impl<'call> Arg<'call> {
         entries.into_iter().map(|entry| self.item(entry)).collect()
     }
 
-    fn text(self) -> Result<Option<String>> {
+    fn json(self) -> Result<Option<String>> {
+        if self.given().is_none() {
+            return Ok(None);
+        }
         let env = Env::from_raw(self.0.value().env);
         let text =
             json_function::<Unknown<'_>, Option<String>>(&env, "stringify").and_then(|it| it.call(self.0));
@@ -101,6 +113,32 @@ impl<'call> Arg<'call> {
             // The engine's message is not passed on: a getter or a `toJSON` may have thrown anything.
             Err(error) if error.reason.contains("RangeError") => Err(too_large()),
             Err(_) => Err(Error::expected("plain JSON data, with no cycle and no BigInt")),
+        }
+    }
+}
+
+impl Lazy for Arg<'_> {
+    fn member(self, key: &str) -> Option<Self> {
+        // SAFETY: the type has just been checked.
+        let object: Object<'_> =
+            (self.0.get_type().ok()? == ValueType::Object).then(|| unsafe { self.0.cast() })?.ok()?;
+        object.get_named_property_unchecked::<Self>(key).ok()?.given()
+    }
+
+    fn items(self) -> Option<Vec<Self>> {
+        self.elements()?.collect::<Result<_>>().ok()
+    }
+
+    fn text(self) -> Option<String> {
+        // SAFETY: the type has just been checked.
+        (self.0.get_type().ok()? == ValueType::String).then(|| unsafe { self.0.cast() })?.ok()
+    }
+
+    fn whole(self) -> Result<serde_json::Value> {
+        match self.0.get_type() {
+            // SAFETY: the type has just been checked.
+            Ok(ValueType::Boolean) => Ok(unsafe { self.0.cast::<bool>() }.is_ok_and(|it| it).into()),
+            _ => self.request(),
         }
     }
 }

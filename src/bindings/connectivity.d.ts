@@ -2,6 +2,8 @@
 export type AnalyzeOptions = {
   /** Where objects without a namespace are. The default is `default`. */
   namespace?: string
+  /** What the manifests are known to lack, in words. Each becomes a `not-modelled` warning. */
+  missing?: string[]
 }
 
 /** A TCP port, a text such as `53/UDP`, or the name of one of the destination's ports. */
@@ -59,8 +61,8 @@ export type Reach = {
   deniedBy: ("egress" | "ingress")[]
   egress: ReachSide
   ingress: ReachSide
-  /** Policies of other kinds, which the answer leaves out. */
-  notModelled: string[]
+  /** The warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`. */
+  caveats: ConnectivityWarning[]
   /** All of this, in a few lines. */
   reason: string
 }
@@ -69,7 +71,7 @@ export type Reach = {
 export type ConnectivityWarning = {
   code:
     | "not-modelled"
-    | "unknown-field"
+    | "ignored-field"
     | "duplicate"
     | "open-at-one-end"
     | "selects-nothing"

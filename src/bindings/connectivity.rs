@@ -74,8 +74,14 @@ impl Connectivity {
 
 fn inventory_for(options: Arg) -> Result<Inventory> {
     let mut options = options.read::<Option<Fields>>("options")?.unwrap_or_default();
-    options.refuse_unknown(&["namespace"]).at("options")?;
-    Ok(Inventory::new(options.take::<String>("namespace").at("options")?.as_deref()))
+    options.refuse_unknown(&["namespace", "missing"]).at("options")?;
+    let mut inventory = Inventory::new(options.take::<String>("namespace").at("options")?.as_deref());
+    options
+        .list("missing", crate::json::from_value)
+        .at("options")?
+        .into_iter()
+        .for_each(|what| inventory.add_gap(what));
+    Ok(inventory)
 }
 
 /// Analyses Kubernetes objects, or the text of YAML or JSON manifests.

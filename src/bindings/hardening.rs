@@ -9,7 +9,7 @@ use crate::hardening::{self, Hardening};
 /// Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch.
 #[napi(
     catch_unwind,
-    ts_args_type = "request: { inherited?: Hardening; own?: Hardening }",
+    ts_args_type = "request: { inherited?: Hardening; own?: Hardening; beside?: OtherFields }",
     ts_return_type = "HardeningSwitches"
 )]
 pub fn merge_hardening(request: Arg) -> Result<Json<Hardening>> {

@@ -6,10 +6,14 @@ use serde_json::Value;
 use super::bridge::{Arg, Json, Reply};
 use crate::Result;
 use crate::error::Locate;
-use crate::network::{self, Address, Endpoint, Entry, Port, Protocol, ServiceMetadata, Subnet, Vantage};
+use crate::network::{self, Address, Endpoint, Entry, Lazy, Port, Protocol, ServiceMetadata, Subnet};
 
 fn endpoint_of(endpoint: Arg) -> Result<Endpoint> {
     endpoint.parse("endpoint", Endpoint::read)
+}
+
+fn candidates(endpoints: Arg) -> Result<Vec<Arg>> {
+    Lazy::items(endpoints).ok_or_else(|| crate::Error::expected("an array").at("endpoints"))
 }
 
 fn level_of(min_level: Arg) -> Result<f64> {
@@ -199,8 +203,7 @@ pub fn merge_endpoints(endpoints: Arg) -> Result<Vec<Reply<Value>>> {
     ts_return_type = "endpoint is ServiceEndpoint"
 )]
 pub fn is_endpoint_from_cluster(endpoint: Arg, cluster: Arg) -> Result<bool> {
-    let cluster: Vantage = cluster.read("cluster")?;
-    Ok(ServiceMetadata::in_cluster(&endpoint.read("endpoint")?, &cluster.id).is_some())
+    Ok(ServiceMetadata::in_cluster(&endpoint.read("endpoint")?, &network::cluster_id(cluster)?).is_some())
 }
 
 /// The endpoint that a client in `cluster` should use: one inside the cluster, else one on a network that
@@ -215,8 +218,7 @@ pub fn get_best_endpoint<'call>(
     endpoints: Arg<'call>,
     cluster: Arg,
 ) -> Result<napi::Either<Reply<'call, ()>, ()>> {
-    let cluster: Option<Vantage> = cluster.read("cluster")?;
-    match network::best_endpoint(&endpoints.read::<Vec<_>>("endpoints")?, cluster.as_ref()) {
+    match network::best_endpoint(&candidates(endpoints)?, cluster.given())? {
         Some(index) => endpoints.item(Entry::Given(index)).map(napi::Either::A),
         None => Ok(napi::Either::B(())),
     }
@@ -230,7 +232,6 @@ pub fn get_best_endpoint<'call>(
     ts_return_type = "E"
 )]
 pub fn require_best_endpoint<'call>(endpoints: Arg<'call>, cluster: Arg) -> Result<Reply<'call, ()>> {
-    let cluster: Option<Vantage> = cluster.read("cluster")?;
-    let index = network::require_best_endpoint(&endpoints.read::<Vec<_>>("endpoints")?, cluster.as_ref())?;
+    let index = network::require_best_endpoint(&candidates(endpoints)?, cluster.given())?;
     endpoints.item(Entry::Given(index))
 }

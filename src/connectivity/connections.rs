@@ -1,17 +1,12 @@
 //! Listing every connection, at a cost that follows their number.
-//!
-//! The sources are swept in order, while a set holds the destinations whose ingress admits the current one.
-//! Of that set only the ranges that the source's egress allows are visited.
-
-use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::input::Direction;
-use super::model::{MAX_WORK, Model, too_intricate};
+use super::model::Model;
 use super::ports;
 use super::ranges::Ranges;
+use super::sweep::Sweep;
 use crate::{ErrorCode, Result};
 
 /// About as many as one JavaScript string can hold.
@@ -45,31 +40,11 @@ impl Connections {
             model.peers.iter().filter(|peer| peer.is_listed).map(|peer| peer.nodes[side].clone()).collect()
         };
         let (sources, destinations) = (listed(0), listed(1));
-        // At each of these sources, a destination begins or ceases to admit.
-        let mut turns = Vec::new();
-        for to in destinations.members() {
-            turns.extend(
-                model
-                    .allowed_by(Direction::Ingress, to)
-                    .ranges()
-                    .flat_map(|it| [(it.start, to), (it.end, to)]),
-            );
-            if turns.len() > MAX_WORK {
-                return Err(too_intricate());
-            }
-        }
-        turns.sort_unstable();
-
-        let mut turns = turns.into_iter().peekable();
-        let (mut admitting, mut port_sets, mut edges) = (BTreeSet::new(), IndexSet::new(), Vec::new());
+        let mut sweep = Sweep::new(model, &destinations)?;
+        let (mut port_sets, mut edges) = (IndexSet::new(), Vec::new());
         for from in sources.members() {
-            while let Some((_, to)) = turns.next_if(|(at, _)| *at <= from) {
-                let _ = admitting.insert(to) || admitting.remove(&to);
-            }
             let source = model.node(from).peer;
-            for &to in
-                model.allowed_by(Direction::Egress, from).ranges().flat_map(|range| admitting.range(range))
-            {
+            for to in sweep.candidates(from) {
                 let (destination, ports) = (model.node(to).peer, model.open_ports(from, to));
                 if source != destination && !ports.is_empty() {
                     edges.push(Edge {

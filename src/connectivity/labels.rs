@@ -12,7 +12,7 @@ use crate::{Error, ErrorCode, Result};
 pub type Labels = BTreeMap<String, String>;
 
 /// One condition on one key.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Requirement {
     key: String,
     /// Without them, any value.
@@ -21,7 +21,7 @@ struct Requirement {
 }
 
 /// Conditions that must all hold. With none it selects everything.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Selector(Vec<Requirement>);
 
 impl Selector {

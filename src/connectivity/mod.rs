@@ -18,6 +18,7 @@ mod ports;
 mod query;
 mod ranges;
 mod reach;
+mod sweep;
 mod warnings;
 
 use std::sync::{Arc, OnceLock};

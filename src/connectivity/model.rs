@@ -18,6 +18,7 @@ use crate::{ErrorCode, Result};
 
 /// The most pairs of a policy and a workload that it selects, and the most ranges in all rules' sets.
 pub const MAX_WORK: usize = 20_000_000;
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 const DNS_LABEL: (&str, &str) = ("k8s-app", "kube-dns");
 const DNS_NAMESPACE: &str = "kube-system";
 
@@ -58,11 +59,18 @@ pub struct Rule {
     pub entries: Vec<Ranges>,
     /// All of those, or everyone.
     pub peers: Ranges,
+    /// Whether it asks more of a namespace than its name.
+    pub reads_namespace_labels: bool,
     ports: Ranges,
     port_names: Vec<(String, Protocol)>,
 }
 
 impl Rule {
+    /// Its ports, unless they depend on the destination.
+    pub fn fixed_ports(&self) -> Option<&Ranges> {
+        self.port_names.is_empty().then_some(&self.ports)
+    }
+
     /// Its ports on a connection to `destination`.
     pub fn ports_at<'a>(&'a self, destination: &'a Node) -> impl Iterator<Item = Range<u32>> + 'a {
         let named = self.port_names.iter().filter_map(|(name, protocol)| {
@@ -264,7 +272,7 @@ impl<'a> Resolver<'a> {
         let namespaces = peers.chunk_by(|a, b| a.namespace == b.namespace).map(|group| {
             let name = group[0].namespace.as_deref().unwrap_or_default();
             let mut labels = inventory.namespaces.get(name).cloned().unwrap_or_default();
-            labels.insert("kubernetes.io/metadata.name".to_owned(), name.to_owned());
+            labels.insert(NAME_LABEL.to_owned(), name.to_owned());
             (name, labels, group[0].nodes[0].start..group[group.len() - 1].nodes[0].end)
         });
         Self { inventory, pieces, pods, namespaces: namespaces.collect() }
@@ -313,6 +321,7 @@ impl<'a> Resolver<'a> {
                         spend(nodes.ranges().len())?;
                         Ok(nodes)
                     });
+                    let reads_namespace_labels = peers.iter().any(|peer| matches!(peer, PolicyPeer::Pods { namespaces: Some(it), .. } if it.keys().any(|key| key != NAME_LABEL)));
                     let entries = entries.collect::<Result<Vec<_>>>()?;
                     let peers = if entries.is_empty() {
                         everyone(pieces, count, direction)
@@ -322,6 +331,7 @@ impl<'a> Resolver<'a> {
                     rules[direction as usize].push(Rule {
                         entries,
                         peers,
+                        reads_namespace_labels,
                         ports: ports.clone(),
                         port_names: port_names.clone(),
                     });

@@ -21,11 +21,11 @@ impl Ranges {
         }
     }
 
-    pub fn ranges(&self) -> impl ExactSizeIterator<Item = Range<u32>> + '_ {
+    pub fn ranges(&self) -> impl ExactSizeIterator<Item = Range<u32>> + DoubleEndedIterator + '_ {
         self.0.iter().cloned()
     }
 
-    pub fn members(&self) -> impl Iterator<Item = u32> + '_ {
+    pub fn members(&self) -> impl DoubleEndedIterator<Item = u32> + '_ {
         self.ranges().flatten()
     }
 

@@ -10,6 +10,7 @@ use super::model::Model;
 use super::ports::text_of;
 use super::query::Asked;
 use super::ranges::Ranges;
+use super::warnings::Warning;
 
 /// One end of a question. It has several nodes if it is a subnet, or a workload whose pods differ.
 pub struct End {
@@ -30,7 +31,7 @@ pub struct Reach<'a> {
     denied_by: Vec<Direction>,
     egress: Side<'a>,
     ingress: Side<'a>,
-    not_modelled: &'a [String],
+    caveats: &'a [Warning],
     pub(super) reason: String,
 }
 
@@ -84,7 +85,7 @@ impl<'a> Reach<'a> {
             denied_by: denying.map(|(direction, _)| direction).collect(),
             egress,
             ingress,
-            not_modelled: &model.inventory.unmodelled,
+            caveats: &model.inventory.caveats,
             reason: String::new(),
         };
         let wanted = if matches!(asked, Asked::Any) { "any port".to_owned() } else { text_of(&wanted) };
@@ -113,9 +114,26 @@ impl<'a> Reach<'a> {
         if !self.allowed && self.denied_by.is_empty() {
             text.push_str("\n  the two ends have no port in common");
         }
-        if let [first, more @ ..] = self.not_modelled {
-            let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            let _ = write!(text, "\n  this leaves out {first}{more}, which may allow or deny it");
+        for (direction, own, other) in
+            [(Direction::Egress, source, destination), (Direction::Ingress, destination, source)]
+        {
+            let undeclared = model
+                .peer_of(other)
+                .namespace
+                .as_ref()
+                .filter(|it| !model.inventory.namespaces.contains_key(*it));
+            if let Some(name) =
+                undeclared.filter(|_| model.rules_of(direction, own).any(|rule| rule.reads_namespace_labels))
+            {
+                let _ = write!(
+                    text,
+                    "\n  the manifests lack the Namespace {name}, so it is taken to have no labels"
+                );
+            }
+        }
+        if let [first, more @ ..] = self.caveats {
+            let more = if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };
+            let _ = write!(text, "\n  this may be wrong: {}{more}", first.message);
         }
         text
     }

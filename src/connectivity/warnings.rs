@@ -11,12 +11,15 @@ use super::model::{Model, Policy, Rule};
 use super::ports::{self, Protocol};
 use super::ranges::Ranges;
 
+/// The most pods that are searched for one that fits. Each rule could otherwise cost as much as the cluster.
+const MAX_SEARCHED: usize = 100;
+
 /// The kind of a warning. Programs filter on these names, so they are public API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     NotModelled,
-    UnknownField,
+    IgnoredField,
     Duplicate,
     OpenAtOneEnd,
     SelectsNothing,
@@ -31,7 +34,7 @@ pub struct Warning {
     code: Code,
     /// The policy or the workload.
     subject: String,
-    message: String,
+    pub(super) message: String,
 }
 
 impl Warning {
@@ -44,12 +47,9 @@ pub fn find(model: &Model) -> Vec<Warning> {
     let mut finder = Finder {
         model,
         allowed: model.nodes.iter().map(|_| Default::default()).collect(),
-        found: model.inventory.warnings.clone(),
+        found: model.inventory.caveats.clone(),
     };
-    for what in &model.inventory.unmodelled {
-        let message = format!("the analysis leaves out {what}, which may allow or deny any connection");
-        finder.found.push(Warning::new(Code::NotModelled, what, message));
-    }
+
     for (policy, given) in model.policies.iter().zip(model.inventory.policies.values()) {
         if policy.selected.is_empty() {
             if !given.selector.is_empty() {
@@ -178,13 +178,14 @@ impl Finder<'_> {
         };
 
         let (first_own, first_other) = (policy.selected.members().next()?, others.members().next()?);
+        let is_small = others.count() <= MAX_SEARCHED;
         let lone_other = if are_others_specific {
             others.members().find(|other| !has_partner(*other))
         } else {
-            (!others.members().any(has_partner)).then_some(first_other)
+            (is_small && !others.members().any(has_partner)).then_some(first_other)
         };
         let (own, other) = lone_other.map(|other| (first_own, other)).or_else(|| {
-            let mut picked = policy.selected.members().filter(|_| place.is_specific);
+            let mut picked = policy.selected.members().filter(|_| place.is_specific && is_small);
             Some((picked.find(|own| !others.members().any(|other| works(*own, other)))?, first_other))
         })?;
 
@@ -220,29 +221,30 @@ impl Finder<'_> {
                 found.push((Code::OpenToInternet, format!("no policy isolates the {name} of {id}, so it is open {preposition} the whole internet")));
             }
             if nodes.clone().any(|node| !is_open(Direction::Egress, node) && !self.may_resolve(node)) {
-                found.push((
-                    Code::NoDns,
-                    format!(
-                        "the egress of {id} is isolated and does not allow DNS, so it cannot resolve names"
-                    ),
-                ));
+                found.push((Code::NoDns, format!("the egress of {id} is isolated, and it cannot reach DNS")));
             }
             self.found.extend(found.into_iter().map(|(code, message)| Warning::new(code, id, message)));
         }
     }
 
-    /// Whether its egress allows cluster DNS, or port 53 in particular of another resolver.
+    /// Whether it can reach cluster DNS, or may send to port 53 in particular of what looks like a resolver.
     fn may_resolve(&self, node: u32) -> bool {
         let model = self.model;
         let dns = Ranges::from(Protocol::UDP.span(53, 53));
-        let reaches_cluster_dns = model
-            .dns
-            .members()
-            .any(|server| model.end_ports(Direction::Egress, node, server).intersects(&dns));
+        let reaches_cluster_dns =
+            model.dns.members().any(|server| model.open_ports(node, server).intersects(&dns));
         reaches_cluster_dns
             || model.dns.contains(node)
             || model.rules_of(Direction::Egress, node).any(|rule| {
-                let mut resolvers = rule.peers.members().take(1);
+                let is_resolver = |other: &u32| {
+                    let peer = model.peer_of(*other);
+                    !model.dns.contains(*other)
+                        && (peer.span.is_some()
+                            || peer.name.contains("dns")
+                            || model.node(*other).ports.iter().any(|it| it.number == 53))
+                };
+                // Addresses come last among the nodes.
+                let mut resolvers = rule.peers.members().rev().take(MAX_SEARCHED).filter(is_resolver);
                 resolvers
                     .any(|resolver| rule.ports_at(model.node(resolver)).any(|span| Ranges::from(span) == dns))
             })

@@ -16,7 +16,7 @@ pub use endpoint::{Application, Endpoint, Host, Level, Port, Protocol, Transport
 pub use list::{Entry, entities, merge_addresses, merge_endpoints, parse_endpoints};
 pub use object::{check_metadata_keys, is_complete};
 pub use selection::{
-    SERVICE_KEY, ServiceMetadata, TargetPort, Vantage, best_endpoint, require_best_endpoint,
+    Lazy, SERVICE_KEY, ServiceMetadata, TargetPort, best_endpoint, cluster_id, require_best_endpoint,
 };
 
 #[cfg(test)]

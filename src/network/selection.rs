@@ -7,10 +7,9 @@ use serde_json::{Number, Value};
 
 use super::endpoint::SCOPE_KEY;
 use super::is_complete;
-use crate::error::quote;
-use crate::json::{member, null_as_default};
-use crate::meta::EntityMeta;
-use crate::{ErrorCode, Result};
+use crate::error::{Locate, quote};
+use crate::json::member;
+use crate::{Error, ErrorCode, Result};
 
 /// The metadata key that marks an endpoint of a Service.
 pub const SERVICE_KEY: &str = "k8s.service";
@@ -59,42 +58,92 @@ impl ServiceMetadata {
     }
 }
 
-/// The cluster in which a client runs.
-#[derive(Debug, Deserialize)]
-pub struct Vantage {
-    /// The cluster's id.
-    pub id: String,
-    #[serde(default)]
-    name: String,
-    #[serde(default, deserialize_with = "null_as_default")]
-    endpoints: Vec<Value>,
+/// Data that is read only as far as a rule looks. A choice reads a few members of many large entities.
+pub trait Lazy: Copy {
+    /// The member `key` of an object, unless it is absent or `null`.
+    fn member(self, key: &str) -> Option<Self>;
+    /// The items of an array.
+    fn items(self) -> Option<Vec<Self>>;
+    /// The string that it is.
+    fn text(self) -> Option<String>;
+    /// All of it.
+    fn whole(self) -> Result<Value>;
 }
 
-/// The position of the best endpoint: one inside the cluster, else on a network that the cluster shares,
-/// else a global one, else the first.
-pub fn best_endpoint(endpoints: &[Value], cluster: Option<&Vantage>) -> Option<usize> {
-    fn network_of(endpoint: &Value) -> Option<(&str, &str)> {
-        EntityMeta::key_of(&endpoint["network"])
+impl Lazy for &Value {
+    fn member(self, key: &str) -> Option<Self> {
+        member(self, key)
     }
-    let internal = |cluster: &Vantage| {
-        endpoints.iter().position(|endpoint| {
-            ServiceMetadata::in_cluster(endpoint, &cluster.id).is_some_and(|service| service.is_internal)
-        })
+
+    fn items(self) -> Option<Vec<Self>> {
+        self.as_array().map(|items| items.iter().collect())
+    }
+
+    fn text(self) -> Option<String> {
+        self.as_str().map(str::to_owned)
+    }
+
+    fn whole(self) -> Result<Value> {
+        Ok(self.clone())
+    }
+}
+
+/// The `id` of a cluster.
+pub fn cluster_id(cluster: impl Lazy) -> Result<String> {
+    cluster.member("id").and_then(Lazy::text).ok_or_else(|| Error::expected("a string").at("cluster.id"))
+}
+
+/// The position of the best endpoint for a client in `cluster`: one inside the cluster, else on a network
+/// that the cluster shares, else a global one, else the first.
+pub fn best_endpoint<T: Lazy>(endpoints: &[T], cluster: Option<T>) -> Result<Option<usize>> {
+    let metadata: Vec<_> = endpoints.iter().map(|endpoint| endpoint.member("metadata")).collect();
+    if let Some(cluster) = cluster {
+        let id = cluster_id(cluster)?;
+        for (index, service) in
+            metadata.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?.member(SERVICE_KEY)?)))
+        {
+            let is_internal =
+                service.member("isInternal").map(Lazy::whole).transpose()?.is_some_and(|it| it == true);
+            if is_internal
+                && service.member("clusterId").and_then(Lazy::text).as_ref() == Some(&id)
+                && ServiceMetadata::in_cluster(
+                    &endpoints[index].whole().at_index(index).at("endpoints")?,
+                    &id,
+                )
+                .is_some()
+            {
+                return Ok(Some(index));
+            }
+        }
+        let nodes = cluster.member("endpoints").and_then(Lazy::items).unwrap_or_default();
+        let networks: HashSet<_> = nodes.into_iter().filter_map(network_of).collect();
+        let is_shared = |endpoint: &T| {
+            !networks.is_empty() && network_of(*endpoint).is_some_and(|it| networks.contains(&it))
+        };
+        if let Some(index) = endpoints.iter().position(is_shared) {
+            return Ok(Some(index));
+        }
+    }
+    let is_global = |metadata: &Option<T>| {
+        metadata.and_then(|it| it.member(SCOPE_KEY)?.text()).is_some_and(|it| it == "global")
     };
-    let on_shared_network = |cluster: &Vantage| {
-        let networks: HashSet<_> = cluster.endpoints.iter().filter_map(network_of).collect();
-        endpoints.iter().position(|endpoint| network_of(endpoint).is_some_and(|it| networks.contains(&it)))
-    };
-    cluster
-        .and_then(|cluster| internal(cluster).or_else(|| on_shared_network(cluster)))
-        .or_else(|| endpoints.iter().position(|endpoint| endpoint["metadata"][SCOPE_KEY] == "global"))
-        .or_else(|| (!endpoints.is_empty()).then_some(0))
+    Ok(metadata.iter().position(is_global).or((!endpoints.is_empty()).then_some(0)))
+}
+
+/// The type and the identity of an endpoint's network.
+fn network_of(endpoint: impl Lazy) -> Option<(String, String)> {
+    let meta = endpoint.member("network")?.member("$meta")?;
+    meta.member("type")?.text().zip(meta.member("identity")?.text())
 }
 
 /// [`best_endpoint`], refusing an empty list.
-pub fn require_best_endpoint(endpoints: &[Value], cluster: Option<&Vantage>) -> Result<usize> {
-    best_endpoint(endpoints, cluster).ok_or_else(|| {
-        let client = cluster.map(|it| format!(" for the cluster {} (id {})", quote(&it.name), quote(&it.id)));
+pub fn require_best_endpoint<T: Lazy>(endpoints: &[T], cluster: Option<T>) -> Result<usize> {
+    best_endpoint(endpoints, cluster)?.ok_or_else(|| {
+        let client = cluster.map(|cluster| {
+            let [name, id] = ["name", "id"]
+                .map(|key| quote(&cluster.member(key).and_then(Lazy::text).unwrap_or_default()));
+            format!(" for the cluster {name} (id {id})")
+        });
         ErrorCode::NoEndpoint
             .error(format!("there is no endpoint to choose{}: the list is empty", client.unwrap_or_default()))
     })

@@ -29,6 +29,9 @@ impl Selector {
         }
         let mut fields = Fields::new(value)?;
         fields.refuse_unknown(&KEYS)?;
+        if !KEYS.iter().any(|key| fields.has(key)) {
+            return Err(invalid("has neither labels nor expressions; to select every pod, write {}"));
+        }
         Ok(Self::Full(LabelSelector {
             match_labels: fields.take("matchLabels")?,
             match_expressions: fields.take("matchExpressions")?,

@@ -105,7 +105,8 @@ impl PolicyPort {
 
     pub fn read(value: Value) -> Result<Self> {
         let mut fields = Fields::new(value)?;
-        fields.refuse_lookalikes(&["port", "range", "protocol"], &["endPort"])?;
+        fields
+            .refuse_lookalikes(&["port", "range", "protocol"], &["endPort", "proto", "protocols", "type"])?;
         let (port, range) =
             (fields.take_with("port", Ports::read_one)?, fields.take_with("range", Ports::read_range)?);
         Ok(Self {

@@ -53,7 +53,7 @@ pub fn coredns_plan(mut request: Fields) -> Result<Value> {
 /// The variables that lead a pod to the API server without the `kubernetes` Service.
 pub fn kube_api_environment(cluster: &Cluster) -> Result<Value> {
     let environment = || {
-        let best = require_best_endpoint(&cluster.api_endpoints, None)?;
+        let best = require_best_endpoint(&Vec::from_iter(&cluster.api_endpoints), None)?;
         let endpoint = Endpoint::read(&cluster.api_endpoints[best])?;
         Ok(json!({
             "KUBERNETES_SERVICE_HOST": endpoint.host.to_string(),

@@ -266,6 +266,9 @@ impl<'text> Builder<'text> {
                 key @ (Value::Number(_) | Value::Bool(_)) => key.to_string(),
                 _ => return Err(self.invalid("a key must be a string, a number or a boolean")),
             };
+            if depth == 1 && key == "kind" && self.visit.is_some() && members.contains_key(&key) {
+                return Err(self.invalid("this is a second kind; put a line of --- between two objects"));
+            }
             let event = self.next()?;
             let is_list = matches!(event, Event::SequenceStart(..));
             if is_list && depth == 1 && key == "items" && self.visit.is_some() && event.anchor_id().is_none()

@@ -16,6 +16,10 @@ use crate::error::{Locate, quote};
 use crate::json::{each, member};
 use crate::{Error, Result};
 
+/// A misspelling of one of these is refused, and not passed over as another kind.
+const KNOWN: [&str; 8] =
+    ["NetworkPolicy", "Namespace", "Pod", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"];
+
 /// Kinds of other projects that restrict traffic, and whose names do not end in `NetworkPolicy`.
 const OTHER_POLICIES: [(&str, &str); 6] = [
     ("security.istio.io", "AuthorizationPolicy"),
@@ -43,9 +47,8 @@ pub struct Inventory {
     pub(super) sources: BTreeMap<Key, Source>,
     /// By `namespace/name`.
     pub(super) policies: BTreeMap<String, Policy>,
-    /// Each as its kind and name.
-    pub(super) unmodelled: Vec<String>,
-    pub(super) warnings: Vec<Warning>,
+    /// What was left out or overridden. Each is a reason to doubt every answer.
+    pub(super) caveats: Vec<Warning>,
     object_count: usize,
 }
 
@@ -57,8 +60,7 @@ impl Inventory {
             namespaces: BTreeMap::new(),
             sources: BTreeMap::new(),
             policies: BTreeMap::new(),
-            unmodelled: Vec::new(),
-            warnings: Vec::new(),
+            caveats: Vec::new(),
             object_count: 0,
         }
     }
@@ -78,7 +80,8 @@ impl Inventory {
 
     /// Records that the analysis lacks something, and so may be wrong.
     pub fn add_gap(&mut self, what: String) {
-        self.unmodelled.push(what);
+        let message = format!("the analysis leaves out {what}, which may allow or deny any connection");
+        self.caveats.push(Warning::new(Code::NotModelled, &what, message));
     }
 
     /// `implied` is the apiVersion and the kind that the items of a typed list need not repeat.
@@ -88,7 +91,10 @@ impl Inventory {
         }
         let text = |key, implied: Option<&str>| object[key].as_str().or(implied).map(str::to_owned);
         let Some(kind) = text("kind", implied.map(|it| it.1)).filter(|_| object.is_object()) else {
-            return Ok(());
+            let is_meant = object["apiVersion"].is_string()
+                && object["metadata"].is_object()
+                && object["spec"].is_object();
+            return if is_meant { Err(Error::expected("the object's kind").at("kind")) } else { Ok(()) };
         };
         let api_version = text("apiVersion", implied.map(|it| it.0)).unwrap_or_default();
         if let (Some(item_kind), Some(Value::Array(items))) =
@@ -110,8 +116,20 @@ impl Inventory {
         };
         if is_unmodelled_policy(group, &kind) {
             let place = if namespace.is_some() { format!("{}/", key.namespace) } else { String::new() };
-            self.unmodelled.push(format!("{} {place}{} ({})", key.kind, key.name, printable(group)));
+            self.add_gap(format!("{} {place}{} ({})", key.kind, key.name, printable(group)));
             return Ok(());
+        }
+        let is_near = |known: &&str| {
+            kind != *known
+                && kind.len() < 32
+                && strsim::osa_distance(&kind.to_lowercase(), &known.to_lowercase()) <= 1
+        };
+        if let Some(known) = KNOWN
+            .into_iter()
+            .find(is_near)
+            .filter(|_| matches!(group, "" | "apps" | "batch" | "networking.k8s.io"))
+        {
+            return Err(Error::expected(known).at("kind"));
         }
         let (kind, name) = (key.kind.clone(), key.name.clone());
         self.add_known(group, key, object).map_err(|error| error.about(&kind, &name))
@@ -124,16 +142,17 @@ impl Inventory {
         let kind = key.kind.clone();
         let is_repeat = if is_native_policy(group, &kind) {
             let (policy, stray) = Policy::read(key.namespace, object["spec"].take()).at("spec")?;
-            self.warnings.extend(stray.map(|path| {
-                let message = format!(
-                    "NetworkPolicy {label} has the unknown field {}, which restricts nothing",
-                    quote(&path)
-                );
-                Warning::new(Code::UnknownField, &label, message)
+            let misplaced = ["podSelector", "policyTypes", "ingress", "egress"]
+                .into_iter()
+                .find(|key| member(&object, key).is_some());
+            self.caveats.extend(stray.or(misplaced.map(str::to_owned)).map(|path| {
+                let message =
+                    format!("NetworkPolicy {label} has the field {}, which Kubernetes ignores", quote(&path));
+                Warning::new(Code::IgnoredField, &label, message)
             }));
             // Each object that has only a generateName is another.
             let label = if is_named { label.clone() } else { format!("{label}{}", self.policies.len()) };
-            self.policies.insert(label, policy).is_some()
+            replaces(&mut self.policies, label, policy)
         } else if (group, &*kind) == ("", "Namespace") {
             // Many files declare the one namespace, and applying them all merges its labels.
             self.namespaces
@@ -142,7 +161,7 @@ impl Inventory {
                 .extend(labels_of(&object["metadata"]).at("metadata")?);
             false
         } else if let Some(source) = Source::read(&key, group, &object)? {
-            self.sources.insert(key, source).is_some()
+            replaces(&mut self.sources, key, source)
         } else {
             return Ok(());
         };
@@ -150,11 +169,18 @@ impl Inventory {
             return Err(Error::expected("a name").at("metadata.name"));
         }
         if is_repeat {
-            let message = format!("{kind} {label} is given more than once, and only the last counts");
-            self.warnings.push(Warning::new(Code::Duplicate, &label, message));
+            let message = format!("{kind} {label} is given in two ways, and only the last counts");
+            self.caveats.push(Warning::new(Code::Duplicate, &label, message));
         }
         Ok(())
     }
+}
+
+/// Inserts, and says whether that overrode something else.
+fn replaces<K: Ord, V: PartialEq>(map: &mut BTreeMap<K, V>, key: K, value: V) -> bool {
+    let differs = map.get(&key).is_some_and(|earlier| *earlier != value);
+    map.insert(key, value);
+    differs
 }
 
 /// A scalar that YAML may have read as a number or a boolean.

@@ -38,6 +38,7 @@ impl Direction {
     }
 }
 
+#[derive(PartialEq)]
 pub struct Policy {
     pub namespace: String,
     pub selector: Selector,
@@ -45,6 +46,7 @@ pub struct Policy {
     pub rules: [Option<Vec<PolicyRule>>; 2],
 }
 
+#[derive(PartialEq)]
 pub struct PolicyRule {
     /// With none, anyone.
     pub peers: Vec<PolicyPeer>,
@@ -53,6 +55,7 @@ pub struct PolicyRule {
     pub port_names: Vec<(String, Protocol)>,
 }
 
+#[derive(PartialEq)]
 pub enum PolicyPeer {
     Block {
         cidr: IpNet,
@@ -66,7 +69,7 @@ pub enum PolicyPeer {
 }
 
 impl Policy {
-    /// Also gives the path of the first field that Kubernetes does not know.
+    /// Also gives the path of the first field that Kubernetes ignores.
     pub fn read(namespace: String, given: Value) -> Result<(Self, Option<String>)> {
         let spec = from_value::<Option<NetworkPolicySpec>>(given.clone())?.unwrap_or_default();
         let stray = first_stray(&given, &to_value(&spec)).map(|path| format!("spec{path}"));
@@ -83,6 +86,12 @@ impl Policy {
         let has_egress = !egress.is_empty();
         let ingress = each(ingress, |rule| PolicyRule::read(rule.from, "from", rule.ports)).at("ingress")?;
         let egress = each(egress, |rule| PolicyRule::read(rule.to, "to", rule.ports)).at("egress")?;
+        let is_dead = |direction, count| count > 0 && !isolates(direction, true);
+        let dead = [(Direction::Ingress, ingress.len()), (Direction::Egress, egress.len())]
+            .into_iter()
+            .find(|it| is_dead(it.0, it.1));
+        let stray =
+            stray.or(dead.map(|(direction, _)| format!("spec.{} (policyTypes lacks it)", direction.name())));
         let rules = [
             isolates(Direction::Ingress, true).then_some(ingress),
             isolates(Direction::Egress, has_egress).then_some(egress),
@@ -126,6 +135,9 @@ impl PolicyRule {
                 }
                 (_, Some(_)) => Err(Error::expected("a number, beside endPort").at("port")),
                 (None, None) => Ok(protocol.every_port()),
+                (Some(IntOrString::String(name)), None) if name.bytes().all(|it| it.is_ascii_digit()) => {
+                    Err(Error::expected("a name, or a number without quotes").at("port"))
+                }
                 (Some(IntOrString::String(name)), None) => {
                     port_names.push((name, protocol));
                     Ok(0..0)

@@ -41,6 +41,7 @@ pub struct PodSet {
 }
 
 /// A pod, or an object with a pod template.
+#[derive(PartialEq)]
 pub struct Source {
     pods: PodSet,
     controller: Option<Key>,
@@ -66,9 +67,11 @@ impl Source {
             return Err(Error::expected("a pod template").at(path));
         }
         let mut labels = labels_of(&template["metadata"]).at("metadata").at(path)?;
-        if key.kind == "Job" && spec["manualSelector"] != true {
+        if matches!(key.kind.as_str(), "Job" | "CronJob") && spec["manualSelector"] != true {
+            // A CronJob adds the time to the name of each of its Jobs.
+            let job = if key.kind == "Job" { key.name.clone() } else { format!("{}-0", key.name) };
             for label in ["job-name", "batch.kubernetes.io/job-name"] {
-                labels.entry(label.to_owned()).or_insert_with(|| key.name.clone());
+                labels.entry(label.to_owned()).or_insert_with(|| job.clone());
             }
         }
         let ports = named_ports(&template["spec"]);
@@ -148,14 +151,20 @@ impl Inventory {
         workloads
     }
 
-    /// A pod counts as its controller. Any other object does so only if that is among the manifests.
+    /// A pod counts as its controller. So does a ReplicaSet, or a CronJob's Job, if that is among the manifests.
     fn top_of<'a>(&'a self, key: &'a Key) -> &'a Key {
         // Longer than any real chain, and the end of a circular one.
         const MAX_STEPS: usize = 8;
         let mut top = key;
         for _ in 0..MAX_STEPS {
             match self.sources.get(top).and_then(|source| source.controller.as_ref()) {
-                Some(owner) if top.kind == "Pod" || self.sources.contains_key(owner) => top = owner,
+                Some(owner) if top.kind == "Pod" => top = owner,
+                Some(owner)
+                    if (top.kind.starts_with("Replica") || owner.kind == "CronJob")
+                        && self.sources.contains_key(owner) =>
+                {
+                    top = owner
+                }
                 _ => return top,
             }
         }

@@ -1,0 +1,42 @@
+// Joins lib/ into a few files of dist/, since Node takes far longer over a hundred small ones.
+// The entries share their chunks, so there is one copy of each class.
+import fs from "node:fs"
+import path from "node:path"
+import { build } from "rolldown"
+import { root } from "./shell.mjs"
+
+const inRoot = file => path.join(root, file)
+
+const ENTRIES = [
+  "index",
+  "cli/index",
+  "units/index",
+  "testing/index",
+  // The compatibility cases run on the parts of `render`.
+  ...["engine", "run", "wire"].map(name => `testing/${name}`),
+  ...fs.readdirSync(inRoot("lib/impl")).map(file => `impl/${path.parse(file).name}`),
+]
+
+await build({
+  input: Object.fromEntries(ENTRIES.map(name => [name, inRoot(`lib/${name}.ts`)])),
+  platform: "node",
+  // Packages, the addon and package.json stay where they are.
+  external: (id, _importer, isResolved) =>
+    isResolved ? !id.startsWith(inRoot("lib")) : !id.startsWith(".") && !path.isAbsolute(id),
+  output: {
+    dir: inRoot("dist"),
+    format: "cjs",
+    chunkFileNames: "chunks/[name].js",
+    comments: false,
+    strict: true,
+    esModule: true,
+    keepNames: true,
+  },
+})
+
+await build({
+  input: inRoot("lib/testing/vitest.mts"),
+  external: (_id, importer) => Boolean(importer),
+  makeAbsoluteExternalsRelative: false,
+  output: { file: inRoot("dist/testing/vitest.mjs"), format: "esm" },
+})
