@@ -729,18 +729,13 @@ if (!nativeBinding || forceWasi) {
 }
 
 if (!nativeBinding) {
-  if (loadErrors.length > 0) {
-    const error = new Error(
-      `Cannot find native binding. ` +
-        `npm has a bug related to optional dependencies (https://github.com/npm/cli/issues/4828). ` +
-        'Please try `npm i` again after removing both package-lock.json and node_modules directory.',
-    )
-    // assign instead of the `new Error(message, { cause })` options form,
-    // which Node < 16.9 silently ignores
-    error.cause = createLoadErrorChain(loadErrors)
-    throw error
-  }
-  throw new Error(`Failed to load native binding`)
+  const broken = loadErrors.find((error) => error.code === 'ERR_DLOPEN_FAILED')
+  throw new Error(
+    `highstate-k8s-native has no binary that loads on ${process.platform}-${process.arch}${broken ? ` (${broken.message})` : ''}. ` +
+      'Install a tarball that was packed for this platform, or install from the git URL, which builds one and needs Rust 1.95. ' +
+      'If it came from a registry, install again with optional dependencies, and without a lock file from another platform.',
+    { cause: loadErrors },
+  )
 }
 
 // A package can patch its own fallback in front of the load-failure check

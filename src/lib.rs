@@ -15,6 +15,7 @@ pub mod manifest;
 pub mod meta;
 pub mod names;
 pub mod network;
+mod paths;
 pub mod policy;
 pub mod route;
 pub mod script;

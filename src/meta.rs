@@ -65,3 +65,11 @@ fn base36(mut number: [u8; 32]) -> Vec<u32> {
     digits.reverse();
     digits
 }
+
+/// The package that writes Cilium's policies.
+pub const CILIUM_PACKAGE: &str = "@highstate/cilium";
+
+/// The `networkPolicyImplRef` of a cluster that has Cilium.
+pub fn cilium_implementation() -> Value {
+    json!({ "package": CILIUM_PACKAGE, "data": {} })
+}

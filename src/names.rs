@@ -2,7 +2,10 @@
 //!
 //! A repaired name is stored in clusters and in Pulumi state, so these functions must never change.
 
+use serde_json::Value;
 use sha2::{Digest, Sha256};
+
+use crate::{Error, Result};
 
 const LABEL_LENGTH: usize = 63;
 const SUBDOMAIN_LENGTH: usize = 253;
@@ -100,6 +103,12 @@ pub fn slug(text: &str) -> String {
     with_dashes(text, is_alphanumeric).trim_matches('-').to_owned()
 }
 
+/// Reads text that is the name of a Kubernetes object as it stands, and so is safe in a URL too.
+pub fn object_name(value: Value) -> Result<String> {
+    let name = value.as_str().filter(|name| is_dns_subdomain(name));
+    name.map(str::to_owned)
+        .ok_or_else(|| Error::expected("a Kubernetes name, of lower-case letters, digits, dashes and dots"))
+}
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -9,6 +9,7 @@ pub fn quote(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[cfg(unix)]
     use proptest::prelude::*;
 
     use super::*;

@@ -3,12 +3,12 @@
 //! A binding converts and does nothing else. Each has `catch_unwind`, since a panic would otherwise end
 //! the user's program. The TypeScript types that the bindings name stand in the `.d.ts` beside each file.
 
-pub mod abort;
-mod access;
+mod abort;
+pub mod access;
 mod bridge;
 pub mod cluster;
 pub mod connectivity;
-mod container;
+pub mod container;
 pub mod entity;
 pub mod hardening;
 pub mod helm;

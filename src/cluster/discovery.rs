@@ -6,13 +6,14 @@ use k8s_openapi::api::apps::v1::DaemonSet;
 use k8s_openapi::api::core::v1::Namespace;
 use kube::Api;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::external_ips::{InternalIpsPolicy, external_ips};
 use super::transport::{Connection, Session, unblock};
 use crate::access::kubeconfig::{self, Environment};
 use crate::entity::kubeconfig_text;
 use crate::json::{Fields, items, to_value};
+use crate::meta::cilium_implementation;
 use crate::network::{entities, merge_addresses};
 use crate::{ErrorCode, Result};
 
@@ -60,10 +61,7 @@ pub async fn discover_cluster(
         match has_cilium(&session).await {
             Ok(false) => {}
             Ok(true) => {
-                options.insert(
-                    "networkPolicyImplRef".into(),
-                    json!({ "package": "@highstate/cilium", "data": {} }),
-                );
+                options.insert("networkPolicyImplRef".into(), cilium_implementation());
             }
             Err(error) if error.code() == ErrorCode::TimedOut => return Err(error),
             Err(error) => {

@@ -8,6 +8,7 @@ mod discovery;
 mod external_ips;
 mod forward;
 mod review;
+mod served;
 mod snapshot;
 mod status;
 mod token;
@@ -21,19 +22,3 @@ pub use snapshot::{Snapshot, snapshot};
 pub use status::{Report, StatusWatch, Watched, wait_until_ready};
 pub use token::{Issued, TokenOrder};
 pub use transport::{Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, take_seconds, unblock};
-
-use serde_json::Value;
-
-use crate::error::quote;
-use crate::json::from_value;
-use crate::{ErrorCode, Result};
-
-/// Reads the name of an object or a namespace. It becomes part of a URL, which kube does not escape.
-fn read_name(value: Value) -> Result<String> {
-    let name: String = from_value(value)?;
-    if crate::names::is_dns_subdomain(&name) {
-        return Ok(name);
-    }
-    Err(ErrorCode::InvalidArgument
-        .error(format!("{} is not a Kubernetes name; use lower-case letters, digits, - and .", quote(&name))))
-}

@@ -4,7 +4,7 @@ use kube::api::{Api, DynamicObject, ListParams};
 use kube::core::{ApiResource, GroupVersionKind};
 use serde_json::{Value, json};
 
-use super::review::served_resources;
+use super::served::served_resources;
 use super::transport::{Connection, Session, list_all};
 use crate::{ErrorCode, Result};
 

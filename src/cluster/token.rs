@@ -7,11 +7,11 @@ use kube::api::PostParams;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::read_name;
 use super::transport::{Connection, unblock};
 use crate::access::kubeconfig::{self, Extras};
 use crate::error::quote;
 use crate::json::Fields;
+use crate::names::object_name;
 use crate::{Error, ErrorCode, Result};
 
 /// What an API server accepts.
@@ -41,9 +41,9 @@ impl TokenOrder {
     /// Removes its members from `request`.
     pub fn take(request: &mut Fields) -> Result<Self> {
         Ok(Self {
-            account: request.require_with("serviceAccount", read_name)?,
-            namespace: request.require_with("namespace", read_name)?,
-            context_namespace: request.take_with("contextNamespace", read_name)?,
+            account: request.require_with("serviceAccount", object_name)?,
+            namespace: request.require_with("namespace", object_name)?,
+            context_namespace: request.take_with("contextNamespace", object_name)?,
             seconds: request.take_with("expiresIn", |it| read_lifetime(&it))?.unwrap_or(DEFAULT_LIFETIME),
         })
     }

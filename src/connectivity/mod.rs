@@ -8,6 +8,7 @@
 //! the host's network is like any other.
 
 mod addresses;
+mod checks;
 mod connections;
 mod diff;
 mod format;
@@ -18,8 +19,9 @@ mod ports;
 mod query;
 mod ranges;
 mod reach;
+mod resolver;
 mod sweep;
-mod warnings;
+mod warning;
 
 use std::sync::{Arc, OnceLock};
 
@@ -30,7 +32,7 @@ pub use input::{Inventory, is_unmodelled_policy};
 pub use model::Peer;
 pub use reach::Reach;
 use serde_json::Value;
-pub use warnings::Warning;
+pub use warning::Warning;
 
 use self::addresses::Pieces;
 use self::connections::Connections;
@@ -68,7 +70,7 @@ impl Analysis {
 
     /// What is likely a mistake, and what the analysis does not cover.
     pub fn warnings(&self) -> &[Warning] {
-        self.warnings.get_or_init(|| warnings::find(&self.model))
+        self.warnings.get_or_init(|| checks::find(&self.model))
     }
 
     /// Whether `from` may open a connection to `to`, on `port` or else on any.

@@ -2,17 +2,16 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::ops::Range;
 
 use ipnet::IpNet;
 use serde_json::Value;
 
 use super::addresses::Span;
 use super::input::Direction;
-use super::model::{Model, Node};
-use super::ports::{self, Protocol};
-use super::ranges::Ranges;
-use super::reach::{End, Reach};
+use super::model::Model;
+use super::ports::Protocol;
+
+use super::reach::{Asked, End, Reach};
 use crate::error::{Locate, quote};
 use crate::json::Fields;
 use crate::network::Port;
@@ -36,13 +35,6 @@ pub fn answer<'a>(model: &'a Model, from: &str, to: &str, port: &Value) -> Resul
     Ok(Reach::new(model, from, to, &asked))
 }
 
-/// The ports that a question is about.
-pub enum Asked {
-    Any,
-    One(Range<u32>),
-    Name(String),
-}
-
 impl Asked {
     fn read(port: &Value) -> Result<Self> {
         let (port, protocol) = match port {
@@ -61,16 +53,6 @@ impl Asked {
             number => (Port::read(number)?, None),
         };
         Ok(Self::One(Protocol::read(protocol.as_deref())?.span(port.get(), port.get())))
-    }
-
-    pub fn ports_at(&self, destination: &Node) -> Ranges {
-        match self {
-            Self::Any => ports::all(),
-            Self::One(span) => span.clone().into(),
-            Self::Name(name) => {
-                destination.ports.iter().filter(|it| it.name == *name).map(|it| it.span()).collect()
-            }
-        }
     }
 }
 

@@ -7,10 +7,30 @@ use serde::Serialize;
 
 use super::input::Direction;
 use super::model::Model;
-use super::ports::text_of;
-use super::query::Asked;
+use super::ports::{self, text_of};
+use super::resolver::Node;
+
 use super::ranges::Ranges;
-use super::warnings::Warning;
+use super::warning::Warning;
+
+/// The ports that a question is about.
+pub enum Asked {
+    Any,
+    One(Range<u32>),
+    Name(String),
+}
+
+impl Asked {
+    pub fn ports_at(&self, destination: &Node) -> Ranges {
+        match self {
+            Self::Any => ports::all(),
+            Self::One(span) => span.clone().into(),
+            Self::Name(name) => {
+                destination.ports.iter().filter(|it| it.name == *name).map(|it| it.span()).collect()
+            }
+        }
+    }
+}
 
 /// One end of a question. It has several nodes if it is a subnet, or a workload whose pods differ.
 pub struct End {

@@ -9,9 +9,10 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::IndexSet;
 
 use super::input::Direction;
-use super::model::{MAX_WORK, Model, too_intricate};
+use super::model::Model;
 use super::ports;
 use super::ranges::Ranges;
+use super::resolver::{MAX_WORK, too_intricate};
 use crate::Result;
 
 /// A rule for no more than this many nodes is not worth narrowing by its ports.

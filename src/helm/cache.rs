@@ -47,18 +47,6 @@ pub fn cached_archive(ArchiveRequest { chart, home, environment }: ArchiveReques
 }
 
 /// Absolute and without `..`, as Node resolves a path: it is an input of the chart's resource.
-fn normalized(directory: PathBuf) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path::absolute(&directory).unwrap_or(directory).components() {
-        if component == path::Component::ParentDir {
-            result.pop();
-        } else {
-            result.push(component);
-        }
-    }
-    result
-}
-
 /// Calls for one file take turns, so the later ones find what the first downloaded.
 fn turn_for(file: &Path) -> Arc<Mutex<()>> {
     static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
@@ -128,4 +116,8 @@ impl Cache {
             "cannot use the cache {directory} ({kind}); set HIGHSTATE_CACHE_DIR to another"
         ))
     }
+}
+
+fn normalized(directory: PathBuf) -> PathBuf {
+    crate::paths::resolve(Path::new(""), path::absolute(&directory).unwrap_or(directory))
 }

@@ -50,6 +50,15 @@ fn slot<'a>(object: &'a mut Object, key: &str, empty: Value) -> &'a mut Value {
     slot
 }
 
+/// Sets each member that `object` does not have yet.
+pub fn fill_in(object: &mut Object, members: Object) {
+    for (key, value) in members {
+        if object.get(&key).is_none_or(Value::is_null) {
+            object.insert(key, value);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

@@ -7,7 +7,7 @@ mod reference;
 mod slot;
 
 pub use fields::{Fields, each, list_of};
-pub use merge::{list_at, merge, merged, object_at};
+pub use merge::{fill_in, list_at, merge, merged, object_at};
 pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};
 pub use reference::Reference;
 pub use slot::{is_slot, text_or_slot};

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Address, Endpoint, is_complete};
 use crate::Result;
 use crate::error::Locate;
-use crate::json::{each, member, to_value};
+use crate::json::{each, from_value, member, to_value};
 
 /// An item of a result.
 #[derive(Debug, PartialEq)]
@@ -78,4 +78,10 @@ fn absorb(earlier: &mut Value, later: &Value) {
             _ => earlier[key] = value.clone(),
         }
     }
+}
+
+/// Parses a list whose endpoints must have at least `level`. The first of each stays.
+pub fn endpoint_entities(list: Value, level: f64) -> Result<Vec<Value>> {
+    let inputs: Vec<Value> = from_value(list)?;
+    Ok(entities(&inputs, parse_endpoints(&inputs, level)?))
 }

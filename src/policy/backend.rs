@@ -7,9 +7,8 @@ use super::intent::Intent;
 use super::{cilium, native};
 use crate::entity::Cluster;
 use crate::json::{Fields, member, null_as_default};
+use crate::meta::CILIUM_PACKAGE;
 use crate::{Error, Result};
-
-const CILIUM_PACKAGE: &str = "@highstate/cilium";
 
 /// A built-in backend.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]

@@ -93,8 +93,8 @@ impl System {
 /// Merged by key, two references would become one variable with two sources.
 fn forget_replaced_variables(earlier: &mut Value, later: &Value) {
     let Some(Value::Object(variables)) = earlier.get_mut("environment") else { return };
-    for (name, variable) in variables {
-        if later["environment"].get(name).is_some() {
+    for name in later["environment"].as_object().into_iter().flat_map(Object::keys) {
+        if let Some(variable) = variables.get_mut(name) {
             *variable = Value::Null;
         }
     }

@@ -46,7 +46,7 @@ pub fn package_json(text: Option<&str>) -> Result<String> {
         dependencies.retain(|name, version| !only_deploys(name, version));
         for version in dependencies.values_mut() {
             if let Some(range) = version.as_str().and_then(|it| it.strip_prefix("workspace:")) {
-                *version = range.into();
+                *version = if matches!(range, "^" | "~") { "*" } else { range }.into();
             }
         }
     }

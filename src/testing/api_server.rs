@@ -1,7 +1,7 @@
 //! A stand-in for the API server. It fills in what a real one would, the same on every run, and it
 //! validates nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -70,8 +70,16 @@ fn overlay(object: &mut Object, patch: Object) {
         match (object.entry(key).or_insert(Value::Null), value) {
             (Value::Object(stored), Value::Object(given)) => overlay(stored, given),
             (Value::Array(stored), Value::Array(given)) if is_keyed => {
+                let mut places: HashMap<_, _> = stored
+                    .iter()
+                    .map(|it| it["name"].clone())
+                    .enumerate()
+                    .rev()
+                    .map(|(at, name)| (name, at))
+                    .collect();
                 for entry in given {
-                    match (stored.iter_mut().find(|other| other["name"] == entry["name"]), entry) {
+                    let place = *places.entry(entry["name"].clone()).or_insert(stored.len());
+                    match (stored.get_mut(place), entry) {
                         (Some(Value::Object(namesake)), Value::Object(entry)) => overlay(namesake, entry),
                         (_, entry) => stored.push(entry),
                     }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::arguments::{object_name, take_args};
+use super::arguments::take_args;
 use crate::error::Locate;
 use crate::json::{Fields, without_nulls};
+use crate::names::object_name;
 use crate::network::Endpoint;
 use crate::{Error, ErrorCode, Result};
 

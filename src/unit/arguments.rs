@@ -1,11 +1,8 @@
 //! Reading what several units take.
 
-use serde_json::Value;
-
 use crate::Result;
 use crate::error::Locate;
 use crate::json::{Fields, Object, without_nulls};
-use crate::names::is_dns_subdomain;
 
 /// Removes `args` from a request, and reads it with `parse`.
 ///
@@ -30,12 +27,4 @@ pub fn take_scheduling(args: &mut Fields) -> Result<Object> {
         Ok(fields.rest())
     })?;
     Ok(scheduling.unwrap_or_default())
-}
-
-/// Reads text that becomes the name of a Kubernetes object as it is.
-pub fn object_name(value: Value) -> Result<String> {
-    let name = value.as_str().filter(|name| is_dns_subdomain(name));
-    name.map(str::to_owned).ok_or_else(|| {
-        crate::Error::expected("a Kubernetes name, of lower-case letters, digits, dashes and dots")
-    })
 }

@@ -3,14 +3,8 @@
 use serde_json::Value;
 
 use crate::Result;
-use crate::json::{each, from_value};
-use crate::network::{Endpoint, entities, merge_endpoints, parse_endpoints};
-
-/// Parses a list whose endpoints must have at least `level`. The first of each stays.
-pub fn parsed(list: Value, level: f64) -> Result<Vec<Value>> {
-    let inputs: Vec<Value> = from_value(list)?;
-    Ok(entities(&inputs, parse_endpoints(&inputs, level)?))
-}
+use crate::json::each;
+use crate::network::{Endpoint, entities, merge_endpoints};
 
 /// Lays duplicates over one another.
 pub fn merged(endpoints: &[Value]) -> Result<Vec<Value>> {

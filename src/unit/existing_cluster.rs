@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::arguments::take_args;
-use super::endpoints::{l3_texts, l4_texts, merged, parsed};
+use super::endpoints::{l3_texts, l4_texts, merged};
 use crate::access::kubeconfig::{Environment, Server, current_context};
 use crate::cluster::InternalIpsPolicy;
 use crate::entity::{Quirks, kubeconfig_file};
 use crate::json::{Fields, each, to_value, without_nulls};
-use crate::meta::EntityMeta;
-use crate::network::{Address, Endpoint, entities, merge_addresses};
+use crate::meta::{EntityMeta, cilium_implementation};
+use crate::network::{Address, Endpoint, endpoint_entities, entities, merge_addresses};
 use crate::{Error, Result};
 
 const KNOWN: [&str; 8] = [
@@ -42,9 +42,11 @@ impl Arguments {
         let read = Self {
             external_ips: args.list("externalIps", address_of)?,
             detection: detects.then(|| policy.unwrap_or_else(|| "public".into())),
-            endpoints: args.take_with("endpoints", |list| parsed(list, 3.0))?.unwrap_or_default(),
+            endpoints: args.take_with("endpoints", |list| endpoint_entities(list, 3.0))?.unwrap_or_default(),
             uses_external_ips: args.take("useExternalIpsAsEndpoints")?.unwrap_or(true),
-            api_endpoints: args.take_with("apiEndpoints", |list| parsed(list, 4.0))?.unwrap_or_default(),
+            api_endpoints: args
+                .take_with("apiEndpoints", |list| endpoint_entities(list, 4.0))?
+                .unwrap_or_default(),
             uses_server: args.take("useKubeconfigApiEndpoint")?.unwrap_or(true),
             quirks: args.take("quirks")?,
         };
@@ -102,7 +104,7 @@ pub fn existing_cluster_outputs(mut request: Fields) -> Result<Value> {
         args.api_endpoints.insert(0, to_value(server_of(&kubeconfig)?));
         args.api_endpoints = merged(&args.api_endpoints)?;
     }
-    let policies = request.flag("hasCilium")?.then(|| json!({ "package": "@highstate/cilium", "data": {} }));
+    let policies = request.flag("hasCilium")?.then(cilium_implementation);
 
     Ok(json!({
         "cluster": without_nulls(json!({

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::arguments::{object_name, take_args};
+use super::arguments::take_args;
 use super::markdown::{code, code_block};
 use crate::entity::{EntityRef, text_file};
 use crate::json::Fields;
+use crate::names::object_name;
 use crate::{Error, Result};
 
 /// The name and the rules of the scope.

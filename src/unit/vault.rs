@@ -4,10 +4,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::arguments::object_name;
 use crate::entity::file_text;
 use crate::error::Locate;
 use crate::json::{Fields, without_nulls};
+use crate::names::object_name;
 use crate::network::Endpoint;
 use crate::{Error, ErrorCode, Result};
 

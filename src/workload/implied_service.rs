@@ -56,11 +56,10 @@ pub fn implied_service(ImpliedServiceRequest { mut args, selector }: ImpliedServ
 fn service_ports(ports: Vec<PortEntry>) -> Vec<Value> {
     let needs_names = ports.len() > 1;
     // A name that the program chose yields to the port whose default it is, since that has no other.
-    let is_needed =
-        |name: &String| ports.iter().any(|port| port.name.is_none() && port.default_name() == *name);
-    let mut taken = HashSet::new();
+    let mut taken: HashSet<_> =
+        ports.iter().filter(|port| port.name.is_none()).map(PortEntry::default_name).collect();
     let mapped = ports.iter().map(|port| {
-        let own = port.name.clone().filter(|name| !is_needed(name) && taken.insert(name.clone()));
+        let own = port.name.clone().filter(|name| taken.insert(name.clone()));
         let name = own.or_else(|| needs_names.then(|| port.default_name()));
         without_nulls(json!({ "name": name, "port": port.number, "targetPort": port.number, "protocol": port.protocol }))
     });

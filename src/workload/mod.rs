@@ -26,3 +26,5 @@ pub use selector::{SelectorRequest, policy_selector};
 pub use spec::{OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels, pod_selector, workload_spec};
 pub use terminal::{TerminalRequest, terminal_meta, workload_terminal};
 pub use volume::map_volume;
+
+const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];

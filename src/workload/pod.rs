@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::CONTAINER_LISTS;
 use super::container::Container;
 use super::restricted::restrict;
 use super::volume::Volumes;
@@ -14,8 +15,6 @@ use crate::entity::Cluster;
 use crate::hardening::Hardening;
 use crate::json::{Fields, Object, items, merge, null_as_default, object_at, without_nulls};
 use crate::names::safe_label;
-
-pub(super) const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
 /// The raw containers of a workload, and the volumes that they declare.
 pub struct Pod {

@@ -5,10 +5,10 @@
 
 use serde_json::{Value, json};
 
-use super::pod::CONTAINER_LISTS;
-use super::spec::fill_in;
+use super::CONTAINER_LISTS;
+
 use crate::error::{Locate, quote};
-use crate::json::{Object, each, items, list_at, object_at};
+use crate::json::{Object, each, fill_in, items, list_at, object_at};
 use crate::{Error, ErrorCode, Result};
 
 const PROFILES: [&str; 2] = ["RuntimeDefault", "Localhost"];

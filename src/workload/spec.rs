@@ -9,7 +9,7 @@ use super::restricted::restrict;
 use crate::entity::Cluster;
 use crate::error::Locate;
 use crate::hardening::Hardening;
-use crate::json::{Fields, Object, from_value, items, member, merge, null_as_default};
+use crate::json::{Fields, Object, fill_in, from_value, items, member, merge, null_as_default};
 use crate::manifest::COMMON_ARGUMENTS;
 use crate::{ErrorCode, Result};
 
@@ -118,15 +118,6 @@ fn refuse_raw_endpoints(pod: &Object) -> Result<()> {
         return Err(ErrorCode::InvalidArgument.error(message).at("template.spec"));
     }
     Ok(())
-}
-
-/// Sets each member that `object` does not have yet.
-pub(super) fn fill_in(object: &mut Object, members: Object) {
-    for (key, value) in members {
-        if object.get(&key).is_none_or(Value::is_null) {
-            object.insert(key, value);
-        }
-    }
 }
 
 /// A patched workload's whole `spec`, and the `spec` that the patch sent.

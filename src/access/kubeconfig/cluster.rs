@@ -10,7 +10,7 @@ use crate::entity::kubeconfig_file;
 use crate::json::{Fields, Object, from_value, to_value, without_nulls};
 use crate::meta::EntityMeta;
 use crate::names::uid_of;
-use crate::network::{Address, Endpoint, check_metadata_keys, entities, parse_endpoints};
+use crate::network::{Address, Endpoint, check_metadata_keys, endpoint_entities};
 use crate::{ErrorCode, Result};
 
 const OPTIONS: [&str; 9] = [
@@ -41,8 +41,8 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<Value> {
     let name = take_text(&mut options, "name")?;
     let id = take_text(&mut options, "id")?;
     let connection_id = take_text(&mut options, "connectionId")?;
-    let endpoints = options.take_with("endpoints", |list| endpoints_of(list, 3.0))?.unwrap_or_default();
-    let more_api_endpoints = options.take_with("apiEndpoints", |list| endpoints_of(list, 4.0))?;
+    let endpoints = options.take_with("endpoints", |list| endpoint_entities(list, 3.0))?.unwrap_or_default();
+    let more_api_endpoints = options.take_with("apiEndpoints", |list| endpoint_entities(list, 4.0))?;
     let external_ips = options.list("externalIps", address_of)?;
     let network_policy_impl_ref = options.take_with("networkPolicyImplRef", implementation_of)?;
     let quirks = quirks::take(&mut options)?;
@@ -73,11 +73,6 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<Value> {
         "quirks": quirks,
         "metadata": metadata,
     })))
-}
-
-fn endpoints_of(list: Value, min_level: f64) -> Result<Vec<Value>> {
-    let inputs: Vec<Value> = from_value(list)?;
-    Ok(entities(&inputs, parse_endpoints(&inputs, min_level)?))
 }
 
 fn address_of(input: Value) -> Result<Value> {

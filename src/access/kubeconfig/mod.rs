@@ -8,7 +8,7 @@
 
 mod cluster;
 mod document;
-mod paths;
+
 mod quirks;
 mod read;
 mod schema;
@@ -26,7 +26,7 @@ pub use source::Environment;
 pub use summary::{Authority, Summary, current_context};
 
 use crate::error::quote;
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, paths};
 
 fn invalid(message: impl Into<String>) -> Error {
     ErrorCode::InvalidKubeconfig.error(message)

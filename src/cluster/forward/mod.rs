@@ -3,6 +3,7 @@
 //! Each connection finds a ready pod anew and gets a tunnel of its own, so a replaced pod or a stalled
 //! connection holds up no other.
 
+mod protocol;
 mod spdy;
 mod target;
 mod tunnel;
@@ -26,11 +27,6 @@ use self::target::ServicePort;
 use self::tunnel::{Dialer, Tunnel};
 use super::transport::{Connection, Session};
 use crate::{Error, ErrorCode, Result};
-
-/// The most that one frame carries.
-const CHUNK_BYTES: usize = 32 << 10;
-/// Load balancers in front of API servers drop a connection that has been idle for a minute.
-const KEEP_ALIVE: Duration = Duration::from_secs(20);
 
 /// How long a client may take to close, after the pod has.
 const DRAIN: Duration = Duration::from_secs(300);

@@ -17,8 +17,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use super::tunnel::Break;
-use super::{CHUNK_BYTES, KEEP_ALIVE};
+use super::protocol::{Break, CHUNK_BYTES, KEEP_ALIVE};
 use crate::cluster::transport::refusal;
 
 // The first word of a frame: a stream's id, or the control bit, the version and a type.

@@ -7,11 +7,11 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use kube::api::{Api, ListParams};
 use serde_json::Value;
 
-use crate::cluster::read_name;
 use crate::cluster::transport::{Session, list_all};
 use crate::entity::forwarded_service;
 use crate::error::{Locate, quote};
 use crate::json::Fields;
+use crate::names::object_name;
 use crate::network::Port;
 use crate::{Error, ErrorCode, Result};
 
@@ -58,8 +58,8 @@ impl ServicePort {
             }
             let (service, port) = forwarded_service(&target, cluster_id)?;
             return Ok(Self {
-                name: read_name(service.name.into())?,
-                namespace: read_name(service.namespace.into())?,
+                name: object_name(service.name.into())?,
+                namespace: object_name(service.namespace.into())?,
                 port: Some(IntOrString::Int(port.get().into())),
             });
         }
@@ -71,8 +71,8 @@ impl ServicePort {
             number => Port::read(&number).map(|port| IntOrString::Int(port.get().into())),
         };
         Ok(Self {
-            name: fields.require_with("service", read_name)?,
-            namespace: fields.require_with("namespace", read_name)?,
+            name: fields.require_with("service", object_name)?,
+            namespace: fields.require_with("namespace", object_name)?,
             port: fields.take_with("port", read_port)?,
         })
     }
@@ -145,8 +145,11 @@ fn backend_of(pod: Pod, target_port: &IntOrString) -> Option<Backend> {
         IntOrString::Int(number) => *number,
         IntOrString::String(name) => {
             let spec = pod.spec?;
-            let sidecars =
-                spec.init_containers.into_iter().flatten().filter(|it| it.restart_policy.is_some());
+            let sidecars = spec
+                .init_containers
+                .into_iter()
+                .flatten()
+                .filter(|it| it.restart_policy.as_deref() == Some("Always"));
             let mut ports = spec.containers.into_iter().chain(sidecars).flat_map(|it| it.ports).flatten();
             ports.find(|it| it.name.as_ref() == Some(name))?.container_port
         }

@@ -8,22 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use k8s_openapi::api::authorization::v1::ResourceAttributes;
 use tokio::net::TcpStream;
 
+use super::protocol::Break;
 use super::target::Backend;
 use super::{spdy, websocket};
 use crate::cluster::review::is_allowed;
 use crate::cluster::transport::{Session, refusal};
 use crate::error::quote;
 use crate::{ErrorCode, Result};
-
-/// Why a tunnel ended before its time.
-pub enum Break {
-    /// The client went away, which is no failure.
-    Client,
-    /// The kubelet said why. It speaks of the pod's port, and sees no credential.
-    Refused(String),
-    /// The connection to the API server broke.
-    Lost,
-}
 
 enum Stream {
     WebSocket(Box<websocket::Socket>),

@@ -19,8 +19,7 @@ use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::tunnel::Break;
-use super::{CHUNK_BYTES, KEEP_ALIVE};
+use super::protocol::{Break, CHUNK_BYTES, KEEP_ALIVE};
 
 const DATA: u8 = 0;
 /// The protocol cannot end one direction. So once the kubelet has read all that the client sent, which its

@@ -5,10 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::rules::Kind;
-use crate::cluster::read_name;
 use crate::entity::EntityRef;
 use crate::error::{Locate, quote};
 use crate::json::{each, member};
+use crate::names::object_name;
 use crate::{Error, ErrorCode, Result};
 
 /// One object.
@@ -36,7 +36,7 @@ impl Watched {
             if let (Some(id), Some(_)) = (cluster_id, member(entity, "clusterId")) {
                 EntityRef::check_cluster(entity, id)?;
             }
-            let name = |key| read_name(entity["metadata"][key].clone()).at(key).at("metadata");
+            let name = |key| object_name(entity["metadata"][key].clone()).at(key).at("metadata");
             let judged = Kind::find(api_version, kind);
             if judged.is_none() && Kind::takes_time(kind) && unjudged.is_none() {
                 unjudged = Some(format!("{kind} {} of {}", quote(&name("name")?), quote(api_version)));

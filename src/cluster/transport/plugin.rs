@@ -3,6 +3,7 @@
 //! kube would run one three times for each client, and cannot end one that hangs.
 
 use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -88,6 +89,15 @@ async fn run(plugin: &ExecConfig) -> Result<Vec<u8>> {
     }
 }
 
+/// On Windows a plugin is often a batch file, which kubectl finds without its ending and Rust does not.
+fn program(name: &str) -> PathBuf {
+    let folders = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
+    let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+    let mut files = folders
+        .flat_map(|folder| ["exe", "cmd", "bat"].map(|ending| folder.join(format!("{name}.{ending}"))));
+    files.find(|file| file.is_file()).unwrap_or_else(|| name.into())
+}
+
 fn command(plugin: &ExecConfig) -> Option<Command> {
     let may_talk = plugin.interactive_mode != Some(ExecInteractiveMode::Never);
     let is_interactive = may_talk && io::stdin().is_terminal();
@@ -95,7 +105,7 @@ fn command(plugin: &ExecConfig) -> Option<Command> {
     let spec = json::without_nulls_anywhere(json!({ "interactive": is_interactive, "cluster": cluster }));
     let info = json!({ "apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": spec });
 
-    let mut command = Command::new(plugin.command.as_ref()?);
+    let mut command = Command::new(program(plugin.command.as_ref()?));
     command
         .args(plugin.args.iter().flatten())
         .envs(plugin.env.iter().flatten().filter_map(|it| Some((it.get("name")?, it.get("value")?))))

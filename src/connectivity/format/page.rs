@@ -8,8 +8,8 @@ use super::graph::drawn;
 use crate::connectivity::Warning;
 use crate::connectivity::connections::Connections;
 use crate::connectivity::model::Model;
-use crate::connectivity::query::Asked;
-use crate::connectivity::reach::{End, Reach};
+
+use crate::connectivity::reach::{Asked, End, Reach};
 use crate::{ErrorCode, Result};
 
 /// Each has its reason in the page, which is then about 100 MB.

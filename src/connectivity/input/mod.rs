@@ -11,7 +11,7 @@ use serde_json::Value;
 pub use self::policy::{Direction, Policy, PolicyPeer, PolicyRule};
 pub use self::workload::{Key, PodSet, Source};
 use super::labels::Labels;
-use super::warnings::{Code, Warning};
+use super::warning::{Code, Warning};
 use crate::error::{Locate, quote};
 use crate::json::{each, member};
 use crate::{Error, Result};

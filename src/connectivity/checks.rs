@@ -3,45 +3,17 @@
 use std::cell::OnceCell;
 
 use ipnet::IpNet;
-use serde::Serialize;
 
 use super::addresses::Span;
 use super::input::{Direction, PolicyPeer, PolicyRule};
-use super::model::{Model, Policy, Rule};
+use super::model::Model;
 use super::ports::{self, Protocol};
 use super::ranges::Ranges;
+use super::resolver::{Policy, Rule};
+use super::warning::{Code, Warning};
 
 /// The most pods that are searched for one that fits. Each rule could otherwise cost as much as the cluster.
 const MAX_SEARCHED: usize = 100;
-
-/// The kind of a warning. Programs filter on these names, so they are public API.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Code {
-    NotModelled,
-    IgnoredField,
-    Duplicate,
-    OpenAtOneEnd,
-    SelectsNothing,
-    NoDns,
-    OpenToInternet,
-    NoPolicy,
-}
-
-/// Something to look at.
-#[derive(Clone, Debug, Serialize)]
-pub struct Warning {
-    code: Code,
-    /// The policy or the workload.
-    subject: String,
-    pub(super) message: String,
-}
-
-impl Warning {
-    pub(super) fn new(code: Code, subject: &str, message: String) -> Self {
-        Self { code, subject: subject.to_owned(), message }
-    }
-}
 
 pub fn find(model: &Model) -> Vec<Warning> {
     let mut finder = Finder {

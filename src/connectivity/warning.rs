@@ -1,0 +1,32 @@
+//! One thing to look at.
+
+use serde::Serialize;
+
+/// The kind of a warning. Programs filter on these names, so they are public API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    NotModelled,
+    IgnoredField,
+    Duplicate,
+    OpenAtOneEnd,
+    SelectsNothing,
+    NoDns,
+    OpenToInternet,
+    NoPolicy,
+}
+
+/// Something to look at.
+#[derive(Clone, Debug, Serialize)]
+pub struct Warning {
+    pub(super) code: Code,
+    /// The policy or the workload.
+    subject: String,
+    pub(super) message: String,
+}
+
+impl Warning {
+    pub(super) fn new(code: Code, subject: &str, message: String) -> Self {
+        Self { code, subject: subject.to_owned(), message }
+    }
+}
