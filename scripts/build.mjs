@@ -1,16 +1,21 @@
 // Installs, builds the addon and compiles lib/, each only if what it is made from has changed.
 // Progress goes to standard error, so that `npm start` prints nothing but manifests.
 //
-//   node scripts/build.mjs [--release] [--addon-only]
+//   node scripts/build.mjs [--release] [--addon-only | --no-addon]
 import { createHash } from "node:crypto"
 import fs from "node:fs"
 import path from "node:path"
 import { parseArgs } from "node:util"
+import { adviseInLoader } from "./loader.mjs"
 import { root, run, tool } from "./shell.mjs"
 import { writeUnits } from "./units.mjs"
 
 const { values: options } = parseArgs({
-  options: { release: { type: "boolean" }, "addon-only": { type: "boolean" } },
+  options: {
+    release: { type: "boolean" },
+    "addon-only": { type: "boolean" },
+    "no-addon": { type: "boolean" },
+  },
 })
 process.chdir(root)
 
@@ -45,26 +50,28 @@ if (!installed || installed.mtimeMs < fs.statSync("package-lock.json").mtimeMs) 
   run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-dry-run"], { quiet: true })
 }
 
-step({
-  name: "addon",
-  sources: ["Cargo.toml", "Cargo.lock", "build.rs", "src"],
-  variant: options.release ? "release" : "debug",
-  isBuilt: fs.readdirSync(".").some(file => file.endsWith(".node")),
-  make() {
-    // napi writes the functions of index.d.ts. The types that they name stand beside each binding.
-    const types = filesOf("src/bindings").filter(file => file.endsWith(".d.ts"))
-    const header = [
-      "// Generated from src/bindings by `npm run build`.\n",
-      ...types.map(file => fs.readFileSync(file, "utf8")),
-    ]
-    const headerFile = "node_modules/.cache/bindings-header.d.ts"
-    fs.mkdirSync(path.dirname(headerFile), { recursive: true })
-    fs.writeFileSync(headerFile, `${header.join("\n")}\n`)
-    tool("napi", ["build", "--platform", ...(options.release ? ["--release"] : []), "--", "--locked"], {
-      quiet: true,
-    })
-  },
-})
+if (!options["no-addon"])
+  step({
+    name: "addon",
+    sources: ["Cargo.toml", "Cargo.lock", "build.rs", "src", "scripts/loader.mjs"],
+    variant: options.release ? "release" : "debug",
+    isBuilt: fs.readdirSync(".").some(file => file.endsWith(".node")),
+    make() {
+      // napi writes the functions of index.d.ts. The types that they name stand beside each binding.
+      const types = filesOf("src/bindings").filter(file => file.endsWith(".d.ts"))
+      const header = [
+        "// Generated from src/bindings by `npm run build`.\n",
+        ...types.map(file => fs.readFileSync(file, "utf8")),
+      ]
+      const headerFile = "node_modules/.cache/bindings-header.d.ts"
+      fs.mkdirSync(path.dirname(headerFile), { recursive: true })
+      fs.writeFileSync(headerFile, `${header.join("\n")}\n`)
+      tool("napi", ["build", "--platform", ...(options.release ? ["--release"] : []), "--", "--locked"], {
+        quiet: true,
+      })
+      adviseInLoader("index.js")
+    },
+  })
 
 if (!options["addon-only"]) {
   step({
@@ -83,6 +90,8 @@ if (!options["addon-only"]) {
       tool("tsc", ["-p", "."], { quiet: true })
       run(process.execPath, ["scripts/bundle.mjs"], { quiet: true })
       writeUnits("dist")
+      // TypeScript resolves an import in a CommonJS project as a `require`, though vitest does not run it as one.
+      fs.copyFileSync("dist/testing/vitest.d.mts", "dist/testing/vitest.d.ts")
       fs.chmodSync("dist/cli/index.js", 0o755)
     },
   })

@@ -9,6 +9,7 @@ const inRoot = file => path.join(root, file)
 
 const ENTRIES = [
   "index",
+  "import-only",
   "cli/index",
   "units/index",
   "testing/index",
@@ -20,6 +21,14 @@ const ENTRIES = [
 await build({
   input: Object.fromEntries(ENTRIES.map(name => [name, inRoot(`lib/${name}.ts`)])),
   platform: "node",
+  // Through lib/native.ts, what we export of the addon would be hidden from a named `import`.
+  plugins: [
+    {
+      name: "native",
+      resolveId: id => (/^\.+\/native$/.test(id) ? { id: inRoot("index.js"), external: true } : null),
+    },
+  ],
+  makeAbsoluteExternalsRelative: true,
   // Packages, the addon and package.json stay where they are.
   external: (id, _importer, isResolved) =>
     isResolved ? !id.startsWith(inRoot("lib")) : !id.startsWith(".") && !path.isAbsolute(id),

@@ -1,4 +1,5 @@
 // Finds the programs that some suites run, and the third-party data that some read.
+import { execFileSync } from "node:child_process"
 import fs from "node:fs"
 import path from "node:path"
 import { root } from "./shell.mjs"
@@ -38,6 +39,22 @@ export function findPrograms(names, lastFolders = []) {
     if (found) paths[name] = found
   }
   return { paths, missing: names.filter(name => !paths[name]) }
+}
+
+/** What __test__/install needs besides the running Node: `node` 24 and `bun`, in the folder OTHER_RUNTIMES or on PATH. */
+export function findRuntimes() {
+  const folders = [process.env.OTHER_RUNTIMES, ...(process.env.PATH ?? "").split(path.delimiter)].filter(
+    Boolean,
+  )
+  const find = (name, version) =>
+    folders
+      .map(folder => path.resolve(folder, name))
+      .find(
+        file =>
+          isProgram(file) && execFileSync(file, ["--version"], { encoding: "utf8" }).startsWith(version),
+      )
+  const paths = { "Node 24": find("node", "v24."), Bun: find("bun", "") }
+  return { paths, missing: Object.keys(paths).filter(name => !paths[name]) }
 }
 
 /** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */

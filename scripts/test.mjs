@@ -1,9 +1,9 @@
 // Builds what is needed and runs the suites.
 //
-//   node scripts/test.mjs            all of them but the engine's
+//   node scripts/test.mjs            all of them but the last two
 //   node scripts/test.mjs cluster    those on a real API server
-//   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds if it must
-//   node scripts/test.mjs engine --if-built
+//   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds unless given --if-built
+//   node scripts/test.mjs package    those that install the release build, or with --debug the other
 import { execFileSync } from "node:child_process"
 import { parseArgs } from "node:util"
 import { buildEngine, findEngine } from "./engine.mjs"
@@ -13,6 +13,7 @@ import {
   findConnectivitySets,
   findCrds,
   findPrograms,
+  findRuntimes,
   HELM,
   SHELLS,
 } from "./programs.mjs"
@@ -24,15 +25,20 @@ const cluster = {
   hint: "conda-forge has them as etcd, kubernetes-server and kubernetes-client. Put them on PATH or in KUBEBUILDER_ASSETS.",
 }
 const engine = { ...cluster, folder: "__test__/engine/" }
+const install = {
+  folder: "__test__/install/",
+  find: findRuntimes,
+  hint: "conda-forge has them as nodejs=24 and bun. Name their folder in OTHER_RUNTIMES.",
+}
 const shell = { folder: "__test__/shell/", programs: SHELLS, hint: "Debian has packages of those names." }
 const browser = { folder: "__test__/browser/", programs: BROWSER, hint: "Debian has a package of that name." }
 const helm = { folder: "__test__/helm/", programs: HELM, hint: "conda-forge has it as kubernetes-helm." }
 
 const { positionals, values: options } = parseArgs({
   allowPositionals: true,
-  options: { "if-built": { type: "boolean" } },
+  options: { "if-built": { type: "boolean" }, debug: { type: "boolean" } },
 })
-const only = { cluster, engine }[positionals[0]]
+const only = { cluster, engine, package: install }[positionals[0]]
 
 if (only === engine && options["if-built"] && findEngine().missing.length > 0) {
   const missing = findEngine().missing.join(" and ")
@@ -40,16 +46,19 @@ if (only === engine && options["if-built"] && findEngine().missing.length > 0) {
   process.exit()
 }
 
-const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(({ folder, programs, hint }) => {
-  const { missing } = findPrograms(programs)
-  return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
-})
+const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(
+  ({ folder, programs, find = findPrograms, hint }) => {
+    const { missing } = find(programs)
+    return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
+  },
+)
 if (skipped.length > 0 && (only || process.env.CI === "true")) {
   for (const { reason } of skipped) console.error(reason)
   process.exit(1)
 }
 
-run(process.execPath, ["scripts/build.mjs"])
+if (options.debug) process.env.HIGHSTATE_K8S_DEBUG_BUILD = "1"
+run(process.execPath, ["scripts/build.mjs", ...(only === install && !options.debug ? ["--release"] : [])])
 if (only === engine) buildEngine()
 
 if (only) {
@@ -58,10 +67,13 @@ if (only) {
   // napi builds for an explicit target. Naming the same one shares the compiled dependencies.
   const host = /^host: (.+)$/m.exec(execFileSync("rustc", ["-vV"], { encoding: "utf8" }))[1]
   run("cargo", ["test", "--locked", "--lib", "--target", host])
-  tool("vitest", ["run", ...[engine, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`])])
+  tool("vitest", [
+    "run",
+    ...[engine, install, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`]),
+  ])
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }
-if (only !== engine && !findCrds())
+if (only !== install && !findCrds())
   console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See docs/architecture.md.")
 if (!only && !findConnectivitySets())
   console.log(

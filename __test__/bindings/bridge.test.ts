@@ -5,7 +5,15 @@ import * as native from "../../index.js"
 import { thrownBy } from "../support.ts"
 
 const SECRET = "hunter2"
-const bindings = Object.entries(native).filter(([, value]) => typeof value === "function")
+const analysis = native.analyzeConnectivity([])
+const bindings = Object.entries({
+  ...native,
+  StatusWatch: (...args) => new native.StatusWatch(...args),
+  canReach: analysis.canReach.bind(analysis),
+  format: analysis.format.bind(analysis),
+}).filter(([name, value]) => typeof value === "function" && !["Connectivity", "PortListener"].includes(name))
+/** These see the wrong type before they read any further. */
+const LAZY = ["getBestEndpoint", "requireBestEndpoint"]
 
 function cyclic() {
   const value = { token: SECRET }
@@ -27,7 +35,7 @@ async function failureOf(binding, value) {
   }
 }
 
-describe.each(bindings)("%s", (_name, binding) => {
+describe.each(bindings)("%s", (name, binding) => {
   test.each([
     ["a cyclic object", cyclic(), "INVALID_ARGUMENT"],
     ["100,000 levels", nested(100_000), "LIMIT_EXCEEDED"],
@@ -44,7 +52,7 @@ describe.each(bindings)("%s", (_name, binding) => {
   ])("refuses %s", async (_what, value, code) => {
     const error = await failureOf(binding, value)
     expect(error).toBeInstanceOf(Error)
-    expect(error.code).toBe(code)
+    expect(error.code).toBe(LAZY.includes(name) ? "INVALID_ARGUMENT" : code)
     expect(error.stack).not.toContain(SECRET)
   })
 

@@ -135,7 +135,7 @@ test.each([
   ],
   [
     () => native.issueKubeconfig({ cluster: nowhere, ...account, namespace: "a/b" }),
-    /^namespace: "a\/b" is not a/,
+    /^namespace: expected a Kubernetes name/,
   ],
   [() => native.issueKubeconfig(account), /^cluster: is required/],
   [() => native.canI(SECRET, {}), /^cluster: expected a cluster/],

@@ -237,7 +237,7 @@ test.each([
   [
     [object("Service", {}, "../secrets")],
     "INVALID_ARGUMENT",
-    /entities\[0\].metadata.name: "..\/secrets" is not a/,
+    /entities\[0\].metadata.name: expected a Kubernetes name/,
   ],
   [["web"], "INVALID_ARGUMENT", /entities\[0\]: expected an entity/],
   [object("Service"), "INVALID_ARGUMENT", /entities: expected an array/],

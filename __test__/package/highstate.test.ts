@@ -23,10 +23,10 @@ const read = (file: string) => JSON.parse(fs.readFileSync(path.join(installed, f
 const k8sCluster = makeCluster()
 
 beforeAll(async () => {
-  const script = path.join(root, "scripts/pack-highstate.mjs")
+  const script = path.join(root, "scripts/pack.mjs")
   const { stdout } = await exec(process.execPath, [script, "--no-build", "--destination", project])
   fs.mkdirSync(installed, { recursive: true })
-  await exec("tar", ["-xzf", stdout.trim(), "-C", installed, "--strip-components=1"])
+  await exec("tar", ["-xzf", stdout.trim().split("\n")[1], "-C", installed, "--strip-components=1"])
   for (const name of ["@pulumi", "import-meta-resolve"]) {
     fs.symlinkSync(path.join(root, "node_modules", name), path.join(project, "node_modules", name))
   }
@@ -72,10 +72,13 @@ describe("the tarball", () => {
     const { sourceHashes } = read("dist/highstate.manifest.json")
     expect(UNITS).toHaveLength(8)
     for (const key of [".", ...UNITS.map(({ name }) => `./units/${name}`)]) {
-      expect(sourceHashes[exports[key].default]).toBe(2212294583)
+      expect(sourceHashes[(exports[key].import ?? exports[key]).default]).toBe(2212294583)
     }
     expect(sourceHashes[exports["./impl/dynamic-endpoint-resolver"].default]).toBeGreaterThan(0)
-    const files = [...Object.keys(sourceHashes), ...UNITS.map(({ name }) => exports[`./units/${name}`].types)]
+    const files = [
+      ...Object.keys(sourceHashes),
+      ...UNITS.map(({ name }) => exports[`./units/${name}`].import.types),
+    ]
     expect(files.filter(file => !fs.existsSync(path.join(installed, file)))).toEqual([])
   })
 

@@ -136,6 +136,7 @@ export class Engine {
       getProperties: () => struct,
       getPropertydependenciesMap: () => undefined,
       getResult: () => 0,
+      getUnknown: () => false,
     }
   }
 
