@@ -29,6 +29,13 @@ shop/web[Deployment] => shop/api[Deployment] : TCP 3000
   expect(fs.readFileSync(path.join(root, "README.md"), "utf8")).toContain(shop.connectivity.format("mermaid"))
 })
 
+test("a policy still denies when respond answers for it", async () => {
+  const shop = await renderShop({
+    respond: ({ inputs }) => (inputs.kind === "NetworkPolicy" ? inputs : undefined),
+  })
+  expect(shop).toDeny("web", "database")
+})
+
 test("a failure prints the reason", () => {
   expect(() => expect(analysis).toAllow("web", "api", 1)).toThrow(
     /to be allowed:.*ingress: denied.*only TCP 8080/s,

@@ -147,7 +147,11 @@ export class Engine {
     const id = readId ?? (this.options.preview ? "" : name.replaceAll("::", ":"))
     const given = await this.options.respond?.({ type, name, id: readId, inputs: decode(inputs) as Wire })
     if (type === CHART_TYPE) return { id, state: await this.#install(urn, name, inputs, given?.resources) }
-    if (given) return { id, state: await runtime.serializeProperties(name, given) }
+    if (given) {
+      // Whoever answers for it, the cluster holds the object, and the analysis must see it.
+      if (manifest && !this.options.preview) this.api.apply(decode(manifest) as Manifest)
+      return { id, state: await runtime.serializeProperties(name, given) }
+    }
     if (manifest) return this.#apply(manifest)
     if (readId === undefined || !type.startsWith("kubernetes:")) return { id, state: inputs }
 
