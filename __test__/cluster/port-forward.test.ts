@@ -48,7 +48,8 @@ async function accountThatGets(resources: string, name: string) {
 beforeAll(async () => {
   plane = await startControlPlane()
   kubelet = await startKubelet(plane, "node", arrival => arrive(arrival))
-  users.admin = k8s.clusterFromKubeconfig({ kubeconfig: plane.kubeconfig })
+  // With this id the resolver's port is below those that the system gives to other tests' connections.
+  users.admin = k8s.clusterFromKubeconfig({ kubeconfig: plane.kubeconfig, id: "forward-0" })
   const program = () => {
     const namespace = k8s.Namespace.create("shop", { cluster: users.admin })
     const ports = [
@@ -197,6 +198,7 @@ test("the endpoint resolver listens between setup and dispose, on a port that st
   const local = { host: one.endpoint.hostname, port: one.endpoint.port }
   expect([local.host, same.endpoint.port]).toEqual(["localhost", local.port])
   expect(other.endpoint.port).not.toBe(local.port)
+  expect(local.port).toBeLessThan(32768)
 
   await expect(greeting(local)).rejects.toThrow()
   await Promise.all([one.setup(), same.setup()])
