@@ -3,9 +3,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import { build } from "rolldown"
-import { root } from "./shell.mjs"
-
-const inRoot = file => path.join(root, file)
+import { inRoot } from "./shell.mjs"
 
 const ENTRIES = [
   "index",

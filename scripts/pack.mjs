@@ -11,7 +11,7 @@ import os from "node:os"
 import path from "node:path"
 import { parseArgs } from "node:util"
 import { manifest, PLATFORMS } from "./platforms.mjs"
-import { root, run } from "./shell.mjs"
+import { inRoot, root, run } from "./shell.mjs"
 
 const { values: options } = parseArgs({
   options: {
@@ -23,7 +23,6 @@ const { values: options } = parseArgs({
 })
 const destination = path.resolve(options.destination)
 const takesPrebuilt = options.prebuilt || options["for-registry"]
-const inRoot = file => path.join(root, file)
 
 if (!options["no-build"])
   run(process.execPath, ["scripts/build.mjs", takesPrebuilt ? "--no-addon" : "--release"])

@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url"
 
 export const root = fileURLToPath(new URL("..", import.meta.url))
 
+/** The absolute path of a file of the checkout. */
+export const inRoot = file => path.join(root, file)
+
 /** Runs a program, and ends this process if it fails. `quiet` sends its output to standard error. */
 export function run(program, args, { quiet = false } = {}) {
   const { status, error } = spawnSync(program, args, {

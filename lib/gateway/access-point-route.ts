@@ -11,7 +11,7 @@ import { cross } from "../runtime/bridge"
 import { Component, constructs, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, combine, dig, omit } from "../runtime/inputs"
-import { toOutput } from "../runtime/outputs"
+import { toOutput, toSecretOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
@@ -49,7 +49,7 @@ export class TlsCertificate extends Component {
 
   /** The chain and the private key. Exporting the component leaves them out. */
   get certificate(): Output<TlsCertificateEntity> {
-    return toOutput(dig<TlsCertificateEntity>(this.#issued, "certificate").then(entity => entity.concealed()))
+    return toSecretOutput(dig<TlsCertificateEntity>(this.#issued, "certificate"))
   }
 }
 

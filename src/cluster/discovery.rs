@@ -14,7 +14,7 @@ use crate::access::kubeconfig::{self, Environment};
 use crate::entity::kubeconfig_text;
 use crate::json::{Fields, items, to_value};
 use crate::meta::cilium_implementation;
-use crate::network::{entities, merge_addresses};
+use crate::network::merged_addresses;
 use crate::{ErrorCode, Result};
 
 /// The last has been read already, and is here to be suggested.
@@ -55,7 +55,7 @@ pub async fn discover_cluster(
         all.extend(
             external_ips(&session, policy.unwrap_or(InternalIpsPolicy::Public)).await?.iter().map(to_value),
         );
-        options.insert("externalIps".into(), entities(&all, merge_addresses(&all)?).into());
+        options.insert("externalIps".into(), merged_addresses(&all)?.into());
     }
     if !has_backend {
         match has_cilium(&session).await {

@@ -8,9 +8,7 @@ use serde_json::{Value, json};
 use crate::error::{Locate, quote};
 use crate::json::{each, items, member, null_as_default, to_value};
 use crate::meta::own_implementation;
-use crate::network::{
-    Endpoint, Port, Protocol, SERVICE_KEY, ServiceMetadata, TargetPort, entities, merge_endpoints,
-};
+use crate::network::{Endpoint, Port, Protocol, SERVICE_KEY, ServiceMetadata, TargetPort, merged_endpoints};
 use crate::{ErrorCode, Result};
 
 /// A Service as the API server returned it, and its cluster.
@@ -135,7 +133,7 @@ pub fn service_endpoints(service: &LiveService) -> Result<Vec<Value>> {
             all.extend(service.spec.ports.iter().filter_map(|port| service.endpoint(way, host, port)));
         }
     }
-    Ok(entities(&all, merge_endpoints(&all)?))
+    merged_endpoints(&all)
 }
 
 /// The Service and the port behind an endpoint, which must be one that can be forwarded to in that cluster.

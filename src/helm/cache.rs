@@ -46,7 +46,6 @@ pub fn cached_archive(ArchiveRequest { chart, home, environment }: ArchiveReques
     Ok(file)
 }
 
-/// Absolute and without `..`, as Node resolves a path: it is an input of the chart's resource.
 /// Calls for one file take turns, so the later ones find what the first downloaded.
 fn turn_for(file: &Path) -> Arc<Mutex<()>> {
     static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
@@ -118,6 +117,7 @@ impl Cache {
     }
 }
 
+/// Absolute and without `..`, as Node resolves a path: it is an input of the chart's resource.
 fn normalized(directory: PathBuf) -> PathBuf {
     crate::paths::resolve(Path::new(""), path::absolute(&directory).unwrap_or(directory))
 }

@@ -19,7 +19,7 @@ pub enum Entry<T> {
 }
 
 /// The JSON of each entry, given the inputs that the entries point into.
-pub fn entities<T: Serialize>(inputs: &[Value], entries: Vec<Entry<T>>) -> Vec<Value> {
+fn entities<T: Serialize>(inputs: &[Value], entries: Vec<Entry<T>>) -> Vec<Value> {
     let entity = |entry| match entry {
         Entry::Given(index) => Value::clone(&inputs[index]),
         Entry::New(new) => to_value(new),
@@ -63,6 +63,16 @@ pub fn merge_endpoints(endpoints: &[Value]) -> Result<Vec<Entry<Value>>> {
             .or_insert(Entry::Given(index));
     }
     Ok(merged.into_values().collect())
+}
+
+/// [`merge_addresses`], as JSON.
+pub fn merged_addresses(addresses: &[Value]) -> Result<Vec<Value>> {
+    Ok(entities(addresses, merge_addresses(addresses)?))
+}
+
+/// [`merge_endpoints`], as JSON.
+pub fn merged_endpoints(endpoints: &[Value]) -> Result<Vec<Value>> {
+    Ok(entities(endpoints, merge_endpoints(endpoints)?))
 }
 
 fn absorb(earlier: &mut Value, later: &Value) {

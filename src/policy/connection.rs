@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::invalid;
 use super::port::{PolicyPort, Ports};
 use crate::error::{Locate, quote};
-use crate::json::{Fields, distinct, each, items};
-use crate::manifest::PortEntry;
+use crate::json::{Fields, distinct, each};
+use crate::manifest::{PortEntry, pod_ports};
 use crate::names::{safe_label, sha256_hex};
 use crate::{Error, Result};
 
@@ -141,9 +141,6 @@ pub fn connection_ports(ConnectionPortsRequest { args, pod }: ConnectionPortsReq
     Ok(distinct(ports))
 }
 
-/// Those of the containers, and of the init containers that keep running beside them.
 fn declared_ports(pod: &Value) -> Result<Vec<PortEntry>> {
-    let sidecars = items(&pod["initContainers"]).iter().filter(|it| it["restartPolicy"] == "Always");
-    let ports = items(&pod["containers"]).iter().chain(sidecars).flat_map(|it| items(&it["ports"]));
-    each(ports, |port| PortEntry::read(port.clone(), "containerPort")).at("the destination's ports")
+    each(pod_ports(pod), |port| PortEntry::read(port.clone(), "containerPort")).at("the destination's ports")
 }

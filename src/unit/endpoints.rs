@@ -1,15 +1,10 @@
-//! A cluster's lists of endpoints, as entities and as text.
+//! A cluster's lists of endpoints, as text.
 
 use serde_json::Value;
 
 use crate::Result;
 use crate::json::each;
-use crate::network::{Endpoint, entities, merge_endpoints};
-
-/// Lays duplicates over one another.
-pub fn merged(endpoints: &[Value]) -> Result<Vec<Value>> {
-    Ok(entities(endpoints, merge_endpoints(endpoints)?))
-}
+use crate::network::Endpoint;
 
 /// The host of each.
 pub fn l3_texts(endpoints: &[Value]) -> Result<Vec<String>> {

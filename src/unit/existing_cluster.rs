@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::arguments::take_args;
-use super::endpoints::{l3_texts, l4_texts, merged};
+use super::endpoints::{l3_texts, l4_texts};
 use crate::access::kubeconfig::{Environment, Server, current_context};
 use crate::cluster::InternalIpsPolicy;
 use crate::entity::{Quirks, kubeconfig_file};
 use crate::json::{Fields, each, to_value, without_nulls};
 use crate::meta::{EntityMeta, cilium_implementation};
-use crate::network::{Address, Endpoint, endpoint_entities, entities, merge_addresses};
+use crate::network::{Address, Endpoint, endpoint_entities, merged_addresses, merged_endpoints};
 use crate::{Error, Result};
 
 const KNOWN: [&str; 8] = [
@@ -94,15 +94,15 @@ pub fn existing_cluster_outputs(mut request: Fields) -> Result<Value> {
 
     if args.detection.is_some() {
         args.external_ips.extend(request.list("detectedIps", address_of)?);
-        args.external_ips = entities(&args.external_ips, merge_addresses(&args.external_ips)?);
+        args.external_ips = merged_addresses(&args.external_ips)?;
     }
     if args.uses_external_ips {
         args.endpoints.extend(each(&args.external_ips, |ip| Endpoint::read(ip).map(to_value))?);
-        args.endpoints = merged(&args.endpoints)?;
+        args.endpoints = merged_endpoints(&args.endpoints)?;
     }
     if args.uses_server {
         args.api_endpoints.insert(0, to_value(server_of(&kubeconfig)?));
-        args.api_endpoints = merged(&args.api_endpoints)?;
+        args.api_endpoints = merged_endpoints(&args.api_endpoints)?;
     }
     let policies = request.flag("hasCilium")?.then(cilium_implementation);
 

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::WorkloadKind;
 use super::pod::{keep_owned, merge_namesakes, take_pod};
 use super::restricted::restrict;
+use super::{CONTAINER_LISTS, WorkloadKind};
 use crate::entity::Cluster;
 use crate::error::Locate;
 use crate::hardening::Hardening;
@@ -112,7 +112,7 @@ pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
 
 /// In a container of the raw template they would make no policy.
 fn refuse_raw_endpoints(pod: &Object) -> Result<()> {
-    let mut raw = ["containers", "initContainers"].into_iter().filter_map(|key| pod.get(key)).flat_map(items);
+    let mut raw = CONTAINER_LISTS.into_iter().filter_map(|key| pod.get(key)).flat_map(items);
     if raw.any(|container| member(container, "allowedEndpoints").is_some()) {
         let message = "allowedEndpoints has no effect here; move it to container or containers";
         return Err(ErrorCode::InvalidArgument.error(message).at("template.spec"));

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::json::{items, member};
+use crate::manifest::api_group;
 
 /// How one object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +57,7 @@ type Judged<'a> = (Status, Option<&'a str>);
 
 impl Kind {
     pub fn find(api_version: &str, kind: &str) -> Option<Self> {
-        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let group = api_group(api_version);
         KINDS.iter().find(|it| (it.1, it.2) == (group, kind)).map(|it| it.0)
     }
 

@@ -14,6 +14,7 @@ use super::labels::Labels;
 use super::warning::{Code, Warning};
 use crate::error::{Locate, quote};
 use crate::json::{each, member};
+use crate::manifest::api_group;
 use crate::{Error, Result};
 
 /// A misspelling of one of these is refused, and not passed over as another kind.
@@ -105,7 +106,7 @@ impl Inventory {
         }
 
         self.object_count += 1;
-        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let group = api_group(&api_version);
         let metadata = &object["metadata"];
         let name = text_of(&metadata["name"]).or_else(|| text_of(&metadata["generateName"]));
         let namespace = text_of(&metadata["namespace"]).filter(|it| !it.is_empty());

@@ -10,6 +10,7 @@ use crate::connectivity::labels::Labels;
 use crate::connectivity::ports::{NamedPort, Protocol};
 use crate::error::Locate;
 use crate::json::items;
+use crate::manifest::pod_ports;
 use crate::{Error, Result};
 
 const WITH_TEMPLATES: [&str; 6] =
@@ -101,10 +102,8 @@ impl Source {
     }
 }
 
-/// Those of the containers, and of the init containers that go on running. A malformed one names nothing.
+/// A malformed port names nothing.
 fn named_ports(spec: &Value) -> Vec<NamedPort> {
-    let sidecars = items(&spec["initContainers"]).iter().filter(|it| it["restartPolicy"] == "Always");
-    let ports = items(&spec["containers"]).iter().chain(sidecars).flat_map(|it| items(&it["ports"]));
     let read = |port: &Value| {
         Some(NamedPort {
             name: text_of(&port["name"])?,
@@ -112,7 +111,7 @@ fn named_ports(spec: &Value) -> Vec<NamedPort> {
             number: text_of(&port["containerPort"])?.parse().ok()?,
         })
     };
-    ports.filter_map(read).collect()
+    pod_ports(spec).filter_map(read).collect()
 }
 
 impl Inventory {

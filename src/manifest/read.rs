@@ -1,0 +1,16 @@
+//! What several rules read of a manifest.
+
+use serde_json::Value;
+
+use crate::json::items;
+
+/// The group of an `apiVersion`. The core group's is empty.
+pub fn api_group(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
+}
+
+/// The ports of a pod spec's containers, and of the init containers that keep running beside them.
+pub fn pod_ports(pod: &Value) -> impl Iterator<Item = &Value> {
+    let sidecars = items(&pod["initContainers"]).iter().filter(|it| it["restartPolicy"] == "Always");
+    items(&pod["containers"]).iter().chain(sidecars).flat_map(|it| items(&it["ports"]))
+}
