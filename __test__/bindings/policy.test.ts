@@ -126,3 +126,25 @@ test("hardening merges switch by switch", () => {
     restrictedPods: true,
   })
 })
+
+test.each([
+  [{ operator: "" }, "operator: expected In, NotIn, Exists or DoesNotExist"],
+  [{ operator: "In", values: [] }, "values: expected at least one"],
+  [{ operator: "Exists", values: ["a"] }, "values: expected none"],
+])("the expression %j, which no server takes, is refused", (expression, message) => {
+  const fromSelector = { matchExpressions: [{ key: "app", ...expression }] }
+  expect(() => specOf({ ingressRule: { fromSelector } })).toThrow(
+    `fromSelector.matchExpressions[0].${message}`,
+  )
+})
+
+test("a CIDR that is padded with zeros is written so that others can read it", () => {
+  const { ingress } = specOf({ ingressRule: { fromCidr: "0010.0.0.0/008" } })
+  expect(ingress[0].from).toEqual([{ ipBlock: { cidr: "10.0.0.0/8" } }])
+})
+
+test("an endpoint object whose host name is none does not open the internet", () => {
+  const to = hostname => specOf({ egressRule: { toEndpoint: { level: 3, type: "hostname", hostname } } })
+  expect(to("10.0.0.0/8").egress).toEqual([{ to: [{ ipBlock: { cidr: "10.0.0.0/8" } }], ports: [] }])
+  expect(() => to("db::/0")).toThrow(/toEndpoint.hostname: .* is neither an IP address nor a host name/)
+})

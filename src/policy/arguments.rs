@@ -4,6 +4,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::budget::Budget;
 use super::peer::{NamespacePeer, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
 use super::port::{PolicyPort, Ports};
 use super::rule::{Audience, Direction, Peers, Rule};
@@ -33,7 +34,12 @@ fn peer_keys(direction: Direction) -> Vec<String> {
 }
 
 /// Reads an `IngressRuleArgs` or `EgressRuleArgs`.
-pub fn expand(value: Value, direction: Direction, cluster_id: Option<&str>) -> Result<Expansion> {
+pub fn expand(
+    value: Value,
+    direction: Direction,
+    cluster_id: Option<&str>,
+    budget: &mut Budget,
+) -> Result<Expansion> {
     let mut fields = Fields::new(value)?;
     let mut keys = peer_keys(direction);
     let has_peer_field = keys.iter().any(|key| fields.has(key));
@@ -53,12 +59,13 @@ pub fn expand(value: Value, direction: Direction, cluster_id: Option<&str>) -> R
         namespace_selectors: fields.pair(&key("NamespaceSelector"), Selector::read)?,
         selectors: fields.pair(&key("Selector"), Selector::read)?,
     };
-    main.check_size()?;
+    budget.pair_up(&main)?;
     let workloads = fields.pair(&key("Workload"), |workload| WorkloadPeer::read(workload, cluster_id))?;
     let mut sorter = Sorter { direction, cluster_id, main, groups: IndexMap::new(), warnings: Vec::new() };
     fields.pair(&key("Endpoint"), |endpoint| sorter.add(&endpoint))?;
 
     let Sorter { main, groups, warnings, .. } = sorter;
+    budget.repeat(&ports, groups.keys().filter(|group| group.port.is_none()).count() + workloads.len())?;
     let main = if !main.names_nobody() {
         Some(Audience::Named(main))
     } else {
@@ -100,7 +107,11 @@ struct Sorter<'a> {
 
 impl Sorter<'_> {
     fn add(&mut self, input: &Value) -> Result<()> {
-        let endpoint = Endpoint::read(input)?;
+        let mut endpoint = Endpoint::read(input)?;
+        // An object's host name is any text, and for a host name the native backend opens the internet.
+        if let Host::Name(name) = &endpoint.host {
+            endpoint.host = name.parse().at("hostname")?;
+        }
         let service = self.cluster_id.and_then(|id| ServiceMetadata::in_cluster(input, id));
         match service.filter(|service| service.selector.as_ref().is_some_and(|labels| !labels.is_empty())) {
             Some(service) => self.add_pods(endpoint, service),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::arguments::expand;
+use super::budget::Budget;
 use super::peer::Selector;
 use super::rule::{Direction, Rule};
 use crate::entity::Cluster;
@@ -80,10 +81,12 @@ impl Intent {
         // Ignoring `podSelector` would govern every pod, and ignoring `egress` would leave it open.
         args.refuse_lookalikes(&ARGUMENTS, &MISPLACED)?;
         let hardening = Hardening::take(&mut args, inherited)?;
-        let mut warnings = Vec::new();
+        let (mut warnings, mut budget) = (Vec::new(), Budget::default());
         let mut side = |key, direction| -> Result<Side> {
             let mut side = Side::default();
-            for expansion in args.pair(key, |rule| expand(rule, direction, cluster.id.as_deref()))? {
+            for expansion in
+                args.pair(key, |rule| expand(rule, direction, cluster.id.as_deref(), &mut budget))?
+            {
                 side.rules.extend(expansion.rules);
                 side.has_peer_field |= expansion.has_peer_field;
                 warnings.extend(expansion.warnings);
@@ -110,13 +113,14 @@ impl Intent {
 
     /// Reads a `NormalizedNetworkPolicyArgs`.
     pub(super) fn from_normalized(mut args: Fields, inherited: Value) -> Result<Self> {
+        let mut budget = Budget::default();
         Ok(Self {
             pod_selector: pod_selector(&mut args, "podSelector")?,
             isolate_ingress: args.flag("isolateIngress")?,
             isolate_egress: args.flag("isolateEgress")?,
             allow_kube_api_server: args.flag("allowKubeApiServer")?,
-            ingress_rules: args.list("ingressRules", Rule::read_normalized)?,
-            egress_rules: args.list("egressRules", Rule::read_normalized)?,
+            ingress_rules: args.list("ingressRules", |rule| Rule::read_normalized(rule, &mut budget))?,
+            egress_rules: args.list("egressRules", |rule| Rule::read_normalized(rule, &mut budget))?,
             hardening: Hardening::take(&mut args, inherited)?,
         })
     }

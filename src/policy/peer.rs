@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use ipnet::IpNet;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::invalid;
 use crate::error::quote;
-use crate::json::{Fields, Reference, from_value, member};
+use crate::json::{Fields, Reference, from_value, list_of, member};
 use crate::network::{Address, Host};
 use crate::{Error, Result};
 
@@ -34,7 +35,7 @@ impl Selector {
         }
         Ok(Self::Full(LabelSelector {
             match_labels: fields.take("matchLabels")?,
-            match_expressions: fields.take("matchExpressions")?,
+            match_expressions: fields.take_with("matchExpressions", |list| list_of(list, read_expression))?,
         }))
     }
 
@@ -50,6 +51,20 @@ impl Selector {
             Self::Full(selector) => selector.clone(),
         }
     }
+}
+
+/// Refuses what an API server would, while the error can still name the argument.
+fn read_expression(value: Value) -> Result<LabelSelectorRequirement> {
+    let expression: LabelSelectorRequirement = from_value(value)?;
+    let takes_values = match expression.operator.as_str() {
+        "In" | "NotIn" => true,
+        "Exists" | "DoesNotExist" => false,
+        _ => return Err(Error::expected("In, NotIn, Exists or DoesNotExist").at("operator")),
+    };
+    if takes_values == expression.values.as_ref().is_none_or(Vec::is_empty) {
+        return Err(Error::expected(if takes_values { "at least one" } else { "none" }).at("values"));
+    }
+    Ok(expression)
 }
 
 /// A namespace, by name or by resource.
@@ -128,11 +143,12 @@ impl WorkloadPeer {
     }
 }
 
-/// Reads `address/length`, which is kept as written, or a bare address, which gets the length of one host.
+/// Reads `address/length`, which is kept as written unless only we could read it, or a bare address, which
+/// gets the length of one host.
 pub fn read_cidr(value: Value) -> Result<String> {
     let text: String = from_value(value)?;
     let address: Address = text.parse()?;
-    Ok(if text.contains('/') { text.trim().to_owned() } else { address.to_string() })
+    Ok(if text.trim().parse::<IpNet>().is_ok() { text.trim().to_owned() } else { address.to_string() })
 }
 
 /// Reads a host name or pattern. For anything else the native backend would open the internet.

@@ -3,14 +3,12 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::budget::Budget;
 use super::peer::{NamespacePeer, Selector, ServicePeer, read_cidr, read_fqdn};
 use super::port::PolicyPort;
+use crate::Result;
 use crate::hardening::Hardening;
 use crate::json::Fields;
-use crate::{ErrorCode, Result};
-
-/// The most pairs of a pod selector and a namespace in one rule. No API server would store that many.
-const MAX_PAIRS: usize = 100_000;
 
 /// Into or out of the pods that the policy governs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,18 +51,6 @@ impl Peers {
         let names_hosts = !(self.cidrs.is_empty() && self.fqdns.is_empty() && self.services.is_empty());
         !(self.all || self.cluster_pods || names_hosts || self.selects_pods())
     }
-
-    /// Backends write every pair, so a short list of arguments could exhaust memory.
-    pub fn check_size(&self) -> Result<()> {
-        let pairs =
-            self.selectors.len().saturating_mul(self.namespaces.len() + self.namespace_selectors.len());
-        if pairs <= MAX_PAIRS {
-            return Ok(());
-        }
-        Err(ErrorCode::LimitExceeded.error(format!(
-            "a rule pairs pod selectors with namespaces {pairs} times, and the limit is {MAX_PAIRS}; use labels that they share"
-        )))
-    }
 }
 
 /// Whom a rule allows.
@@ -106,7 +92,7 @@ impl Rule {
     }
 
     /// Reads a rule that is normalised already. In that form, ports without peers mean anyone.
-    pub fn read_normalized(value: Value) -> Result<Self> {
+    pub fn read_normalized(value: Value, budget: &mut Budget) -> Result<Self> {
         let mut fields = Fields::new(value)?;
         fields.refuse_unknown(&[
             "all",
@@ -129,7 +115,7 @@ impl Rule {
             namespace_selectors: fields.list("namespaceSelectors", Selector::read)?,
             selectors: fields.list("selectors", Selector::read)?,
         };
-        peers.check_size()?;
+        budget.pair_up(&peers)?;
         let ports = fields.list("ports", PolicyPort::read)?;
         let is_ports_only = peers.names_nobody() && !ports.is_empty();
         Ok(Self {
