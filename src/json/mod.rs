@@ -1,11 +1,13 @@
 //! Reading and combining JSON, with errors that name the path and never the value.
 
+mod count;
 mod fields;
 mod merge;
 mod read;
 mod reference;
 mod slot;
 
+pub use count::check_count;
 pub use fields::{Fields, each, list_of};
 pub use merge::{fill_in, list_at, merge, merged, object_at};
 pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};

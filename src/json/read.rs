@@ -11,6 +11,7 @@ pub const MAX_DEPTH: usize = 127;
 
 /// Reads JSON text.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T> {
+    super::check_count(text)?;
     // Tracking the path allocates for every key, so only a failed read does it.
     serde_json::from_str(text).or_else(|_| {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(explain)

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Inventory, printable};
+use crate::json::{MAX_DEPTH, check_count};
 use crate::{Error, ErrorCode, Result, yaml};
 
 /// The largest file. The dump of a large cluster is one list.
@@ -28,6 +29,7 @@ impl Inventory {
         }
         match json_documents(text) {
             Ok(documents) => documents.into_iter().try_for_each(|(document, line)| add(document, line)),
+            Err(error) if error.code() == ErrorCode::LimitExceeded => Err(error),
             // YAML may begin with a brace too.
             Err(error) if yaml::read_each(text, &mut |_, _| Ok(())).is_err() => Err(error),
             Err(_) => yaml::read_each(text, &mut add),
@@ -83,6 +85,7 @@ fn unreadable(path: &Path, error: &io::Error) -> Error {
 
 /// Each value of a JSON stream, with its first line.
 fn json_documents(text: &str) -> Result<Vec<(Value, usize)>> {
+    check_count(text)?;
     let mut stream = serde_json::Deserializer::from_str(text).into_iter();
     let (mut documents, mut line, mut counted) = (Vec::new(), 1, 0);
     loop {
@@ -91,11 +94,17 @@ fn json_documents(text: &str) -> Result<Vec<(Value, usize)>> {
         counted = start;
         let Some(document) = stream.next() else { return Ok(documents) };
         let document = document.map_err(|error| {
-            let problem =
-                format!("invalid JSON at line {}; check its commas, quotes and depth", error.line());
+            if error.to_string().starts_with("recursion limit exceeded") {
+                return ErrorCode::LimitExceeded.error(format!("nested more than {MAX_DEPTH} levels deep"));
+            }
+            let problem = format!("invalid JSON at line {}; check its commas and quotes", error.line());
             ErrorCode::InvalidArgument.error(problem)
         });
-        documents.push((document?, line));
+        let document: Value = document?;
+        // Nothing else can be a manifest, and `check_count` does not see these.
+        if document.is_object() || document.is_array() {
+            documents.push((document, line));
+        }
     }
 }
 
