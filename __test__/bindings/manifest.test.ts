@@ -23,3 +23,12 @@ test("a Service's ports get names that nothing else has", () => {
   const cluster = { quirks: { externalServiceType: "LoadBalancer" } }
   expect(native.serviceType({ args: { external: true }, cluster })).toBe("LoadBalancer")
 })
+
+test.each([
+  ["spec", 1536],
+  ["data", 1024],
+  ["annotations", 256],
+] as const)("the %s may have %i KiB", (part, limit) => {
+  expect(native.sizeWarning(part, limit * 1024)).toBeNull()
+  expect(native.sizeWarning(part, limit * 1024 + 1)).toContain(`${limit + 1} KiB`)
+})

@@ -6,6 +6,7 @@ import type { Parts } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
 import { entityOf, NamespacedResource } from "../runtime/resource"
+import { warnOfLargeData } from "../runtime/size"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /** The arguments of `ConfigMap.create` and `patch`. */
@@ -100,5 +101,8 @@ const lifecycle = new NamespacedLifecycle<ConfigMap, ConfigMapArgs>({
   reusesNamespace: true,
   Managed: ManagedConfigMap,
   objects: builtInObjects(core.v1, "ConfigMap"),
-  body: ({ args: { data, binaryData, immutable } }) => ({ data, binaryData, immutable }),
+  body({ about, args: { data, binaryData, immutable } }) {
+    warnOfLargeData(about, data, binaryData)
+    return { data, binaryData, immutable }
+  },
 })

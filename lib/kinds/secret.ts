@@ -9,6 +9,7 @@ import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
 import { concealed, toOutput, toSecretOutput } from "../runtime/outputs"
 import { entityOf, NamespacedResource } from "../runtime/resource"
+import { warnOfLargeData } from "../runtime/size"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /** The arguments of `Secret.create` and `patch`. */
@@ -115,10 +116,13 @@ const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
     patch: (name, props, opts) =>
       objects.patch(name, props, { ...opts, additionalSecretOutputs: ["data", "stringData"] }),
   },
-  body: ({ args: { data, stringData, type, immutable } }) => ({
-    data: data && toSecretOutput(settle(data)),
-    stringData: stringData && toSecretOutput(settle(stringData)),
-    type,
-    immutable,
-  }),
+  body({ about, args: { data, stringData, type, immutable } }) {
+    warnOfLargeData(about, stringData, data)
+    return {
+      data: data && toSecretOutput(settle(data)),
+      stringData: stringData && toSecretOutput(settle(stringData)),
+      type,
+      immutable,
+    }
+  },
 })

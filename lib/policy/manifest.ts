@@ -14,6 +14,7 @@ import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Resource as Component } from "../runtime/resource"
 import { clusterOf } from "../runtime/resource"
+import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { NetworkPolicyArgs } from "./arguments"
 import { podsOf } from "./pods"
 
@@ -48,7 +49,9 @@ export class PolicyManifest {
       fallbackName: name,
       description: isNative ? args.description : undefined,
     }
-    this.metadata = toOutput(cross(objectMetadata, metadata, { about: aboutPolicy(name) }))
+    this.metadata = toOutput(
+      cross(objectMetadata, metadata, { about: aboutPolicy(name), warningsOf: annotationWarnings }),
+    )
 
     // Reading no more of the cluster than is needed keeps the spec known in more previews.
     const facts = !isNative ? ["metadata"] : args.allowKubeApiServer ? ["apiEndpoints", "quirks"] : []
@@ -63,7 +66,10 @@ export class PolicyManifest {
       cluster: clusterFacts(cluster, "id", ...facts),
       hardening: inheritedHardening(args.namespace),
     }
-    const written = cross(networkPolicySpec, request, policyCrossing(name))
+    const written = cross(networkPolicySpec, request, {
+      ...policyCrossing(name),
+      warningsOf: ({ warnings, spec }) => [...warnings, ...specWarnings(spec)],
+    })
     this.spec = toOutput(written.then(result => result.map(({ spec }) => spec)))
   }
 }

@@ -24,6 +24,7 @@ import { providerOf } from "./provider"
 import type { Resource } from "./resource"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
+import { annotationWarnings } from "./size"
 
 type Options = ComponentResourceOptions | undefined
 type ObjectMeta = types.output.meta.v1.ObjectMeta
@@ -195,7 +196,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     const metadata = cross(
       objectMetadata,
       { ...identity, metadata: args.metadata, ...kind.metadata?.(args) },
-      draft,
+      { about: draft.about, warningsOf: annotationWarnings },
     )
     // One unknown or secret label must not hide the name from all that refers to this object.
     const names = metadata.then(whole =>

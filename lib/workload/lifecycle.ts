@@ -17,6 +17,7 @@ import type { Objects } from "../runtime/objects"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending, Settled } from "../runtime/settled"
+import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
 import { allowedEndpointsOf, podArguments } from "./containers"
 import { addGenericKind } from "./generic"
@@ -110,6 +111,11 @@ async function warnOfOtherNamespace({ args, namespace, about }: Draft<WorkloadSe
   )
 }
 
+function sizeWarnings(spec: Record<string, unknown>, templatePath: string[]): string[] {
+  const metadata = [...templatePath, "metadata"].reduce((holder, key) => holder?.[key] as typeof spec, spec)
+  return [...specWarnings(spec), ...annotationWarnings(metadata ?? {})]
+}
+
 async function specOf(
   descriptor: WorkloadDescriptor<unknown>,
   draft: Draft<WorkloadServiceArgs>,
@@ -133,10 +139,15 @@ async function specOf(
     hardening: inheritedHardening(givenNamespace(args)),
   }
   const mounts = new Mounts()
+  const path = podTemplatePath(kind)
   const [spec, reached] = await Promise.all([
-    cross(workloadSpec, request, { about, refer: mounts.refer }),
+    cross(workloadSpec, request, {
+      about,
+      refer: mounts.refer,
+      warningsOf: spec => sizeWarnings(spec, path),
+    }),
     settle([allowedEndpointsOf(args, "container"), allowedEndpointsOf(args, "initContainer")]),
   ])
   // The pods still start after the Services that they may reach.
-  return mounts.finish(spec.markedBy(reached.revealed()), podTemplatePath(kind))
+  return mounts.finish(spec.markedBy(reached.revealed()), path)
 }

@@ -30,3 +30,14 @@ pub fn service_spec(request: Arg) -> Result<Json<Object>> {
 pub fn service_type(request: Arg) -> Result<String> {
     manifest::service_type(&request.request()?)
 }
+
+/// A warning if a part of an object is larger than an API server stores. It takes the size and not the
+/// value, which is then not copied.
+#[napi(
+    catch_unwind,
+    ts_args_type = "part: \"spec\" | \"data\" | \"annotations\", bytes: number",
+    ts_return_type = "string | null"
+)]
+pub fn size_warning(part: Arg, bytes: Arg) -> Result<Option<String>> {
+    Ok(manifest::size_warning(part.read("part")?, bytes.read("bytes")?))
+}

@@ -7,12 +7,14 @@ mod claim;
 mod metadata;
 mod read;
 mod service;
+mod size;
 
 pub use claim::claim_spec;
 pub use metadata::{DESCRIPTION, MetadataRequest, object_metadata};
 pub(crate) use read::{api_group, pod_ports};
 pub(crate) use service::PortEntry;
 pub use service::{service_spec, service_type};
+pub use size::{Part, size_warning};
 
 use serde::Deserialize;
 
