@@ -1866,6 +1866,12 @@ export declare function serviceSpec(request: SpecRequest<ServiceArguments>): Oth
 /** The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers. */
 export declare function serviceType(request: SpecRequest<ServiceArguments>): string
 
+/**
+ * A warning if a part of an object is larger than an API server stores. It takes the size and not the
+ * value, which is then not copied.
+ */
+export declare function sizeWarning(part: "spec" | "data" | "annotations", bytes: number): string | null
+
 /** The claims that a StatefulSet's controller makes, by template and then by ordinal. */
 export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetClaim[]
 

@@ -958,6 +958,7 @@ module.exports.secretValue = nativeBinding.secretValue
 module.exports.serviceEndpoints = nativeBinding.serviceEndpoints
 module.exports.serviceSpec = nativeBinding.serviceSpec
 module.exports.serviceType = nativeBinding.serviceType
+module.exports.sizeWarning = nativeBinding.sizeWarning
 module.exports.statefulSetClaims = nativeBinding.statefulSetClaims
 module.exports.subnetToString = nativeBinding.subnetToString
 module.exports.tlsIssuerEntity = nativeBinding.tlsIssuerEntity
