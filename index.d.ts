@@ -274,7 +274,7 @@ export type Reach = {
   deniedBy: ("egress" | "ingress")[]
   egress: ReachSide
   ingress: ReachSide
-  /** The warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`. */
+  /** What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`. */
   caveats: ConnectivityWarning[]
   /** All of this, in a few lines. */
   reason: string
@@ -286,12 +286,13 @@ export type ConnectivityWarning = {
     | "not-modelled"
     | "ignored-field"
     | "duplicate"
+    | "undeclared-namespace"
     | "open-at-one-end"
     | "selects-nothing"
     | "no-dns"
     | "open-to-internet"
     | "no-policy"
-  /** The policy or the workload. */
+  /** The policy, the workload or the namespace. */
   subject: string
   message: string
 }
@@ -1466,8 +1467,12 @@ export declare class Connectivity {
   get connections(): AllowedConnection[]
   /** What is likely a mistake, and what the analysis leaves out. */
   get warnings(): ConnectivityWarning[]
+  /** Those of the warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`. */
+  get caveats(): ConnectivityWarning[]
   /** The connections that differ under the manifests of `after`. */
   diff(after: Connectivity): ConnectionChange[]
+  /** The warnings that bear on `diff`: the caveats of either side, and whatever else is new in `after`. */
+  diffWarnings(after: Connectivity): ConnectivityWarning[]
   /** The connections as text. The default is a table. */
   format(format?: ConnectivityFormat): string
   /** `diff`, as text. The default is a table. */
@@ -1563,6 +1568,12 @@ export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?
 /** The ports of a connection: those given, else those that the destination's `pod` spec declares. */
 export declare function connectionPorts(request: { args?: ConnectionPorts; pod?: OtherFields }): NetworkPolicyPort[]
 
+/**
+ * What a controller would make for an object: a StatefulSet's claims, or a Certificate's Secret with
+ * placeholders in it.
+ */
+export declare function controlledManifests(object: Manifest): Manifest[]
+
 /** What `coredns` deploys, as the arguments of this package's components. */
 export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
 
@@ -1632,6 +1643,9 @@ export declare function getFallbackContainerName(name: string, index: number): s
 /** What a workload's arguments say of its Service, with no defaults. */
 export declare function givenService(args: WorkloadArguments): ServiceArguments
 
+/** The start of the pod template's annotation whose key changes with what the pods mount. */
+export declare const HASH_PREFIX: string
+
 /** The `helm template` line that renders an archive, for a POSIX shell. */
 export declare function helmTemplateCommand(request: HelmTemplateRequest): string
 
@@ -1698,6 +1712,9 @@ export declare function mergeEndpoints<E extends L3Endpoint>(endpoints: E[]): E[
 /** Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch. */
 export declare function mergeHardening(request: { inherited?: Hardening; own?: Hardening; beside?: OtherFields }): HardeningSwitches
 
+/** The label that a workload's selector, Service and policy find its pods by. */
+export declare const NAME_LABEL: string
+
 /** Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in. */
 export declare function networkPolicyBackend(cluster: Pick<Cluster, 'networkPolicyImplRef'> & { cni?: string }): PolicyBackendChoice
 
@@ -1739,6 +1756,12 @@ export declare function parseL4Protocol(input: string): L4Protocol
  * A subnet entity comes back as the same object.
  */
 export declare function parseSubnet(subnet: InputSubnet): Subnet
+
+/**
+ * `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
+ * members of its cluster that depend on them.
+ */
+export declare function partialCluster(request: { options: ClusterFromKubeconfigOptions; unknown: string[] }): { cluster: Cluster; unknown: string[] }
 
 /** Puts the rules of a route in order, and chooses the issuer of its certificate. */
 export declare function planAccessPointRoute(request: { args: OtherFields; accessPoint: AccessPointFacts }): AccessPointRoutePlan

@@ -1,5 +1,6 @@
 // How the benchmarks print their figures.
 
+/** Of an even count, the upper one. */
 export const median = values => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]
 
 /** Three significant digits. */

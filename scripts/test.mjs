@@ -74,8 +74,6 @@ if (only) {
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }
 if (only !== install && !findCrds())
-  console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See docs/architecture.md.")
+  console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See CONTRIBUTING.md.")
 if (!only && !findConnectivitySets())
-  console.log(
-    "SKIPPED: the published sets of policies, which need CONNECTIVITY_FOLDER. See docs/architecture.md.",
-  )
+  console.log("SKIPPED: the published sets of policies, which need CONNECTIVITY_FOLDER. See CONTRIBUTING.md.")

@@ -270,7 +270,17 @@ test("a difference has what changed, and nothing for a block that is only cut ot
     { change: "changed", from: web, to: "shop/api[Deployment]", before: "TCP 8080", after: "TCP 9090" },
   ])
   expect(before.diff(before)).toEqual([])
-  expect(() => before.diff(tiers())).toThrow()
+  expect(() => before.diff(tiers())).toThrow(/^after: expected an analysis/)
+})
+
+test("the warnings of a difference are the new ones, and those of what either side leaves out", () => {
+  const cilium = object("cilium.io/v2", "CiliumNetworkPolicy", "wide")
+  const before = analyzeConnectivity([deployment("a/old"), cilium])
+  const after = analyzeConnectivity([deployment("a/old"), deployment("a/new")])
+  expect(before.diffWarnings(after)).toMatchObject([
+    { code: "not-modelled" },
+    { code: "no-policy", subject: "a/new[Deployment]" },
+  ])
 })
 
 describe("warnings", () => {
@@ -335,6 +345,26 @@ describe("warnings", () => {
       [policy("shop/x", { policyTypes: ["Ingress"], egress: [{}] })],
       /^ignored-field: .*spec.egress \(policyTypes lacks it/,
     ],
+    [[{ ...policy("shop/x", undefined), specs: {} }], /^ignored-field: .*"specs"/],
+    [[{ ...policy("shop/x"), metadata: { name: "x", spec: {} } }], /^ignored-field: .*"metadata.spec"/],
+    [[namespace("a", { env: "prod" }), namespace("a", { env: "dev" })], /^duplicate: Namespace a is/],
+    [
+      [{ ...deployment("shop/db"), spec: { replicas: 3 } }],
+      /^not-modelled: .*shop\/db that has no pod template/,
+    ],
+    [
+      [{ apiVersion: "kustomize.config.k8s.io/v1beta1", kind: "Kustomization" }],
+      /^not-modelled: .*Kustomization/,
+    ],
+    [
+      [
+        policy("shop/x", {
+          ...app("db"),
+          ingress: ["0.0.0.0/1", "128.0.0.0/1"].map(cidr => ({ from: [{ ipBlock: { cidr } }] })),
+        }),
+      ],
+      /^open-to-internet: together, the ingress rules of shop\/db/,
+    ],
     [[deployment("b/bare")], /^no-policy: no policy selects b\/bare/],
     [[policy("shop/x", { egres: [] })], /^ignored-field: .*"spec.egres"/],
     [[deployment("shop/db", { a: "b" })], /^duplicate: Deployment shop\/db/],
@@ -363,6 +393,32 @@ describe("warnings", () => {
       { code: "not-modelled", subject: expect.stringContaining(`${kind} a/it`) },
     ])
     expect(analysis.canReach("web", "api").reason).toContain(`leaves out ${kind} a/it`)
+  })
+})
+
+describe("an answer that rests on an assumption", () => {
+  const from = (...peers: object[]) => [
+    deployment("a/web"),
+    deployment("b/api"),
+    policy("b/api", { ingress: peers.map(peer => ({ from: [peer], ports: [{ port: 80 }] })) }),
+  ]
+  const prod = { namespaceSelector: { matchLabels: { env: "prod" } } }
+  const reach = (manifests, port = 80) => analyzeConnectivity(manifests).canReach("web", "api", port)
+
+  test("has a caveat if it could turn on the labels of a namespace that is not declared", () => {
+    expect(reach(from(prod)).caveats).toMatchObject([{ code: "undeclared-namespace", subject: "a" }])
+    expect(reach([...from(prod), namespace("a")]).caveats).toEqual([])
+    expect(reach(from(prod), 81).caveats).toEqual([])
+    expect(reach(from(prod, { namespaceSelector: {} })).caveats).toEqual([])
+  })
+
+  test("says so if an ipBlock might let a pod in", () => {
+    expect(reach(from({ ipBlock: { cidr: "10.0.0.0/8" } })).reason).toContain("taken to match no pod")
+    expect(reach(from(app("other"))).reason).not.toContain("ipBlock")
+  })
+
+  test("is never about any port for one that is no number", () => {
+    expect(() => reach(from(prod), Number.NaN)).toThrow("port: expected a port")
   })
 })
 
@@ -437,6 +493,7 @@ describe("input", () => {
     ["apiVersion: v1\nkind: Pod\napiVersion: v1\nkind: Pod", /line 4; this is a second kind/],
     ["apiVersion: networking.k8s.io/v1\nkind: Networkpolicy", /line 1: kind: expected NetworkPolicy/],
     ["apiVersion: v1\nKind: Pod\nmetadata: {}\nspec: {}", /line 1: kind: expected/],
+    ['{"apiVersion":"v1","kind":"List","items":null}', /found no Kubernetes object/],
     ["name: chart", /found no Kubernetes object/],
   ])("a bad file is named, with its line: %#", (content, message) => {
     const error = thrownBy(() => analyzeFiles([fileOf(content)]))
@@ -456,6 +513,7 @@ describe("input", () => {
     [{ ingress: [{ from: [{}] }] }, /from\[0\]: expected either an ipBlock/],
     [{ ingress: [{ ports: [{ port: 9, endPort: 8 }] }] }, /endPort: expected a port from 9/],
     [{ ingress: [{ ports: [{ port: "80" }] }] }, /port: expected a name, or a number without quotes/],
+    [{ ingress: [{ ports: [{ port: "80-90" }] }] }, /a range takes endPort/],
     [{ policyTypes: ["ingress"] }, /policyTypes\[0\]: expected Ingress or Egress/],
   ])("a policy that has no meaning is refused: %j", (spec, message) => {
     expect(() => analyzeConnectivity([policy("a/p", spec)])).toThrow(message)
@@ -463,6 +521,10 @@ describe("input", () => {
 
   test.each([undefined, { manifests: [] }, [{ urn: "a" }]])("%j is no list of manifests", manifests => {
     expect(() => analyzeConnectivity(manifests)).toThrow(/^manifests.*expected/)
+  })
+
+  test("a path is not taken for manifests without an object", () => {
+    expect(() => analyzeConnectivity("./manifests")).toThrow(/found no Kubernetes object.*analyzeFiles/)
   })
 
   test("a cluster that never answers is a timeout", async () => {

@@ -12,6 +12,7 @@ import {
   kubeconfigText,
   parseAddress,
   parseEndpoint,
+  partialCluster,
   scopeKubeconfig,
 } from "../../index.js"
 
@@ -297,4 +298,21 @@ describe("scopeKubeconfig", () => {
     expectRefusal(() => scope("clusters: [name: a]"), "INVALID_KUBECONFIG", /^kubeconfig.*no server/)
     expectRefusal(() => scope("token: SECRET\n broken: ["), "INVALID_KUBECONFIG", /^kubeconfig.*line 2/)
   })
+})
+
+test("a preview knows those members of a cluster that follow from the options it has", () => {
+  const lacking = (options, ...unknown) => partialCluster({ options, unknown })
+  expect(lacking({ name: "a", id: "b" }, "kubeconfig")).toMatchObject({
+    cluster: { name: "a", id: "b", connectionId: "b" },
+    unknown: ["kubeconfig", "apiEndpoints"],
+  })
+  expect(lacking({ connectionId: "c" }, "path", "tunDevicePolicy").unknown.sort()).toEqual([
+    "$meta",
+    "apiEndpoints",
+    "id",
+    "kubeconfig",
+    "name",
+    "quirks",
+  ])
+  expect(() => lacking({ externalIps: ["nowhere"] }, "kubeconfig")).toThrow("externalIps[0]")
 })

@@ -148,3 +148,25 @@ test("an endpoint object whose host name is none does not open the internet", ()
   expect(to("10.0.0.0/8").egress).toEqual([{ to: [{ ipBlock: { cidr: "10.0.0.0/8" } }], ports: [] }])
   expect(() => to("[db.shop")).toThrow(/toEndpoint.hostname: .* is neither an IP address nor a host name/)
 })
+
+test.each([
+  [{ fromCidr: null }, /fromCidr is undefined, which leaves the rule's ports open to anyone/],
+  [{ fromNamespaces: [], fromSelector: { a: "b" } }, /fromNamespaces holds nothing.*own namespace/],
+  [{ fromNamespace: "a", fromSelectors: [] }, /fromSelectors holds nothing.*every pod/],
+])("a blank peer field that widens its rule draws a warning: %j", (peers, warning) => {
+  const args = { ingressRule: { ...peers, toPort: { port: 80 } } }
+  expect(native.networkPolicySpec({ backend: "native", args }).warnings).toEqual([
+    expect.stringMatching(warning),
+  ])
+})
+
+test("a blank peer field that widens nothing draws none", () => {
+  const args = {
+    ingressRule: { fromCidr: "10.0.0.0/8", fromWorkload: null, fromNamespaces: [], toPort: { port: 80 } },
+  }
+  expect(native.networkPolicySpec({ backend: "native", args }).warnings).toEqual([])
+})
+
+test("a connection takes a port as a question does", () => {
+  expect(native.connectionPorts({ args: { port: "53/udp" } })).toEqual([{ port: 53, protocol: "UDP" }])
+})

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { admitManifest, manifestsToYaml } from "../../index.js"
+import { admitManifest, controlledManifests, manifestsToYaml } from "../../index.js"
 
 const service = {
   apiVersion: "v1",
@@ -30,4 +30,21 @@ test("a patch merges containers by name, and keeps the uid", () => {
 test("YAML has one document for each manifest", () => {
   expect(manifestsToYaml([{ a: "no" }, { b: [] }])).toBe('a: "no"\n---\nb: []\n')
   expect(manifestsToYaml([])).toBe("")
+})
+
+test("controllers make a StatefulSet's claims and a Certificate's Secret, and nothing for the rest", () => {
+  const made = (kind, spec) => controlledManifests({ kind, metadata: { name: "db", namespace: "a" }, spec })
+  const volumeClaimTemplates = [{ metadata: { name: "data" }, spec: { storageClassName: "fast" } }]
+  expect(made("StatefulSet", { replicas: 2, volumeClaimTemplates })).toEqual(
+    ["data-db-0", "data-db-1"].map(name => ({
+      apiVersion: "v1",
+      kind: "PersistentVolumeClaim",
+      metadata: { name, namespace: "a" },
+      spec: { storageClassName: "fast" },
+    })),
+  )
+  expect(made("Certificate", { secretName: "tls" })).toMatchObject([
+    { kind: "Secret", metadata: { name: "tls" } },
+  ])
+  expect([made("Certificate", {}), made("Deployment", {})]).toEqual([[], []])
 })

@@ -18,7 +18,7 @@ test("they work with each of the SDK's helpers", async () => {
     const [deferred, resolve] = pulumi.deferredOutput()
     resolve(metadata)
     return [
-      metadata instanceof pulumi.Output && pulumi.Output.isInstance(metadata),
+      metadata instanceof pulumi.Output && pulumi.Output.isInstance(metadata) && "apply" in metadata,
       metadata.name,
       metadata.apply(it => it.name),
       pulumi.interpolate`${metadata.name}!`,
@@ -50,4 +50,20 @@ test("a plain resource that is given one depends on its object, and keeps it sec
   })
   expect(waitsFor("test:index:User::user")).toContain("highstate:k8s:Secret$kubernetes:core/v1:Secret::key")
   expect(plaintextState).not.toContain("Yg==")
+})
+
+test("a failure fails the program, unless the program recovers from it", async () => {
+  const failing = () => k8s.getClusterKubeconfigContent({ kubeconfig: 5 })
+  await expect(render(() => void failing())).rejects.toThrow("kubeconfig")
+  await expect(render(() => void failing().apply(String))).rejects.toThrow("kubeconfig")
+  expect((await render(() => pulumi.recover(failing(), () => "other"))).result).toBe("other")
+})
+
+test("getProvider waits for the Inputs inside a cluster", async () => {
+  const { result } = await render(async () => {
+    const cluster = makeCluster()
+    const waited = await k8s.getProvider({ ...cluster, name: pulumi.output(cluster.name) })
+    return waited === k8s.getProvider(cluster)
+  })
+  expect(result).toBe(true)
 })

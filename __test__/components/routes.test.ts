@@ -179,6 +179,29 @@ test("useAccessPoint allows the traffic between the gateway's Service and the na
   })
 })
 
+test("useAccessPoint fails the program though nothing awaits it", async () => {
+  const program = () => {
+    const namespace = k8s.Namespace.create("app", { cluster })
+    k8s.useAccessPoint({ name: "shop", namespace, cluster, accessPoint: point(), fqdn: 5 })
+  }
+  await expect(render(program)).rejects.toThrow(/useAccessPoint "shop": .*fqdn/)
+})
+
+test("a certificate without a namespace goes to cert-manager's in the cluster of its own issuer", async () => {
+  const existing = [{ apiVersion: "v1", kind: "Namespace", metadata: { name: "cert-manager" } }]
+  const issue = async (name, of) => {
+    const data = { cluster: of, clusterIssuerName: "public" }
+    const { resource } = await createCertificate({ name, spec: { dnsNames: ["a.example.com"] } }, data)
+    return resource.cluster.name
+  }
+  const other = makeCluster({ name: "other" })
+  const { result } = await render(
+    async () => [await issue("a", cluster), await issue("b", other), await issue("c", cluster)],
+    { existing },
+  )
+  expect(result).toEqual(["main", "other", "main"])
+})
+
 describe("with other packages", () => {
   const withGateway = change =>
     point().apply(it => ({ ...it, gateway: { ...it.gateway, implRef: change(it.gateway.implRef) } }))

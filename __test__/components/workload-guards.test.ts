@@ -111,3 +111,8 @@ describe("createOrPatchGeneric", () => {
     expect(result).toBe(true)
   })
 })
+
+test("a workload that is undefined does not open its rule's port to anyone", async () => {
+  const networkPolicy = { ingressRule: { fromWorkload: undefined, toPort: { port: 80 } } }
+  await expect(deploy({ container, networkPolicy })).rejects.toThrow(/fromWorkload is undefined/)
+})

@@ -117,15 +117,24 @@ test("the mappers give valid names for a resource, also through an Output", asyn
   ])
 })
 
-test("the scheduling transform reaches into a spec that is secret, and keeps it so", async () => {
-  const transform = k8s.createSchedulingTransform({ nodeSelector: { disk: "ssd" } })
-  const { result } = await render(() => {
-    const props = { spec: pulumi.secret({ template: { spec: { hostname: "h" } } }) }
-    const { spec } = transform({ type: "kubernetes:batch/v1:Job", props, opts: {} }).props
-    return [spec, pulumi.isSecret(spec)]
-  })
-  expect(result).toEqual([{ template: { spec: { hostname: "h", nodeSelector: { disk: "ssd" } } } }, true])
-})
+test.each([
+  ["an Output", pulumi.secret],
+  [
+    "the engine's wrapping",
+    value => ({ [pulumi.runtime.specialSigKey]: pulumi.runtime.specialSecretSig, value }),
+  ],
+])(
+  "the scheduling transform reaches into a spec that is secret as %s, and keeps it so",
+  async (_, conceal) => {
+    const transform = k8s.createSchedulingTransform({ nodeSelector: { disk: "ssd" } })
+    const { result } = await render(() => {
+      const props = { spec: conceal({ template: { spec: { hostname: "h" } } }) }
+      const { spec } = transform({ type: "kubernetes:batch/v1:Job", props, opts: {} }).props
+      return [spec, pulumi.isSecret(spec)]
+    })
+    expect(result).toEqual([{ template: { spec: { hostname: "h", nodeSelector: { disk: "ssd" } } } }, true])
+  },
+)
 
 test("a program's own kind gets a policy, a Service and terminals from the building blocks", async () => {
   class Rollout extends k8s.Workload {

@@ -7,7 +7,7 @@ import { manifestsToYaml } from "../../index.js"
 import { bin } from "../../package.json"
 import { root } from "../../scripts/shell.mjs"
 import { temporaryFolder } from "../commands.ts"
-import { deployment, tiers } from "./manifests.ts"
+import { denyAll, deployment, policy, tiers } from "./manifests.ts"
 
 /** Runs it in a folder that has `app/`, `next.yaml` and `bad.yaml`. */
 function cli(command: string, input = "") {
@@ -76,7 +76,20 @@ test("diff exits with 1 if there is a difference, and shows the warnings that ar
   ])
 })
 
+test("an answer that a caveat of either side puts in doubt exits with 3, unless that is ignored", () => {
+  const doubtful = manifestsToYaml([...tiers(), policy("shop/deny", { ingress: [{}] }), denyAll("shop")])
+  for (const command of ["diff app -", "diff - app", "can-reach web api"]) {
+    expect(cli(command, doubtful)).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining("[duplicate]"),
+    })
+    expect(cli(`${command} --ignore duplicate`, doubtful)).toMatchObject({ status: 0, stderr: "" })
+  }
+})
+
 test.each([
+  ["can-reach web api app -p 80 --port 81", /--port is given twice/],
+  ["connections app --ignore nopolicy", /--ignore: expected one of .*no-policy/],
   ["connections bad.yaml", /bad.yaml: invalid YAML at line 2/],
   ["connections none", /none: cannot be read/],
   ["connections", /found no Kubernetes object/],

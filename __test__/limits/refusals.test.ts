@@ -66,6 +66,24 @@ const CASES: [string, string, RegExp][] = [
   ["a long argument", `native.parseEndpoints(Array(257).fill("x".repeat(1 << 20)))`, /256 MiB/],
 
   [
+    "arguments that use one object twice at each level",
+    `let a = {}; times(60, () => (a = { a, b: a }))
+     const k8s = load("./dist/index.js")
+     await load("./dist/testing/index.js").render(() => void k8s.getClusterKubeconfigContent({ kubeconfig: a }))`,
+    /more than \d+ values/,
+  ],
+  [
+    "a StatefulSet of many claims",
+    `native.statefulSetClaims({ name: "a", objectName: "a", spec: { replicas: 4e9, volumeClaimTemplates: [{}] } })`,
+    /100000 claims/,
+  ],
+  [
+    "patches that double a chart's values",
+    `native.chartValues({ chartValues: {}, values: {}, patches: times(60, n => ({ op: "copy", from: "", path: "/" + n })) })`,
+    /values/,
+  ],
+
+  [
     "one rule of many pairs",
     policy(rules(1, `{ fromSelectors: ${SELECTORS(1e4)}, fromNamespaces: ${NAMES(1e4)} }`)),
     /ingressRules\[0\].*100000 times/,

@@ -19,14 +19,6 @@ export type ClusterFromKubeconfigArgs = {
 type InputOption<T> = [T] extends [(infer Item)[]] ? Input<Input<Item>[]> : Input<T>
 
 const SOURCES = ["path", "kubeconfig", "context"] as const
-const QUIRKS = ["fallbackKubeApiAccess", "tunDevicePolicy", "externalServiceType"]
-
-/** Lets Rust check and convert the other options in a preview that does not have the kubeconfig yet. */
-const STAND_IN = JSON.stringify({
-  clusters: [{ name: "unknown", cluster: { server: "https://unknown.invalid" } }],
-  contexts: [{ name: "unknown", context: { cluster: "unknown" } }],
-  "current-context": "unknown",
-})
 
 /**
  * The cluster entity for a kubeconfig, read as kubectl reads it. With neither `path` nor `kubeconfig` it
@@ -58,19 +50,11 @@ async function fromInputs(args: ClusterFromKubeconfigArgs): Pending<Cluster> {
   if (!resolved.known) return resolved.asUnknown()
   const options = refuseEmptySources(args, resolved.value)
   const hidden = Object.keys(options).filter(key => containsUnknowns(options[key]))
-  const lacksSource = SOURCES.some(key => hidden.includes(key))
-  const given = lacksSource
-    ? { ...omit(options, [...hidden, ...SOURCES]), kubeconfig: STAND_IN }
-    : omit(options, hidden)
-  const cluster = resolved.with(native.clusterFromKubeconfig(given))
-
-  const members = hidden
-    .filter(key => key !== "path" && key !== "context")
-    .map(key => (QUIRKS.includes(key) ? "quirks" : key))
-  if (lacksSource)
-    members.push("kubeconfig", "apiEndpoints", ...["name", "id"].filter(key => options[key] == null))
-  if (members.includes("id")) members.push("$meta", ...(options.connectionId == null ? ["connectionId"] : []))
-  return cluster.map(known => ({ ...known, ...Object.fromEntries(members.map(key => [key, unknown])) }))
+  const { cluster, unknown: members } = native.partialCluster({
+    options: omit(options, hidden),
+    unknown: hidden,
+  })
+  return resolved.with({ ...cluster, ...Object.fromEntries(members.map(key => [key, unknown])) })
 }
 
 /** The text of a cluster's kubeconfig, as a secret. */

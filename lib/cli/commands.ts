@@ -7,8 +7,8 @@ interface Outcome {
   text: string
   isYes: boolean
   warnings: ConnectivityWarning[]
-  /** Whether those warnings put the answer itself in doubt. */
-  areCaveats?: boolean
+  /** Those of the warnings that put the answer itself in doubt. */
+  caveats: ConnectivityWarning[]
 }
 
 const isLive = ({ kubeconfig, context }: Options): boolean =>
@@ -42,6 +42,7 @@ export const COMMANDS = {
       text: analysis.format(options.format as ConnectivityFormat),
       isYes: true,
       warnings: analysis.warnings,
+      caveats: [],
     }
   },
 
@@ -56,7 +57,7 @@ export const COMMANDS = {
       text,
       isYes: reach.allowed,
       warnings: reach.caveats,
-      areCaveats: true,
+      caveats: reach.caveats,
     }
   },
 
@@ -66,13 +67,11 @@ export const COMMANDS = {
       throw new Error("diff needs <before> and <after>, or --kubeconfig and <after>")
     const before = await analyze(inputs.slice(0, -1), options)
     const after = await analyze(inputs.slice(-1), { namespace: options.namespace })
-    // The warnings that are new, and whatever either side leaves out.
-    const old = new Map(before.warnings.map(warning => [warning.message, warning]))
-    const warnings = [
-      ...[...old.values()].filter(({ code }) => code === "not-modelled"),
-      ...after.warnings.filter(({ message }) => !old.has(message)),
-    ]
-    const text = before.formatDiff(after, options.format as "txt")
-    return { text, isYes: options.format === "json" ? JSON.parse(text).length === 0 : text === "", warnings }
+    return {
+      text: before.formatDiff(after, options.format as "txt"),
+      isYes: before.diff(after).length === 0,
+      warnings: before.diffWarnings(after),
+      caveats: [...before.caveats, ...after.caveats],
+    }
   },
 }

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // The program `highstate-k8s`. It loads the addon and nothing of Pulumi.
-import { parseArgs } from "node:util"
+import type { ConnectivityWarning } from "../native"
 import { messageOf } from "../runtime/errors"
 import { COMMANDS } from "./commands"
-import { OPTIONS, USAGE } from "./usage"
+import { readArguments, USAGE } from "./usage"
 
 /** The answer is no. Any failure is 2, so that CI can tell the two apart. */
 const NO = 1
@@ -11,7 +11,7 @@ const FAILED = 2
 const UNPROVEN = 3
 
 async function main(): Promise<number> {
-  const { values: options, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true })
+  const { options, positionals } = readArguments()
   const [name = "", ...operands] = positionals
   if (options.help || options.version) {
     process.stdout.write(options.help ? USAGE : `${require("../../package.json").version}\n`)
@@ -21,10 +21,11 @@ async function main(): Promise<number> {
     throw new Error(`name one of the commands ${Object.keys(COMMANDS).join(", ")}; see --help`)
 
   const outcome = await COMMANDS[name as keyof typeof COMMANDS](operands, options)
-  const warnings = outcome.warnings.filter(({ code }) => !options.ignore?.includes(code))
+  const counts = ({ code }: ConnectivityWarning): boolean => !options.ignore?.includes(code)
+  const warnings = outcome.warnings.filter(counts)
   process.stdout.write(outcome.text)
   process.stderr.write(warnings.map(({ code, message }) => `warning: ${message} [${code}]\n`).join(""))
-  if (outcome.areCaveats && warnings.length > 0) return UNPROVEN
+  if (outcome.caveats.some(counts)) return UNPROVEN
   return outcome.isYes && !(options.strict && warnings.length > 0) ? 0 : NO
 }
 

@@ -1,7 +1,20 @@
 // The command line's options, and its help.
+import { parseArgs } from "node:util"
+import type { ConnectivityWarning } from "../native"
 
-/** For `parseArgs`. */
-export const OPTIONS = {
+const CODES: Record<ConnectivityWarning["code"], true> = {
+  "not-modelled": true,
+  "ignored-field": true,
+  duplicate: true,
+  "undeclared-namespace": true,
+  "open-at-one-end": true,
+  "selects-nothing": true,
+  "no-dns": true,
+  "open-to-internet": true,
+  "no-policy": true,
+}
+
+const OPTIONS = {
   format: { type: "string", short: "o" },
   port: { type: "string", short: "p" },
   namespace: { type: "string", short: "n" },
@@ -14,10 +27,29 @@ export const OPTIONS = {
   version: { type: "boolean" },
 } as const
 
-/** The options that have a text. */
+/** The options as they were given. */
 export type Options = Partial<
-  Record<"format" | "port" | "namespace" | "kubeconfig" | "context" | "timeout", string>
+  Record<"format" | "port" | "namespace" | "kubeconfig" | "context" | "timeout", string> &
+    Record<"strict" | "help" | "version", boolean> &
+    Record<"ignore", string[]>
 >
+
+/** Reads the process's arguments. Of a repeated option only the last would count, so that is refused. */
+export function readArguments(): { options: Options; positionals: string[] } {
+  const { values, positionals, tokens } = parseArgs({
+    options: OPTIONS,
+    allowPositionals: true,
+    tokens: true,
+  })
+  const names = tokens.flatMap(token =>
+    token.kind === "option" && token.value !== undefined ? [token.name] : [],
+  )
+  const repeated = names.find((name, index) => name !== "ignore" && names.indexOf(name) < index)
+  if (repeated) throw new Error(`--${repeated} is given twice; run one command for each`)
+  if (values.ignore?.some(code => !Object.hasOwn(CODES, code)))
+    throw new Error(`--ignore: expected one of ${Object.keys(CODES).join(", ")}`)
+  return { options: values, positionals }
+}
 
 /** What `--help` prints. */
 export const USAGE = `Who can reach whom under Kubernetes network policies.
@@ -41,5 +73,5 @@ A peer is name, namespace/name, namespace/name[Kind], an address or a subnet.
       --ignore <code>     leaves out the warnings of that code. It may be repeated
 
 The exit code is 0 for yes, 1 for no (cannot reach, or differs), 2 for an error, and 3 for an answer of
-can-reach that a warning puts in doubt.
+can-reach or diff that a warning puts in doubt.
 `

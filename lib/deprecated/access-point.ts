@@ -75,7 +75,8 @@ async function use(args: UseAccessPointArgs): Promise<UseAccessPointResult> {
 }
 
 /** @deprecated Use the `route` of a workload or a chart. */
-export function useAccessPoint(args: UseAccessPointArgs): Promise<UseAccessPointResult> {
+export async function useAccessPoint(args: UseAccessPointArgs): Promise<UseAccessPointResult> {
+  // `async` makes a promise that `keepsRunning` has not handled, so a failure counts though nothing awaits it.
   return keepsRunning(use(args))
 }
 

@@ -1,5 +1,5 @@
 // Our implementation of an issuer: a cert-manager Certificate.
-import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { CertificateArgs } from "../kinds/certificate"
 import { Certificate } from "../kinds/certificate"
 import { Namespace } from "../kinds/namespace"
@@ -13,23 +13,34 @@ import { isNamespace } from "../runtime/namespaced"
 import { toOutput, toSecretOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
-import type { Pending } from "../runtime/settled"
+import type { Pending, Settled } from "../runtime/settled"
 import { NAMESPACE_KEY } from "./contracts"
 
-const fallback = perRun((): { namespace?: Namespace } => ({}))
+/** cert-manager's own namespace, where it looks for a ClusterIssuer's Secrets. */
+export function certManagerNamespace(cluster: Input<Cluster>, pulumiName = "cert-manager"): Namespace {
+  return Namespace.get(pulumiName, { name: "cert-manager", cluster })
+}
+
+/** By the id of the cluster. */
+const fallbacks = perRun(() => new Map<unknown, Namespace>())
+
+/** Stacks hold the first cluster's under the bare name. */
+function fallbackNamespace(cluster: Pending<Cluster>, id: Settled<string>): Namespace {
+  const key = id.known ? id.value : "unknown"
+  const name = fallbacks().size === 0 ? undefined : `cert-manager.${key}`
+  if (!fallbacks().has(key)) fallbacks().set(key, certManagerNamespace(cluster as never, name))
+  return fallbacks().get(key) as Namespace
+}
 
 async function namespaceFor(spec: unknown, cluster: Pending<Cluster>, about: string): Pending<Namespace> {
   const given = await dig<Namespace | NamespaceEntity | undefined>(spec, "metadata", NAMESPACE_KEY)
+  const id = await dig<string>(cluster, "id")
   return given.map(namespace => {
     if (isNamespace(namespace)) return namespace
     if (typeof namespace === "string")
       throw refusal(`${about}: metadata["${NAMESPACE_KEY}"]: expected a Namespace, not its name`)
     if (namespace) return Namespace.for(namespace, cluster as never)
-    fallback().namespace ??= Namespace.get("cert-manager", {
-      name: "cert-manager",
-      cluster: cluster as never,
-    })
-    return fallback().namespace as Namespace
+    return fallbackNamespace(cluster, id)
   })
 }
 

@@ -1,6 +1,5 @@
 // Lays a Chart's `service` arguments over the Service that it renders.
 import type { ResourceTransform } from "@pulumi/pulumi"
-import { runtime } from "@pulumi/pulumi"
 import { chartServiceMetadata, chartServiceSpec, givenService } from "../native"
 import { cross } from "../runtime/bridge"
 import { dig, pick, reshape, settle } from "../runtime/inputs"
@@ -9,7 +8,7 @@ import { namespaceNameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
-import { Settled } from "../runtime/settled"
+import { received } from "../runtime/settled"
 import type { Installation } from "./installation"
 
 /** The Pulumi name that the provider gives the main Service. */
@@ -27,11 +26,6 @@ function given({ args, about }: Installation, part: (service: object) => object)
     external: dig(args.args, "external"),
   }
   return cross(givenService, { service: reshape(args.service, part), args: overrides }, { about })
-}
-
-/** A transform gets a property that holds a secret in the engine's own wrapping. */
-function received(property: unknown): unknown {
-  return runtime.isRpcSecret(property) ? new Settled(runtime.unwrapRpcSecret(property), true) : property
 }
 
 /** The transform that changes the main Service, and nothing else. */

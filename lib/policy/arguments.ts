@@ -15,7 +15,7 @@ type PortArgs = { protocol?: Input<string> } & (
 
 /** The ports of `allowTo` and `allowFrom`. With neither key, they are those that the destination declares. */
 export type ConnectionArgs = {
-  /** A TCP port's number, the name of a declared port, or a port as in a rule. */
+  /** A TCP port's number, text such as `"53/UDP"`, the name of a declared port, or a port as in a rule. */
   port?: Input<number | string | PortArgs>
   /** More such ports. An empty list is refused. */
   ports?: InputArray<number | string | PortArgs>

@@ -2,7 +2,7 @@
 //
 // One of the SDK's costs about twenty promises to make and a dozen to read, and most of a component's are
 // never read, or only by us. So ours answers the SDK from its `Settled`, and makes a real Output only for
-// a program that applies it or reads a member.
+// a program that reads a member of it.
 import type { Resource } from "@pulumi/pulumi"
 import { containsUnknowns, Output, unknown } from "@pulumi/pulumi"
 import type { Pending } from "./settled"
@@ -42,14 +42,21 @@ class Deferred<T> {
     if (typeof this.#state === "function") {
       const reading = this.#state()
       this.#state = reading
-      // Nothing handles this promise, so a failure fails the program, as that of any Output does.
       if (reading instanceof Promise) {
-        reading.then(settled => {
-          this.#state = settled
-        })
+        reading.then(
+          settled => {
+            this.#state = settled
+          },
+          error => this.fail(error),
+        )
       }
     }
     return this.#state as Reading<T>
+  }
+
+  /** Nothing handles what this throws, so a failure fails the program, as that of any Output does. */
+  protected fail(error: unknown): void {
+    throw error
   }
 }
 
@@ -67,6 +74,11 @@ class Parts<T> extends Deferred<T> implements OutputParts<T> {
   #isWhole({ value }: Settled<T>): boolean {
     this.#hasUnknowns ??= containsUnknowns(value)
     return !this.#hasUnknowns
+  }
+
+  /** Once the SDK holds a promise that fails, it is the SDK's to report, or to `recover` from. */
+  protected override fail(error: unknown): void {
+    if (!this.#isKnown) throw error
   }
 
   get isKnown(): Promise<boolean> {
@@ -102,12 +114,18 @@ class Parts<T> extends Deferred<T> implements OutputParts<T> {
   }
 }
 
+const { prototype } = Output as unknown as OutputConstructor
+
 const FACADE: ProxyHandler<Parts<unknown>> = {
-  getPrototypeOf: () => (Output as unknown as OutputConstructor).prototype,
+  getPrototypeOf: () => prototype,
+  // There is no `ownKeys`: the SDK walks the members of a resource, and that would work out every lazy value.
+  has: (parts, key) => key === "__pulumiOutput" || key in prototype || key in parts,
   get(parts, key) {
     switch (key) {
       case "__pulumiOutput":
         return true
+      case "apply":
+        return prototype.apply
       case "isKnown":
       case "isSecret":
         return parts[key]

@@ -1,10 +1,10 @@
 import { Provider } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
-import { containsUnknowns, log, Output } from "@pulumi/pulumi"
+import { containsUnknowns, log } from "@pulumi/pulumi"
 import type { Cluster } from "../native"
 import { kubeconfigText, providerName } from "../native"
 import type { Source } from "./inputs"
-import { pick, settle } from "./inputs"
+import { hasInputs, pick, settle } from "./inputs"
 import { toOutput } from "./outputs"
 import { placeholderName } from "./preview"
 import { perRun } from "./registry"
@@ -66,10 +66,10 @@ function findProvider(cluster: Settled<Cluster>): Provider | undefined {
 
 /** The provider for a cluster. There is one for each cluster name and connection. */
 export function getProvider(cluster: Cluster): Provider
-/** @deprecated Use `getProviderAsync` for an Output or a promise. */
+/** @deprecated Use `getProviderAsync` for a cluster that is, or holds, an Output or a promise. */
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider>
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider> {
-  if (cluster instanceof Promise || Output.isInstance(cluster)) return getProviderAsync(cluster)
+  if (hasInputs(cluster)) return getProviderAsync(cluster)
   return findProvider(new Settled(cluster as Cluster)) as Provider
 }
 

@@ -4,7 +4,7 @@
 // that one member is known while its sibling is not. So an Output is read once into a `Settled`, our code
 // works on those with plain `await`, and a result becomes an Output again where it leaves us.
 import type { Resource } from "@pulumi/pulumi"
-import { isUnknown, unknown } from "@pulumi/pulumi"
+import { isUnknown, runtime, unknown } from "@pulumi/pulumi"
 
 const NO_DEPENDENCIES: ReadonlySet<Resource> = new Set()
 
@@ -69,3 +69,8 @@ export class Settled<T> {
 
 /** A value on its way. It resolves in a preview too, which a promise taken from `apply` would not. */
 export type Pending<T> = Promise<Settled<T>>
+
+/** A property as a transform gets it. One that holds a secret comes in the engine's own wrapping. */
+export function received(property: unknown): unknown {
+  return runtime.isRpcSecret(property) ? new Settled(runtime.unwrapRpcSecret(property), true) : property
+}

@@ -1,5 +1,5 @@
-import type { ClaimsRequest, Manifest } from "../native"
-import { admitManifest, statefulSetClaims } from "../native"
+import type { Manifest } from "../native"
+import { admitManifest, controlledManifests } from "../native"
 
 type ServiceSpec = { clusterIP?: string; ports?: { nodePort?: number }[] }
 
@@ -33,37 +33,8 @@ export class ApiServer {
       for (const value of [clusterIP, ...ports.map(({ nodePort }) => nodePort)])
         if (value) this.#taken.add(value)
     }
-    if (object.kind === "StatefulSet") this.#makeClaims(object)
-    if (object.kind === "Certificate") this.#issue(object)
+    for (const made of controlledManifests(object)) if (!this.find(made.kind, idOf(made))) this.apply(made)
     return object
-  }
-
-  /** As cert-manager does, with placeholders for the certificate and its key. */
-  #issue({ metadata: { namespace }, spec }: Manifest): void {
-    const name = (spec as { secretName?: string } | undefined)?.secretName
-    const stringData = { "tls.crt": "stand-in certificate", "tls.key": "stand-in key" }
-    const manifest = {
-      apiVersion: "v1",
-      kind: "Secret",
-      metadata: { name, namespace },
-      stringData,
-    } as Manifest
-    if (name && !this.find(manifest.kind, idOf(manifest))) this.apply(manifest)
-  }
-
-  /** As the StatefulSet controller does. */
-  #makeClaims({ metadata: { name, namespace }, spec }: Manifest): void {
-    const set = spec as ClaimsRequest["spec"]
-    for (const claim of statefulSetClaims({ name, objectName: name, spec: set })) {
-      const template = set.volumeClaimTemplates?.[claim.template]
-      const manifest = {
-        apiVersion: "v1",
-        kind: "PersistentVolumeClaim",
-        metadata: { name: claim.name, namespace },
-        spec: template?.spec,
-      }
-      if (!this.find(manifest.kind, idOf(manifest))) this.apply(manifest)
-    }
   }
 }
 

@@ -15,7 +15,10 @@ export type ClusterPatchContext = ClusterUnitContext<
 >
 
 /** What `clusterPatch` returns. A list of the status fields is empty if it was not replaced. */
-export type ClusterPatchOutputs = ClusterOutputs & { $statusFields: Output<EndpointStatusFields> }
+export type ClusterPatchOutputs = ClusterOutputs & {
+  /** What Highstate shows on the instance. */
+  $statusFields: Output<EndpointStatusFields>
+}
 
 /** The cluster with other `endpoints` or `apiEndpoints`. It registers nothing. */
 export async function clusterPatch(context: ClusterPatchContext): Promise<ClusterPatchOutputs> {

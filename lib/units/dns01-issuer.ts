@@ -1,4 +1,5 @@
 import type { Input } from "@pulumi/pulumi"
+import { certManagerNamespace } from "../gateway/issue-certificate"
 import { Secret } from "../kinds/secret"
 import type { AcmeAccount, Dns01IssuerArgs, ImplementationReference } from "../native"
 import { acmeAccount, dns01IssuerSpec } from "../native"
@@ -11,7 +12,7 @@ import { withSlots } from "../runtime/slots"
 import type { ClusterUnitContext } from "./context"
 import { checkContext } from "./context"
 import type { IssuerOutputs } from "./issuer"
-import { certManagerNamespace, describeIssuer, registerIssuer } from "./issuer"
+import { describeIssuer, registerIssuer } from "./issuer"
 
 /** What `dns01Issuer` is given. */
 export type Dns01IssuerContext = ClusterUnitContext<

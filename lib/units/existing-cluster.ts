@@ -26,7 +26,9 @@ export type ExistingClusterContext = UnitContext<ExistingClusterArgs> & {
 
 /** What `existingCluster` returns. */
 export type ExistingClusterOutputs = ClusterOutputs & {
+  /** The terminal that Highstate offers, with kubectl set up. */
   $terminals: Output<UnitTerminal>[]
+  /** What Highstate shows on the instance. */
   $statusFields: Output<EndpointStatusFields & { clusterId: string }>
 }
 

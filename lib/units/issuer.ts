@@ -1,7 +1,6 @@
 // What the two issuers share.
 import { apiextensions } from "@pulumi/kubernetes"
 import type { Input, Output, Resource } from "@pulumi/pulumi"
-import { Namespace } from "../kinds/namespace"
 import type { Cluster, TlsIssuerEntity } from "../native"
 import { tlsIssuerEntity } from "../native"
 import { cross } from "../runtime/bridge"
@@ -13,6 +12,7 @@ import type { Settled } from "../runtime/settled"
 export type IssuerOutputs = {
   /** A secret, since it holds the cluster. */
   tlsIssuer: Output<TlsIssuerEntity>
+  /** What Highstate shows on the instance. */
   $statusFields: { zones: Output<string[]> }
 }
 
@@ -21,11 +21,6 @@ export interface Issuer {
   name: string
   cluster: Input<Cluster>
   zones: Settled<string[]>
-}
-
-/** cert-manager looks for a ClusterIssuer's Secrets in its own namespace. */
-export function certManagerNamespace(cluster: Input<Cluster>): Namespace {
-  return Namespace.get("cert-manager", { name: "cert-manager", cluster })
 }
 
 /** @internal Checks the issuer, and describes it to other units. */

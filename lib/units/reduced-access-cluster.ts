@@ -33,7 +33,9 @@ export type ReducedAccessClusterContext = ClusterUnitContext<
 
 /** What `reducedAccessCluster` returns. All of it is secret. */
 export type ReducedAccessClusterOutputs = ClusterOutputs & {
+  /** The terminal that Highstate offers, with kubectl set up. */
   $terminals: Output<UnitTerminal>[]
+  /** The page that Highstate shows, with the kubeconfig. */
   $pages: { index: Output<UnitPage> }
 }
 

@@ -1,4 +1,5 @@
 import type { Input } from "@pulumi/pulumi"
+import { certManagerNamespace } from "../gateway/issue-certificate"
 import { Secret } from "../kinds/secret"
 import type { VaultPkiIssuer } from "../native"
 import { vaultIssuerPlan } from "../native"
@@ -7,7 +8,7 @@ import { toOutput } from "../runtime/outputs"
 import type { ClusterUnitContext } from "./context"
 import { checkContext } from "./context"
 import type { IssuerOutputs } from "./issuer"
-import { certManagerNamespace, describeIssuer, registerIssuer } from "./issuer"
+import { describeIssuer, registerIssuer } from "./issuer"
 
 /** What `vaultIssuer` is given. It has no arguments. */
 export type VaultIssuerContext = ClusterUnitContext<

@@ -27,9 +27,6 @@ type Workload = Omit<Draft<WorkloadServiceArgs>, "mode">
 /** The labels that find a workload's pods. A patch has none of its own. */
 type Labels = Pending<Record<string, string>> | undefined
 
-/** The one label of a pod template that decides anything here. */
-export const NAME_LABEL = "app.kubernetes.io/name"
-
 /** No Service, or no policy. */
 export const NONE: Pending<undefined> = Promise.resolve(new Settled(undefined))
 

@@ -4,13 +4,12 @@
 // it. The pods need only roll, which the hash of the uids in their template sees to. So the workload
 // depends on these objects as a whole, and not through its spec.
 import type { Resource } from "@pulumi/pulumi"
+import { HASH_PREFIX } from "../native"
 import { kindOf, onceCreated, referTo } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { isMount } from "./containers"
-
-const HASH_PREFIX = "highstate.io/dependency-hash-"
 
 type Holder = Record<string, unknown>
 

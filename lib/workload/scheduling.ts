@@ -3,6 +3,7 @@ import type { WorkloadKind } from "../native"
 import { podTemplatePath } from "../native"
 import { chain, isWrapped } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
+import { received } from "../runtime/settled"
 import type { Scheduling } from "./arguments"
 
 const WORKLOAD_TYPE = /^kubernetes:(?:apps\/v1:(Deployment|StatefulSet|DaemonSet)|batch\/v1:(Job|CronJob))$/
@@ -14,8 +15,9 @@ function podSpecPath(type: string): string[] | undefined {
   return kind && ["spec", ...podTemplatePath(kind), "spec"]
 }
 
-/** A copy of `value` with `members` set at `path`. A level that is secret or unknown arrives as an Output. */
-function setAt(value: unknown, path: string[], members: object): unknown {
+/** A copy of `given` with `members` set at `path`. A level that is secret or unknown arrives wrapped. */
+function setAt(given: unknown, path: string[], members: object): unknown {
+  const value = received(given)
   if (isWrapped(value)) return toOutput(chain(value, resolved => setAt(resolved, path, members)))
   const object = value as Record<string, unknown> | undefined
   const [key, ...deeper] = path

@@ -61,7 +61,7 @@ export type Reach = {
   deniedBy: ("egress" | "ingress")[]
   egress: ReachSide
   ingress: ReachSide
-  /** The warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`. */
+  /** What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`. */
   caveats: ConnectivityWarning[]
   /** All of this, in a few lines. */
   reason: string
@@ -73,12 +73,13 @@ export type ConnectivityWarning = {
     | "not-modelled"
     | "ignored-field"
     | "duplicate"
+    | "undeclared-namespace"
     | "open-at-one-end"
     | "selects-nothing"
     | "no-dns"
     | "open-to-internet"
     | "no-policy"
-  /** The policy or the workload. */
+  /** The policy, the workload or the namespace. */
   subject: string
   message: string
 }

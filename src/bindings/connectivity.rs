@@ -1,7 +1,7 @@
 //! Who can reach whom.
 
 use napi::Env;
-use napi::bindgen_prelude::Object;
+use napi::bindgen_prelude::{Either, Object, Unknown};
 use napi_derive::napi;
 use serde_json::Value;
 
@@ -30,9 +30,12 @@ impl Connectivity {
         ts_return_type = "Reach"
     )]
     pub fn can_reach(&self, from: Arg, to: Arg, port: Arg) -> Result<Json<Reach<'_>>> {
-        self.0
-            .can_reach(&from.read::<String>("from")?, &to.read::<String>("to")?, &port.read("port")?)
-            .map(Json)
+        let asked: Value = port.read("port")?;
+        // JSON makes `null` of a NaN, and that would ask about any port.
+        if asked.is_null() && port.given().is_some() {
+            return Err(Error::expected("a port").at("port"));
+        }
+        self.0.can_reach(&from.read::<String>("from")?, &to.read::<String>("to")?, &asked).map(Json)
     }
 
     /// The workloads, and the ranges of addresses that the policies tell apart.
@@ -53,10 +56,22 @@ impl Connectivity {
         Json(self.0.warnings())
     }
 
+    /// Those of the warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`.
+    #[napi(getter, catch_unwind, ts_return_type = "ConnectivityWarning[]")]
+    pub fn caveats(&self) -> Json<&[Warning]> {
+        Json(self.0.caveats())
+    }
+
     /// The connections that differ under the manifests of `after`.
-    #[napi(catch_unwind, ts_return_type = "ConnectionChange[]")]
-    pub fn diff(&self, after: &Connectivity) -> Result<Json<Vec<Change>>> {
-        self.0.diff(&after.0).map(Json)
+    #[napi(catch_unwind, ts_args_type = "after: Connectivity", ts_return_type = "ConnectionChange[]")]
+    pub fn diff(&self, after: Either<&Connectivity, Unknown>) -> Result<Json<Vec<Change>>> {
+        self.0.diff(analysis_in(after)?).map(Json)
+    }
+
+    /// The warnings that bear on `diff`: the caveats of either side, and whatever else is new in `after`.
+    #[napi(catch_unwind, ts_args_type = "after: Connectivity", ts_return_type = "ConnectivityWarning[]")]
+    pub fn diff_warnings(&self, after: Either<&Connectivity, Unknown>) -> Result<Json<Vec<Warning>>> {
+        Ok(Json(self.0.diff_warnings(analysis_in(after)?).into_iter().cloned().collect()))
     }
 
     /// The connections as text. The default is a table.
@@ -67,8 +82,17 @@ impl Connectivity {
 
     /// `diff`, as text. The default is a table.
     #[napi(catch_unwind, ts_args_type = "after: Connectivity, format?: \"table\" | \"txt\" | \"json\"")]
-    pub fn format_diff(&self, after: &Connectivity, format: Arg) -> Result<String> {
-        self.0.format_diff(&after.0, format.read::<Option<_>>("format")?.unwrap_or_default())
+    pub fn format_diff(&self, after: Either<&Connectivity, Unknown>, format: Arg) -> Result<String> {
+        self.0.format_diff(analysis_in(after)?, format.read::<Option<_>>("format")?.unwrap_or_default())
+    }
+}
+
+fn analysis_in<'a>(after: Either<&'a Connectivity, Unknown>) -> Result<&'a Analysis> {
+    match after {
+        Either::A(connectivity) => Ok(&connectivity.0),
+        Either::B(_) => {
+            Err(Error::expected("an analysis, such as the connectivity of what render gives").at("after"))
+        }
     }
 }
 
@@ -92,7 +116,10 @@ pub fn analyze_connectivity(manifests: Arg, options: Arg) -> Result<Connectivity
         // One at a time, so that only one is ever held as JSON.
         Some(elements) => each(elements, |element| inventory.add_strictly(element?.request()?)).map(drop),
         None => match manifests.request()? {
-            Value::String(text) => inventory.add_text(&text),
+            Value::String(text) => {
+                inventory.add_text(&text)?;
+                inventory.refuse_empty("this takes the text of manifests, and analyzeFiles takes paths")
+            }
             _ => Err(Error::expected("an array of Kubernetes objects, or the text of manifests")),
         },
     };

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::bridge::{Arg, Json};
-use crate::access::kubeconfig::{self, Environment, Summary};
+use crate::access::kubeconfig::{self, Environment, PartialCluster, Summary};
 use crate::{Error, Result};
 
 #[derive(Deserialize)]
@@ -39,6 +39,17 @@ pub(super) fn environment(env: Env) -> Result<Environment> {
 #[napi(catch_unwind, ts_args_type = "options: ClusterFromKubeconfigOptions", ts_return_type = "Cluster")]
 pub fn cluster_from_kubeconfig(env: Env, options: Arg) -> Result<Json<Value>> {
     kubeconfig::cluster(options_of(options)?, &environment(env)?).map(Json)
+}
+
+/// `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
+/// members of its cluster that depend on them.
+#[napi(
+    catch_unwind,
+    ts_args_type = "request: { options: ClusterFromKubeconfigOptions; unknown: string[] }",
+    ts_return_type = "{ cluster: Cluster; unknown: string[] }"
+)]
+pub fn partial_cluster(env: Env, request: Arg) -> Result<Json<PartialCluster>> {
+    kubeconfig::partial_cluster(request.request()?, &environment(env)?).map(Json)
 }
 
 /// The context that `clusterFromKubeconfig` would use, without its credentials.

@@ -1,6 +1,7 @@
 //! What `render` runs on.
 
 use napi_derive::napi;
+use serde_json::Value;
 
 use super::bridge::{Arg, Json};
 use crate::Result;
@@ -12,6 +13,13 @@ use crate::testing;
 #[napi(catch_unwind, ts_args_type = "request: Admission", ts_return_type = "Manifest")]
 pub fn admit_manifest(request: Arg) -> Result<Json<Object>> {
     testing::admit(request.request()?).map(Json)
+}
+
+/// What a controller would make for an object: a StatefulSet's claims, or a Certificate's Secret with
+/// placeholders in it.
+#[napi(catch_unwind, ts_args_type = "object: Manifest", ts_return_type = "Manifest[]")]
+pub fn controlled_manifests(object: Arg) -> Result<Json<Vec<Value>>> {
+    testing::controlled_by(&object.request()?).map(Json)
 }
 
 /// Manifests as YAML, one document for each.

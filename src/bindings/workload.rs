@@ -9,6 +9,14 @@ use crate::Result;
 use crate::json::Object;
 use crate::workload::{self, Claim, GeneratedPod, WorkloadKind};
 
+/// The label that a workload's selector, Service and policy find its pods by.
+#[napi]
+pub const NAME_LABEL: &str = workload::NAME_LABEL;
+
+/// The start of the pod template's annotation whose key changes with what the pods mount.
+#[napi]
+pub const HASH_PREFIX: &str = workload::HASH_PREFIX;
+
 #[derive(Deserialize)]
 struct PodLabels {
     name: String,

@@ -192,11 +192,30 @@ impl Finder<'_> {
                 let (name, preposition) = (open.name(), open.preposition());
                 found.push((Code::OpenToInternet, format!("no policy isolates the {name} of {id}, so it is open {preposition} the whole internet")));
             }
+            for direction in Direction::BOTH {
+                if nodes.clone().any(|node| self.adds_up_to_internet(direction, node)) {
+                    let (name, preposition) = (direction.name(), direction.preposition());
+                    let message = format!(
+                        "together, the {name} rules of {id} open it {preposition} the whole internet"
+                    );
+                    found.push((Code::OpenToInternet, message));
+                }
+            }
             if nodes.clone().any(|node| !is_open(Direction::Egress, node) && !self.may_resolve(node)) {
                 found.push((Code::NoDns, format!("the egress of {id} is isolated, and it cannot reach DNS")));
             }
             self.found.extend(found.into_iter().map(|(code, message)| Warning::new(code, id, message)));
         }
+    }
+
+    /// Whether several rules do between them what none of them is warned of.
+    fn adds_up_to_internet(&self, direction: Direction, node: u32) -> bool {
+        let model = self.model;
+        let rules = model.rules_of(direction, node).filter(|rule| model.names_addresses(rule));
+        let sets: Vec<_> = rules.map(|rule| &rule.peers).collect();
+        sets.len() > 1
+            && !sets.iter().any(|peers| self.spans_internet(direction, peers))
+            && self.spans_internet(direction, &Ranges::union(sets))
     }
 
     /// Whether it can reach cluster DNS, or may send to port 53 in particular of what looks like a resolver.

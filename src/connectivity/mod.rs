@@ -23,6 +23,7 @@ mod resolver;
 mod sweep;
 mod warning;
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 pub use connections::Connection;
@@ -81,6 +82,17 @@ impl Analysis {
     /// What changes from these manifests to those of `after`.
     pub fn diff(&self, after: &Self) -> Result<Vec<Change>> {
         diff::between(&self.model.inventory, &after.model.inventory)
+    }
+
+    /// The warnings that put every answer in doubt.
+    pub fn caveats(&self) -> &[Warning] {
+        &self.model.inventory.caveats
+    }
+
+    /// The warnings that bear on [`Self::diff`]: the caveats of either side, and whatever else is new.
+    pub fn diff_warnings<'a>(&'a self, after: &'a Self) -> Vec<&'a Warning> {
+        let old: HashSet<_> = self.warnings().iter().map(|it| &it.message).collect();
+        self.caveats().iter().chain(after.warnings().iter().filter(|it| !old.contains(&it.message))).collect()
     }
 }
 

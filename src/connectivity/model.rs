@@ -126,6 +126,11 @@ impl Model {
         self.isolating(direction, node).flat_map(move |policy| &policy.rules[direction as usize])
     }
 
+    /// Whether it allows an address. Those come last among the nodes.
+    pub fn names_addresses(&self, rule: &Rule) -> bool {
+        rule.peers.members().next_back().is_some_and(|node| !self.workloads.contains(&node))
+    }
+
     /// The nodes that `node` allows in that direction, on whatever port.
     pub fn allowed_by(&self, direction: Direction, node: u32) -> Ranges {
         if !self.workloads.contains(&node) {

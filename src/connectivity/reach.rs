@@ -8,10 +8,9 @@ use serde::Serialize;
 use super::input::Direction;
 use super::model::Model;
 use super::ports::{self, text_of};
-use super::resolver::Node;
-
 use super::ranges::Ranges;
-use super::warning::Warning;
+use super::resolver::{Node, Rule};
+use super::warning::{Code, Warning};
 
 /// The ports that a question is about.
 pub enum Asked {
@@ -51,7 +50,7 @@ pub struct Reach<'a> {
     denied_by: Vec<Direction>,
     egress: Side<'a>,
     ingress: Side<'a>,
-    caveats: &'a [Warning],
+    caveats: Vec<Warning>,
     pub(super) reason: String,
 }
 
@@ -96,6 +95,12 @@ impl<'a> Reach<'a> {
         let denying = [(Direction::Egress, &egress), (Direction::Ingress, &ingress)]
             .into_iter()
             .filter(|it| !it.1.allowed);
+        let assumed = [(Direction::Egress, &egress), (Direction::Ingress, &ingress)]
+            .into_iter()
+            .filter_map(|(direction, side)| side.undeclared_namespace(model, direction, pair, &wanted));
+        let mut caveats: Vec<_> = assumed.collect();
+        caveats.dedup_by(|a, b| a.message == b.message);
+        caveats.extend_from_slice(&model.inventory.caveats);
         let mut reach = Self {
             allowed: example.is_some(),
             partial: example.is_some() && is_any_denied,
@@ -105,7 +110,7 @@ impl<'a> Reach<'a> {
             denied_by: denying.map(|(direction, _)| direction).collect(),
             egress,
             ingress,
-            caveats: &model.inventory.caveats,
+            caveats,
             reason: String::new(),
         };
         let wanted = if matches!(asked, Asked::Any) { "any port".to_owned() } else { text_of(&wanted) };
@@ -134,24 +139,16 @@ impl<'a> Reach<'a> {
         if !self.allowed && self.denied_by.is_empty() {
             text.push_str("\n  the two ends have no port in common");
         }
-        for (direction, own, other) in
-            [(Direction::Egress, source, destination), (Direction::Ingress, destination, source)]
-        {
-            let undeclared = model
-                .peer_of(other)
-                .namespace
-                .as_ref()
-                .filter(|it| !model.inventory.namespaces.contains_key(*it));
-            if let Some(name) =
-                undeclared.filter(|_| model.rules_of(direction, own).any(|rule| rule.reads_namespace_labels))
-            {
-                let _ = write!(
-                    text,
-                    "\n  the manifests lack the Namespace {name}, so it is taken to have no labels"
-                );
-            }
+        let may_be_by_address = |direction: &Direction| {
+            let (own, _) = ends(*direction, (source, destination));
+            let mut rules = model.rules_of(*direction, own);
+            rules.any(|rule| model.names_addresses(rule) && !rule.entries.is_empty())
+        };
+        let are_pods = [source, destination].iter().all(|node| model.workloads.contains(node));
+        if are_pods && self.denied_by.iter().any(may_be_by_address) {
+            text.push_str("\n  an ipBlock is taken to match no pod, though some CNIs let it");
         }
-        if let [first, more @ ..] = self.caveats {
+        if let [first, more @ ..] = &self.caveats[..] {
             let more = if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };
             let _ = write!(text, "\n  this may be wrong: {}{more}", first.message);
         }
@@ -159,9 +156,14 @@ impl<'a> Reach<'a> {
     }
 }
 
+/// The end whose policies have that direction, and the other.
+fn ends(direction: Direction, (from, to): (u32, u32)) -> (u32, u32) {
+    if direction == Direction::Egress { (from, to) } else { (to, from) }
+}
+
 impl<'a> Side<'a> {
     fn new(model: &'a Model, direction: Direction, (from, to): (u32, u32), wanted: &Ranges) -> Self {
-        let (own, other) = if direction == Direction::Egress { (from, to) } else { (to, from) };
+        let (own, other) = ends(direction, (from, to));
         let (mut isolated_by, mut rules, mut near_misses) = (Vec::new(), Vec::new(), Vec::new());
         for policy in model.isolating(direction, own) {
             isolated_by.push(policy.name.as_str());
@@ -174,6 +176,29 @@ impl<'a> Side<'a> {
             }
         }
         Self { allowed: isolated_by.is_empty() || !rules.is_empty(), isolated_by, rules, near_misses }
+    }
+
+    /// A caveat, if labels on the other end's namespace, which the manifests lack, could change this side.
+    fn undeclared_namespace(
+        &self,
+        model: &Model,
+        direction: Direction,
+        pair: (u32, u32),
+        wanted: &Ranges,
+    ) -> Option<Warning> {
+        let (own, other) = ends(direction, pair);
+        let name = model.peer_of(other).namespace.as_ref()?;
+        if self.isolated_by.is_empty() || model.inventory.namespaces.contains_key(name) {
+            return None;
+        }
+        let is_about = |rule: &&Rule| wanted.intersects(&rule.ports_at(model.node(pair.1)).collect());
+        let rules = || model.rules_of(direction, own).filter(is_about);
+        let is_settled = rules().any(|rule| !rule.reads_namespace_labels && rule.peers.contains(other));
+        (!is_settled && rules().any(|rule| rule.reads_namespace_labels)).then(|| {
+            let message =
+                format!("the manifests lack the Namespace {name}, so it is taken to have no labels");
+            Warning::new(Code::UndeclaredNamespace, name, message)
+        })
     }
 
     fn explain(&self, text: &mut String, direction: Direction, own: &str) {

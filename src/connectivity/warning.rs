@@ -9,6 +9,7 @@ pub enum Code {
     NotModelled,
     IgnoredField,
     Duplicate,
+    UndeclaredNamespace,
     OpenAtOneEnd,
     SelectsNothing,
     NoDns,
@@ -20,7 +21,7 @@ pub enum Code {
 #[derive(Clone, Debug, Serialize)]
 pub struct Warning {
     pub(super) code: Code,
-    /// The policy or the workload.
+    /// The policy, the workload or the namespace.
     subject: String,
     pub(super) message: String,
 }

@@ -27,6 +27,12 @@ fn entities<T: Serialize>(inputs: &[Value], entries: Vec<Entry<T>>) -> Vec<Value
     entries.into_iter().map(entity).collect()
 }
 
+/// The entity of an address. One that is whole stays as it was given.
+pub fn address_entity(input: Value) -> Result<Value> {
+    let address = Address::read(&input)?;
+    Ok(if Address::is_complete(&input) { input } else { to_value(address) })
+}
+
 /// One address for each CIDR: the last, in the place of the first.
 pub fn merge_addresses(addresses: &[Value]) -> Result<Vec<Entry<Address>>> {
     let parsed = each(addresses, Address::from_members)?;

@@ -14,8 +14,8 @@ mod text;
 pub use address::{Address, Subnet};
 pub use endpoint::{Application, Endpoint, Host, Level, Port, Protocol, Transport};
 pub use list::{
-    Entry, endpoint_entities, merge_addresses, merge_endpoints, merged_addresses, merged_endpoints,
-    parse_endpoints,
+    Entry, address_entity, endpoint_entities, merge_addresses, merge_endpoints, merged_addresses,
+    merged_endpoints, parse_endpoints,
 };
 pub use object::{check_metadata_keys, is_complete};
 pub use selection::{

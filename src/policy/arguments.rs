@@ -4,6 +4,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::blanks::Blanks;
 use super::budget::Budget;
 use super::peer::{NamespacePeer, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
 use super::port::{PolicyPort, Ports};
@@ -40,8 +41,9 @@ pub fn expand(
     cluster_id: Option<&str>,
     budget: &mut Budget,
 ) -> Result<Expansion> {
-    let mut fields = Fields::new(value)?;
     let mut keys = peer_keys(direction);
+    let blanks = Blanks::of(&value, &keys);
+    let mut fields = Fields::new(value)?;
     let has_peer_field = keys.iter().any(|key| fields.has(key));
     keys.extend(["toPort", "toPorts"].map(str::to_owned));
     // A misspelt peer field beside a port would leave a rule for anyone.
@@ -64,7 +66,8 @@ pub fn expand(
     let mut sorter = Sorter { direction, cluster_id, main, groups: IndexMap::new(), warnings: Vec::new() };
     fields.pair(&key("Endpoint"), |endpoint| sorter.add(&endpoint))?;
 
-    let Sorter { main, groups, warnings, .. } = sorter;
+    let Sorter { main, groups, mut warnings, .. } = sorter;
+    warnings.extend(blanks.widening(&main, !has_peer_field && !ports.is_empty())?);
     budget.repeat(&ports, groups.keys().filter(|group| group.port.is_none()).count() + workloads.len())?;
     let main = if !main.names_nobody() {
         Some(Audience::Named(main))

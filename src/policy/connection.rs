@@ -91,6 +91,9 @@ fn given_ports(args: Value) -> Result<Vec<PolicyPort>> {
     args.refuse_unknown(&["port", "ports"])?;
     let is_given = args.has("port") || args.has("ports");
     let ports = args.pair("port", |port| {
+        if let Some((port, protocol)) = port.as_str().and_then(|text| text.split_once('/')) {
+            return PolicyPort::read(json!({ "port": port, "protocol": protocol }));
+        }
         if !port.is_object() {
             return Ports::read_one(port).map(PolicyPort::without_protocol);
         }

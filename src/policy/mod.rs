@@ -7,6 +7,7 @@
 
 mod arguments;
 mod backend;
+mod blanks;
 mod budget;
 mod cilium;
 mod connection;

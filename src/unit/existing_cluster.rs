@@ -9,7 +9,7 @@ use crate::cluster::InternalIpsPolicy;
 use crate::entity::{Quirks, kubeconfig_file};
 use crate::json::{Fields, each, to_value, without_nulls};
 use crate::meta::{EntityMeta, cilium_implementation};
-use crate::network::{Address, Endpoint, endpoint_entities, merged_addresses, merged_endpoints};
+use crate::network::{Endpoint, address_entity, endpoint_entities, merged_addresses, merged_endpoints};
 use crate::{Error, Result};
 
 const KNOWN: [&str; 8] = [
@@ -40,7 +40,7 @@ impl Arguments {
         let detects = args.take("autoDetectExternalIps")?.unwrap_or(true);
         args.peek::<Quirks>("quirks")?;
         let read = Self {
-            external_ips: args.list("externalIps", address_of)?,
+            external_ips: args.list("externalIps", address_entity)?,
             detection: detects.then(|| policy.unwrap_or_else(|| "public".into())),
             endpoints: args.take_with("endpoints", |list| endpoint_entities(list, 3.0))?.unwrap_or_default(),
             uses_external_ips: args.take("useExternalIpsAsEndpoints")?.unwrap_or(true),
@@ -55,11 +55,6 @@ impl Arguments {
         }
         Ok(read)
     }
-}
-
-fn address_of(input: Value) -> Result<Value> {
-    let address = Address::read(&input)?;
-    Ok(if Address::is_complete(&input) { input } else { to_value(address) })
 }
 
 fn text_of(kubeconfig: Value) -> Result<String> {
@@ -93,7 +88,7 @@ pub fn existing_cluster_outputs(mut request: Fields) -> Result<Value> {
     let kubeconfig: String = request.require("kubeconfig")?;
 
     if args.detection.is_some() {
-        args.external_ips.extend(request.list("detectedIps", address_of)?);
+        args.external_ips.extend(request.list("detectedIps", address_entity)?);
         args.external_ips = merged_addresses(&args.external_ips)?;
     }
     if args.uses_external_ips {

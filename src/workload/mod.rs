@@ -21,9 +21,11 @@ pub use environment::{map_environment, map_source};
 pub use generic::{GenericRequest, generic_arguments};
 pub use implied_service::{ImpliedServiceRequest, implied_service, take_given_service};
 pub use kind::WorkloadKind;
-pub use pod::{GeneratedPod, PodRequest, fallback_name, generated_pod, owned_template};
+pub use pod::{GeneratedPod, HASH_PREFIX, PodRequest, fallback_name, generated_pod, owned_template};
 pub use selector::{SelectorRequest, policy_selector};
-pub use spec::{OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels, pod_selector, workload_spec};
+pub use spec::{
+    NAME_LABEL, OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels, pod_selector, workload_spec,
+};
 pub use terminal::{TerminalRequest, terminal_meta, workload_terminal};
 pub use volume::map_volume;
 

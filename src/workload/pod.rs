@@ -16,6 +16,9 @@ use crate::hardening::Hardening;
 use crate::json::{Fields, Object, items, merge, null_as_default, object_at, without_nulls};
 use crate::names::safe_label;
 
+/// The start of the annotation whose key changes with what the pods mount.
+pub const HASH_PREFIX: &str = "highstate.io/dependency-hash-";
+
 /// The raw containers of a workload, and the volumes that they declare.
 pub struct Pod {
     containers: Vec<Value>,
@@ -50,8 +53,7 @@ impl Pod {
     /// The generated pod template. That of a patch has no labels.
     pub fn into_template(self, labels: Option<&Value>) -> Value {
         // The hash is in the key so that two patches of one workload do not conflict.
-        let annotations =
-            json!({ format!("highstate.io/dependency-hash-{}", self.volumes.dependency_hash()): "1" });
+        let annotations = json!({ format!("{HASH_PREFIX}{}", self.volumes.dependency_hash()): "1" });
         let mut volumes = self.volumes.to_list();
         let is_undeclared = |tun: &Value| volumes.iter().all(|volume| volume["name"] != tun["name"]);
         volumes.extend(self.tun_volume.filter(is_undeclared));

@@ -13,7 +13,8 @@ use crate::json::{Fields, Object, fill_in, from_value, items, member, merge, nul
 use crate::manifest::COMMON_ARGUMENTS;
 use crate::{ErrorCode, Result};
 
-const NAME_LABEL: &str = "app.kubernetes.io/name";
+/// The label that a workload's selector, Service and policy find its pods by.
+pub const NAME_LABEL: &str = "app.kubernetes.io/name";
 /// The arguments for what a workload implies, which never reach its own manifest.
 const IMPLIED_ARGUMENTS: [&str; 5] = ["terminal", "networkPolicy", "service", "route", "routes"];
 
@@ -36,9 +37,7 @@ pub struct WorkloadRequest {
     hardening: Value,
 }
 
-/// The label that a workload's selector, Service and policy find its pods by.
-///
-/// `given` is the labels of the caller's pod template, which may override it.
+/// [`NAME_LABEL`] with its value, which `given`, the labels of the caller's pod template, may override.
 pub fn pod_labels(name: &str, given: &Value) -> Result<Value> {
     let own: Option<String> =
         from_value(given[NAME_LABEL].clone()).at(NAME_LABEL).at("template.metadata.labels")?;

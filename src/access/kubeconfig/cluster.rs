@@ -10,7 +10,7 @@ use crate::entity::kubeconfig_file;
 use crate::json::{Fields, Object, from_value, to_value, without_nulls};
 use crate::meta::EntityMeta;
 use crate::names::uid_of;
-use crate::network::{Address, Endpoint, check_metadata_keys, endpoint_entities};
+use crate::network::{Endpoint, address_entity, check_metadata_keys, endpoint_entities};
 use crate::{ErrorCode, Result};
 
 const OPTIONS: [&str; 9] = [
@@ -43,7 +43,7 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<Value> {
     let connection_id = take_text(&mut options, "connectionId")?;
     let endpoints = options.take_with("endpoints", |list| endpoint_entities(list, 3.0))?.unwrap_or_default();
     let more_api_endpoints = options.take_with("apiEndpoints", |list| endpoint_entities(list, 4.0))?;
-    let external_ips = options.list("externalIps", address_of)?;
+    let external_ips = options.list("externalIps", address_entity)?;
     let network_policy_impl_ref = options.take_with("networkPolicyImplRef", implementation_of)?;
     let quirks = quirks::take(&mut options)?;
     let metadata = options.take_with("metadata", metadata_of)?;
@@ -73,11 +73,6 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<Value> {
         "quirks": quirks,
         "metadata": metadata,
     })))
-}
-
-fn address_of(input: Value) -> Result<Value> {
-    let address = Address::read(&input)?;
-    Ok(if input.is_object() { input } else { to_value(address) })
 }
 
 fn implementation_of(reference: Value) -> Result<Value> {

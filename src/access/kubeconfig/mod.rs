@@ -8,7 +8,7 @@
 
 mod cluster;
 mod document;
-
+mod preview;
 mod quirks;
 mod read;
 mod schema;
@@ -20,6 +20,7 @@ mod standalone;
 mod summary;
 
 pub use cluster::{cluster, cluster_options};
+pub use preview::{PartialCluster, PartialOptions, partial_cluster};
 pub use scope::{Extras, scope};
 pub use server::Server;
 pub use source::Environment;

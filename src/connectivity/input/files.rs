@@ -51,13 +51,7 @@ impl Inventory {
             let added = check_size(bytes.len()).and_then(|()| self.add_text(&yaml::decode_unbounded(bytes)?));
             added.map_err(|error| prefixed(&name, &error))?;
         }
-        // Nothing would pass every check.
-        if self.object_count == 0 {
-            let problem =
-                "found no Kubernetes object; name manifests, or folders that hold .yaml, .yml or .json files";
-            return Err(ErrorCode::InvalidArgument.error(problem));
-        }
-        Ok(())
+        self.refuse_empty("name manifests, or folders that hold .yaml, .yml or .json files")
     }
 }
 

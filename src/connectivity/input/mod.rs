@@ -15,7 +15,7 @@ use super::warning::{Code, Warning};
 use crate::error::{Locate, quote};
 use crate::json::{each, member};
 use crate::manifest::api_group;
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// A misspelling of one of these is refused, and not passed over as another kind.
 const KNOWN: [&str; 8] =
@@ -29,6 +29,13 @@ const OTHER_POLICIES: [(&str, &str); 6] = [
     ("k8s.ovn.org", "EgressFirewall"),
     ("kubeovn.io", "SecurityGroup"),
     ("vpcresources.k8s.aws", "SecurityGroupPolicy"),
+];
+
+/// Kinds that a tool turns into other objects, or that change those beside them.
+const GENERATORS: [(&str, &str); 3] = [
+    ("kustomize.config.k8s.io", "Kustomization"),
+    ("kustomize.config.k8s.io", "Component"),
+    ("template.openshift.io", "Template"),
 ];
 
 /// Whether objects of this kind allow or deny traffic in ways that the analysis does not know.
@@ -57,7 +64,7 @@ impl Inventory {
     /// An empty one. Objects without a namespace will be in the given one, or else in `default`.
     pub fn new(default_namespace: Option<&str>) -> Self {
         Self {
-            default_namespace: printable(default_namespace.unwrap_or("default")),
+            default_namespace: printable(default_namespace.filter(|it| !it.is_empty()).unwrap_or("default")),
             namespaces: BTreeMap::new(),
             sources: BTreeMap::new(),
             policies: BTreeMap::new(),
@@ -79,6 +86,14 @@ impl Inventory {
         Err(Error::expected("a Kubernetes object, with a kind"))
     }
 
+    /// Refuses input that held no object, since nothing would pass every check.
+    pub fn refuse_empty(&self, fix: &str) -> Result<()> {
+        if self.object_count == 0 {
+            return Err(ErrorCode::InvalidArgument.error(format!("found no Kubernetes object; {fix}")));
+        }
+        Ok(())
+    }
+
     /// Records that the analysis lacks something, and so may be wrong.
     pub fn add_gap(&mut self, what: String) {
         let message = format!("the analysis leaves out {what}, which may allow or deny any connection");
@@ -98,9 +113,10 @@ impl Inventory {
             return if is_meant { Err(Error::expected("the object's kind").at("kind")) } else { Ok(()) };
         };
         let api_version = text("apiVersion", implied.map(|it| it.0)).unwrap_or_default();
-        if let (Some(item_kind), Some(Value::Array(items))) =
+        if let (Some(item_kind), Some(items @ (Value::Array(_) | Value::Null))) =
             (kind.strip_suffix("List"), object.get_mut("items").map(Value::take))
         {
+            let Value::Array(items) = items else { return Ok(()) };
             let implied = Some((&*api_version, item_kind)).filter(|_| !item_kind.is_empty());
             return each(items, |item| self.add_as(item, implied)).map(drop).at("items");
         }
@@ -118,6 +134,12 @@ impl Inventory {
         if is_unmodelled_policy(group, &kind) {
             let place = if namespace.is_some() { format!("{}/", key.namespace) } else { String::new() };
             self.add_gap(format!("{} {place}{} ({})", key.kind, key.name, printable(group)));
+            return Ok(());
+        }
+        if GENERATORS.contains(&(group, &kind)) {
+            self.add_gap(format!(
+                "what a {kind} of {group} makes of its objects (analyse its output instead)"
+            ));
             return Ok(());
         }
         let is_near = |known: &&str| {
@@ -139,14 +161,10 @@ impl Inventory {
     fn add_known(&mut self, group: &str, key: Key, mut object: Value) -> Result<()> {
         let (label, is_named) =
             (format!("{}/{}", key.namespace, key.name), member(&object["metadata"], "name").is_some());
-        let has_no_name = key.name.is_empty();
-        let kind = key.kind.clone();
+        let (kind, name) = (key.kind.clone(), key.name.clone());
         let is_repeat = if is_native_policy(group, &kind) {
             let (policy, stray) = Policy::read(key.namespace, object["spec"].take()).at("spec")?;
-            let misplaced = ["podSelector", "policyTypes", "ingress", "egress"]
-                .into_iter()
-                .find(|key| member(&object, key).is_some());
-            self.caveats.extend(stray.or(misplaced.map(str::to_owned)).map(|path| {
+            self.caveats.extend(stray.or_else(|| misplaced(&object)).map(|path| {
                 let message =
                     format!("NetworkPolicy {label} has the field {}, which Kubernetes ignores", quote(&path));
                 Warning::new(Code::IgnoredField, &label, message)
@@ -156,25 +174,36 @@ impl Inventory {
             replaces(&mut self.policies, label, policy)
         } else if (group, &*kind) == ("", "Namespace") {
             // Many files declare the one namespace, and applying them all merges its labels.
-            self.namespaces
-                .entry(key.name)
-                .or_default()
-                .extend(labels_of(&object["metadata"]).at("metadata")?);
+            let known = self.namespaces.entry(key.name).or_default();
+            let labels = labels_of(&object["metadata"]).at("metadata")?;
+            labels.into_iter().fold(false, |differs, (key, value)| replaces(known, key, value) | differs)
+        } else if Source::lacks_template(&key, group, &object) {
+            self.add_gap(format!("the {kind} {label} that has no pod template, such as a patch"));
             false
         } else if let Some(source) = Source::read(&key, group, &object)? {
             replaces(&mut self.sources, key, source)
         } else {
             return Ok(());
         };
-        if has_no_name {
+        if name.is_empty() {
             return Err(Error::expected("a name").at("metadata.name"));
         }
         if is_repeat {
+            let label = if kind == "Namespace" { name } else { label };
             let message = format!("{kind} {label} is given in two ways, and only the last counts");
             self.caveats.push(Warning::new(Code::Duplicate, &label, message));
         }
         Ok(())
     }
+}
+
+/// A member of a policy that stands where Kubernetes does not read it.
+fn misplaced(policy: &Value) -> Option<String> {
+    const MEMBERS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
+    let stray =
+        policy.as_object()?.iter().find(|(key, it)| !it.is_null() && !MEMBERS.contains(&key.as_str()));
+    let indented = member(&policy["metadata"], "spec").map(|_| "metadata.spec".to_owned());
+    stray.map(|(key, _)| key.clone()).or(indented)
 }
 
 /// Inserts, and says whether that overrode something else.

@@ -11,6 +11,7 @@ use crate::connectivity::ports::{self, Protocol};
 use crate::connectivity::ranges::Ranges;
 use crate::error::{Locate, quote};
 use crate::json::{each, from_value, to_value};
+use crate::names::is_port_name;
 use crate::{Error, ErrorCode, Result};
 
 /// Into or out of the pods that a policy selects.
@@ -135,8 +136,9 @@ impl PolicyRule {
                 }
                 (_, Some(_)) => Err(Error::expected("a number, beside endPort").at("port")),
                 (None, None) => Ok(protocol.every_port()),
-                (Some(IntOrString::String(name)), None) if name.bytes().all(|it| it.is_ascii_digit()) => {
-                    Err(Error::expected("a name, or a number without quotes").at("port"))
+                (Some(IntOrString::String(name)), None) if !is_port_name(&name) => {
+                    Err(Error::expected("a name, or a number without quotes; a range takes endPort")
+                        .at("port"))
                 }
                 (Some(IntOrString::String(name)), None) => {
                     port_names.push((name, protocol));

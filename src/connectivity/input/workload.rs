@@ -51,19 +51,15 @@ pub struct Source {
 }
 
 impl Source {
-    /// Nothing for an object that makes no pods. A custom kind counts if it has a pod template.
+    /// Whether it is of a kind that makes pods, and does not say which.
+    pub fn lacks_template(key: &Key, group: &str, object: &Value) -> bool {
+        template_of(key, group, object).is_some_and(|(template, _)| template.is_null())
+    }
+
+    /// Nothing for an object that makes no pods.
     pub fn read(key: &Key, group: &str, object: &Value) -> Result<Option<Self>> {
         let spec = &object["spec"];
-        let is_built_in = matches!(group, "" | "apps" | "batch" | "extensions");
-        let (template, path) = match key.kind.as_str() {
-            "Pod" if is_built_in => (object, ""),
-            "CronJob" if is_built_in => {
-                (&spec["jobTemplate"]["spec"]["template"], "spec.jobTemplate.spec.template")
-            }
-            kind if is_built_in && WITH_TEMPLATES.contains(&kind) => (&spec["template"], "spec.template"),
-            _ if spec["template"]["spec"]["containers"].is_array() => (&spec["template"], "spec.template"),
-            _ => return Ok(None),
-        };
+        let Some((template, path)) = template_of(key, group, object) else { return Ok(None) };
         if !template.is_object() {
             return Err(Error::expected("a pod template").at(path));
         }
@@ -100,6 +96,21 @@ impl Source {
             ordinals: first..first.saturating_add(replicas),
         }))
     }
+}
+
+/// The pod template and its path. A custom kind counts if it has one.
+fn template_of<'a>(key: &Key, group: &str, object: &'a Value) -> Option<(&'a Value, &'static str)> {
+    let spec = &object["spec"];
+    let is_built_in = matches!(group, "" | "apps" | "batch" | "extensions");
+    Some(match key.kind.as_str() {
+        "Pod" if is_built_in => (object, ""),
+        "CronJob" if is_built_in => {
+            (&spec["jobTemplate"]["spec"]["template"], "spec.jobTemplate.spec.template")
+        }
+        kind if is_built_in && WITH_TEMPLATES.contains(&kind) => (&spec["template"], "spec.template"),
+        _ if spec["template"]["spec"]["containers"].is_array() => (&spec["template"], "spec.template"),
+        _ => return None,
+    })
 }
 
 /// A malformed port names nothing.
