@@ -24,7 +24,7 @@ export type KubeconfigExtras = {
 export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
 
 /** An access scope. */
-export type Scope = {
+export type ScopeDescription = {
   /** Its Pulumi name. */
   name: string
   /** The home of its account. */
@@ -35,7 +35,7 @@ export type Scope = {
 export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
 
 /** Where a scope's role is bound. */
-export type ScopeBindingsRequest = Scope & {
+export type ScopeBindingsRequest = ScopeDescription & {
   /** The default is `true`. */
   allowOriginNamespace?: boolean
   extraNamespaces?: string[]
@@ -61,7 +61,7 @@ export type UnitTerminal = {
     command: string[]
     cwd?: string
     env?: Record<string, string>
-    files?: Record<string, File>
+    files?: Record<string, FileEntity>
   }
 }
 
@@ -110,7 +110,7 @@ export type LiveCallOptions = {
 }
 
 /** A cluster entity, or just the text of a kubeconfig as `{ kubeconfig }`. */
-export type LiveCluster = { kubeconfig: File | string; id?: string }
+export type LiveCluster = { kubeconfig: FileEntity | string; id?: string }
 
 /** The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster. */
 export type DiscoverClusterOptions = ClusterFromKubeconfigOptions &
@@ -185,6 +185,7 @@ export type ResourceStatus = {
   kind: "Deployment" | "StatefulSet" | "Service" | "PersistentVolumeClaim" | "Gateway" | "Certificate"
   namespace: string
   name: string
+  /** `ok` says that it serves, not that its latest spec does: see `outdated`. */
   status: "ok" | "progressing" | "error" | "not-found"
   /** The reason, where there is one. */
   message?: string
@@ -254,6 +255,7 @@ export type ConnectionChange = {
 
 /** What the source's egress, or the destination's ingress, says of a connection. */
 export type ReachSide = {
+  /** This end lets some of the ports in question through. */
   allowed: boolean
   /** Each as `namespace/name`. With none, this end is open. */
   isolatedBy: string[]
@@ -263,6 +265,7 @@ export type ReachSide = {
 
 /** Whether one peer can reach another, and why. */
 export type Reach = {
+  /** Both ends let it through. Read `partial` too. */
   allowed: boolean
   /** It holds for only a part of a subnet, or only for some of a workload's pods. */
   partial: boolean
@@ -342,7 +345,7 @@ export type FileContent =
     }
 
 /** A file, as an entity. */
-export type File = {
+export type FileEntity = {
   $meta: EntityMeta
   meta: { name: string; contentType?: string; size?: number; mode?: number }
   content: FileContent
@@ -367,7 +370,7 @@ export type Cluster = {
   connectionId: string
   /** Part of URNs. */
   name: string
-  kubeconfig: File
+  kubeconfig: FileEntity
   /** The API server. */
   apiEndpoints: L4Endpoint[]
   /** The nodes, or balancers in front of them. */
@@ -961,7 +964,7 @@ export type ConnectionPlan = {
 }
 
 /** One host name, placed before the others. */
-export type Names = { fqdn?: string; fqdns?: string[] }
+export type HostNames = { fqdn?: string; fqdns?: string[] }
 
 /** A kind of route of the Gateway API. */
 export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
@@ -1076,13 +1079,13 @@ export type GatewayRoutePlan = {
 /** A certificate with its private key. */
 export type TlsCertificateEntity = {
   $meta: EntityMeta
-  chain: { $meta: EntityMeta; chain: File; root?: File }
-  privateKey: File
+  chain: { $meta: EntityMeta; chain: FileEntity; root?: FileEntity }
+  privateKey: FileEntity
 }
 
 /** The names that `useAccessPoint` serves, and where. */
 export type OlderGatewayRequest = {
-  args: Names
+  args: HostNames
   accessPoint: AccessPointFacts
   /** The gateway's `implRef.data`. */
   data: OtherFields
@@ -1160,7 +1163,7 @@ export type Manifest = {
 } & OtherFields
 
 /** A manifest to be applied. */
-export type Admission = {
+export type AdmissionRequest = {
   manifest: Manifest
   /** The object of that name, if there is one already. */
   stored?: Manifest
@@ -1236,7 +1239,7 @@ export type ReducedAccessClusterArgs = {
 /** A page that Highstate shows for a unit. */
 export type UnitPage = {
   meta: { title: string }
-  content: ({ type: "markdown"; content: string } | { type: "file"; file: File })[]
+  content: ({ type: "markdown"; content: string } | { type: "file"; file: FileEntity })[]
 }
 
 /** The arguments of the unit `gateway-api`. */
@@ -1337,7 +1340,7 @@ export type VaultPkiIssuer = {
     /** A namespace of Vault's, not of Kubernetes. */
     namespace?: string
     /** The authority of Vault's own certificate, in PEM. */
-    ca?: File
+    ca?: FileEntity
   }
 }
 
@@ -1512,7 +1515,7 @@ export declare function addressToCidr(address: Address): string
  * The object that an API server would hold after applying a manifest: with a uid, a cluster IP, node
  * ports or a token, which are the same on every run. Nothing is validated.
  */
-export declare function admitManifest(request: Admission): Manifest
+export declare function admitManifest(request: AdmissionRequest): Manifest
 
 /** Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere. */
 export declare function analyzeCluster(cluster: LiveCluster, options?: LiveCallOptions): Promise<Connectivity>
@@ -1608,7 +1611,7 @@ export declare function existingClusterOutputs(request: ExistingClusterFacts): {
 export declare function existingClusterPlan(request: { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }): ExistingClusterPlan
 
 /** The text of a file whose content is embedded. */
-export declare function fileText(file: File): string
+export declare function fileText(file: FileEntity): string
 
 /** A Service's endpoint on `localhost`, at a port that follows from the request alone. */
 export declare function forwardedEndpoint(request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }): L4Endpoint
@@ -1620,7 +1623,7 @@ export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): strin
 export declare function gatewaySettings(data: OtherFields): GatewaySettings
 
 /** The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`. */
-export declare function gatewaySpec(args: Names & OtherFields): OtherFields
+export declare function gatewaySpec(args: HostNames & OtherFields): OtherFields
 
 /** The pod template that containers imply, for a program's own kind of workload. */
 export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
@@ -1836,7 +1839,7 @@ export declare function routeTargets(request: { route: OtherFields; defaults?: O
 export declare function safeName(text: string): string
 
 /** The metadata of a scope's ServiceAccount, ClusterRole and token Secret. */
-export declare function scopeAccount(scope: Scope): ScopeAccount
+export declare function scopeAccount(scope: ScopeDescription): ScopeAccount
 
 /** A scope's bindings: one for the cluster, or one for each namespace. */
 export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]

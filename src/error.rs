@@ -3,6 +3,8 @@
 //! Rust sees secrets in the clear. So no message of a library is passed on as it is, and a user's text
 //! enters a message only through [`quote`], and only if it is a name or an address.
 
+use std::fmt;
+
 /// The result of a rule.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -64,13 +66,21 @@ impl ErrorCode {
 }
 
 /// A refusal, shown as `container.ports[1].containerPort: expected a number`.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{path}{}{message}", if path.is_empty() { "" } else { ": " })]
+#[derive(Clone, Debug)]
 pub struct Error {
     code: ErrorCode,
     path: String,
     message: String,
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let joint = if self.path.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{joint}{}", self.path, self.message)
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     /// A value of the wrong type: `expected("a string")`.

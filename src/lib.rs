@@ -4,6 +4,7 @@
 //! `docs/architecture.md` has the reasons.
 
 pub mod access;
+mod blocking;
 pub mod cluster;
 pub mod connectivity;
 pub mod entity;

@@ -40,6 +40,14 @@ test("rules are narrowed by real plurals, and keep the fields that we do not kno
   ])
 })
 
+test.each(["resourceName", "resourcesNames", "names"])(
+  "%s in a rule is refused, since it would limit nothing",
+  key => {
+    const rule = { apiGroups: [""], resources: ["secrets"], verbs: ["get"], [key]: ["one"] }
+    expect(() => native.scopeRules({ rule })).toThrow(`rule: unknown key "${key}"`)
+  },
+)
+
 test.each([null, {}, object("v1", "y", "a"), object("v1", "Secret", undefined)])(
   "%j is refused as a resource, since skipping it would leave a rule wide",
   resource => {

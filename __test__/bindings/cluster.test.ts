@@ -1,11 +1,13 @@
 // What every live call shares, tried on one of them.
 
-import { getEventListeners } from "node:events"
+import { getEventListeners, once } from "node:events"
 import fs from "node:fs"
 import type http from "node:http"
 import path from "node:path"
+import { Worker } from "node:worker_threads"
 import { describe, expect, test } from "vitest"
 import { detectExternalIps, parseAddress } from "../../index.js"
+import { root } from "../../scripts/shell.mjs"
 import { temporaryFolder } from "../commands.ts"
 import {
   expectFailure,
@@ -79,6 +81,15 @@ current-context: current`
       kind: "ExecCredential",
       spec: { interactive: false, cluster: { server } },
     })
+  })
+
+  test("an exec plugin has the environment of the thread that calls", async () => {
+    const { server, requests } = await serve()
+    const user = plugin("console.log(JSON.stringify({ status: { token: process.env.OWN_TOKEN } }))")
+    const env = { ADDON: `${root}/index.js`, OWN_TOKEN: "of-the-worker", TEXT: kubeconfig({ server }, user) }
+    const program = 'require(process.env.ADDON).detectExternalIps(process.env.TEXT, "never")'
+    await once(new Worker(program, { eval: true, env }), "exit")
+    expect(requests[0]?.headers.authorization).toBe("Bearer of-the-worker")
   })
 
   test("a running exec plugin holds up neither the event loop nor another call", async () => {

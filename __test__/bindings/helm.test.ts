@@ -190,6 +190,15 @@ test.each([
   })
 })
 
+test("a chart's Service that is no longer exposed loses what only an exposed one may have", () => {
+  const exposed = { externalTrafficPolicy: "Local", healthCheckNodePort: 30001, loadBalancerClass: "a" }
+  const rendered = { type: "LoadBalancer", ...exposed, ports: [{ port: 80, nodePort: 30080 }] }
+  expect(chartServiceSpec({ rendered, service: { external: false }, cluster: makeCluster() })).toEqual({
+    type: "ClusterIP",
+    ports: [{ port: 80 }],
+  })
+})
+
 /** The arguments that a shell gives to the program of a line. */
 const wordsOf = (line: string) =>
   execFileSync("sh", ["-c", `printf '%s\\0' ${line}`], { encoding: "utf8" })

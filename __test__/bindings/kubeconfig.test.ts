@@ -291,6 +291,14 @@ describe("scopeKubeconfig", () => {
     expect(currentContext({ kubeconfig }).cluster).toBe("7")
   })
 
+  test("a password in the server's URL is not handed on", () => {
+    const at = (url: string) => scope(`clusters: [{ name: a, cluster: { server: "${url}" } }]`)
+    expect(JSON.parse(at("https://admin:SECRET@api:6443/")).clusters[0].cluster.server).toBe(
+      "https://api:6443",
+    )
+    expectRefusal(() => at("https://admin:12/SECRET@api"), "INVALID_KUBECONFIG", /^kubeconfig: server/)
+  })
+
   test("says what is missing", () => {
     expectRefusal(() => scope(config(), ""), "MISSING_TOKEN", /token/)
     expectRefusal(() => scope("clusters: []"), "INVALID_KUBECONFIG", /^kubeconfig.*no cluster/)
@@ -314,5 +322,6 @@ test("a preview knows those members of a cluster that follow from the options it
     "name",
     "quirks",
   ])
+  expect(lacking({ id: "b" }, "kubeconfig").unknown).toContain("$meta")
   expect(() => lacking({ externalIps: ["nowhere"] }, "kubeconfig")).toThrow("externalIps[0]")
 })

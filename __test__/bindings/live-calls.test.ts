@@ -12,6 +12,10 @@ describe.each([
   ["discoverCluster", (cluster, options) => k8s.discoverCluster({ ...cluster, ...options })],
   ["issueKubeconfig", (cluster, options) => k8s.issueKubeconfig({ cluster, ...account, ...options })],
   ["canI", (cluster, options) => k8s.canI(cluster, { verb: "get", resource: "pods" }, options)],
+  [
+    "analyzeCluster, of an Input",
+    (cluster, options) => k8s.analyzeCluster(Promise.resolve(cluster), options),
+  ],
   ["watchStatus", (cluster, options) => k8s.watchStatus(cluster, [service], options).next()],
   ["waitUntilReady", (cluster, options) => k8s.waitUntilReady(cluster, [service], options)],
   [

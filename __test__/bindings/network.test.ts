@@ -71,4 +71,6 @@ test("an endpoint is from a cluster only with a Service's metadata", () => {
 test("metadata keys need two names", () => {
   expect(native.checkEndpointMetadata(parseEndpoint("db"), ["team.tier"])).toBeUndefined()
   expect(() => native.checkEndpointMetadata(parseEndpoint("db"), ["tier"])).toThrow(/"db".*"tier"/)
+  const hook = parseEndpoint("https://chat.example.com/hooks/SECRET")
+  expect(() => native.checkEndpointMetadata(hook, ["tier"])).toThrow(/^endpoint "chat.example.com": /)
 })

@@ -65,6 +65,10 @@ test("a misspelt path or name is refused, since the default publishes more", () 
   expect(http({ rule: { backend: { name: "a", port: 1, weight: 0 } } })).toThrow("weight: is ignored")
   expect(route({ hostname: "a.example.com" })).toThrow('unknown key "hostname"')
   expect(route({ clientAut: { ca: ["x"] } })).toThrow("did you mean clientAuth")
+  const accessPoint = { ...point, gateway: { ...point.gateway, clientAuth: { ca: ["x"], dnsName: ["a"] } } }
+  expect(() => native.planAccessPointRoute({ args: { type: "http" }, accessPoint })).toThrow(
+    /gateway.clientAuth.*did you mean dnsNames/,
+  )
 })
 
 test("planAccessPointRoute joins a list of rules, and refuses a name that would get no DNS record", () => {

@@ -12,6 +12,14 @@ test("an existing cluster's server has port 443 by default, and its plan has the
   expect(statusFields).toEqual({ clusterId: "1", endpoints: [], apiEndpoints: ["api.example.com:443"] })
 })
 
+test("an existing cluster's quirks are checked, and those of a newer Highstate do no harm", () => {
+  const kubeconfig = kubeconfigFor("https://api.example.com")
+  const plan = quirks => () => native.existingClusterPlan({ kubeconfig, args: { quirks } })
+  expect(plan({ externalServiceType: "Loadbalancer" })).toThrow("quirks.externalServiceType")
+  expect(plan({ tunDevicePolcy: { type: "host" } })).toThrow("did you mean tunDevicePolicy")
+  expect(plan({ somethingNew: 1 })).not.toThrow()
+})
+
 test("a patch has only the lists that are not empty", () => {
   expect(native.clusterPatch({ args: { apiEndpoints: ["[::1]:6443"] } })).toEqual({
     patch: { apiEndpoints: [native.parseEndpoint("[::1]:6443")] },

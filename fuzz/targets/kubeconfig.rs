@@ -56,7 +56,7 @@ fn names_files(value: &Value) -> bool {
     }
 }
 
-/// Puts the secret into each user's credentials, and says whether there were any.
+/// Puts the secret into each user's credentials and each server's URL, and says whether there were any.
 fn plant_secrets(config: &mut Value) -> bool {
     let mut is_planted = false;
     for user in config.get_mut("users").and_then(Value::as_array_mut).into_iter().flatten() {
@@ -65,6 +65,12 @@ fn plant_secrets(config: &mut Value) -> bool {
                 text.insert_str(0, &format!("AA{SECRET}"));
                 is_planted = true;
             }
+        }
+    }
+    for cluster in config.get_mut("clusters").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(Value::String(server)) = cluster.pointer_mut("/cluster/server") {
+            *server = server.replacen("://", &format!("://admin:{SECRET}@"), 1);
+            is_planted = true;
         }
     }
     is_planted

@@ -1,7 +1,7 @@
 // Into a cluster entity from a kubeconfig, and back out.
 import type { Input, Output } from "@pulumi/pulumi"
 import { containsUnknowns, unknown } from "@pulumi/pulumi"
-import type { Cluster, ClusterFromKubeconfigOptions, File } from "../native"
+import type { Cluster, ClusterFromKubeconfigOptions, FileEntity } from "../native"
 import * as native from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
@@ -63,6 +63,6 @@ export function getClusterKubeconfigContent(cluster: Input<Cluster>): Output<str
 }
 
 /** The text of a file whose content is embedded, as a secret. */
-export function getEmbeddedSecretFileContent(file: Input<File>): Output<string> {
+export function getEmbeddedSecretFileContent(file: Input<FileEntity>): Output<string> {
   return toSecretOutput(cross(native.fileText, pick(file, "content")))
 }

@@ -1,7 +1,15 @@
 // A Service's port, on loopback.
 import type { Input } from "@pulumi/pulumi"
-import type { ForwardTarget, L4Endpoint, LiveCluster, PortForwardOptions, PortListener } from "../native"
+import type {
+  ForwardTarget,
+  L3Endpoint,
+  L4Endpoint,
+  LiveCluster,
+  PortForwardOptions,
+  PortListener,
+} from "../native"
 import * as native from "../native"
+import type { InputOptions } from "./arguments"
 import { resolveNow } from "./arguments"
 
 /** A listening port-forward. It does not keep the process alive. */
@@ -29,7 +37,7 @@ const open = new Set<PortListener>()
  */
 export async function portForward(
   cluster: Input<LiveCluster>,
-  target: Input<ForwardTarget>,
+  target: Input<ForwardTarget> | InputOptions<Exclude<ForwardTarget, L3Endpoint>>,
   options?: PortForwardOptions,
 ): Promise<PortForward> {
   const args = await resolveNow<{ cluster: LiveCluster; target: ForwardTarget }>(

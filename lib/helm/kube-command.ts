@@ -1,7 +1,7 @@
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { InputArray } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
-import type { Cluster, File } from "../native"
+import type { Cluster, FileEntity } from "../native"
 import { kubeconfigText, kubectlCommand } from "../native"
 import { platformKubectl } from "../platform/command"
 import { cross } from "../runtime/bridge"
@@ -139,5 +139,5 @@ async function register(
   if (!file.known) leaveOut(about)
   return file
     .revealed()
-    .map(known => makeCommand(`kubectl-${name}`, scriptsOf(args, about, false), known as File, options))
+    .map(known => makeCommand(`kubectl-${name}`, scriptsOf(args, about, false), known as FileEntity, options))
 }

@@ -1,13 +1,13 @@
 // Inside a unit, Highstate's own Command runs kubectl: it downloads the program and writes the kubeconfig.
 import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
 import type { Command, Scripts } from "../helm/command"
-import type { File } from "../native"
+import type { FileEntity } from "../native"
 import { loadInUnit } from "./optional"
 
 /** What is used of `@highstate/common`. */
 interface Common {
   Command: new (name: string, args: object, opts: ComponentResourceOptions) => Command
-  MaterializedFile: { for(file: File): { path: Input<string> } }
+  MaterializedFile: { for(file: FileEntity): { path: Input<string> } }
 }
 
 /** The platform fills in the braces. */
@@ -23,7 +23,7 @@ const KUBECTL = {
 type MakeCommand = (
   name: string,
   scripts: Scripts,
-  kubeconfig: File,
+  kubeconfig: FileEntity,
   opts: ComponentResourceOptions,
 ) => Command
 

@@ -12,6 +12,8 @@ use crate::error::Locate;
 use crate::json::{Fields, each, from_value};
 use crate::{Error, Result};
 
+const RULE_KEYS: [&str; 5] = ["apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs"];
+
 /// An API group and the plural of a kind in it.
 type ResourceType = (String, String);
 
@@ -59,6 +61,8 @@ pub fn scope_rules(mut args: Fields) -> Result<Vec<Value>> {
     let preset = args.take::<Preset>("preset")?.map(|it| it.rules(is_narrowed.then_some(&names_of)));
     let own = args.pair("rule", |rule| {
         let rule = Fields::new(rule)?;
+        // The API server drops a misspelt `resourceNames`, and the rule is then for every object.
+        rule.refuse_lookalikes(&RULE_KEYS, &["name", "names"])?;
         let list = |key| rule.peek::<Vec<String>>(key).map(Option::unwrap_or_default);
         let (groups, plurals, given) = (list("apiGroups")?, list("resources")?, list("resourceNames")?);
         let mut rule = rule.rest();

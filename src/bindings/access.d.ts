@@ -22,7 +22,7 @@ export type KubeconfigExtras = {
 export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
 
 /** An access scope. */
-export type Scope = {
+export type ScopeDescription = {
   /** Its Pulumi name. */
   name: string
   /** The home of its account. */
@@ -33,7 +33,7 @@ export type Scope = {
 export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
 
 /** Where a scope's role is bound. */
-export type ScopeBindingsRequest = Scope & {
+export type ScopeBindingsRequest = ScopeDescription & {
   /** The default is `true`. */
   allowOriginNamespace?: boolean
   extraNamespaces?: string[]
@@ -59,6 +59,6 @@ export type UnitTerminal = {
     command: string[]
     cwd?: string
     env?: Record<string, string>
-    files?: Record<string, File>
+    files?: Record<string, FileEntity>
   }
 }

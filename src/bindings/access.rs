@@ -9,7 +9,7 @@ use crate::Result;
 use crate::access::{self, Account, Binding, BindingsRequest, Scope};
 
 /// The metadata of a scope's ServiceAccount, ClusterRole and token Secret.
-#[napi(catch_unwind, ts_args_type = "scope: Scope", ts_return_type = "ScopeAccount")]
+#[napi(catch_unwind, ts_args_type = "scope: ScopeDescription", ts_return_type = "ScopeAccount")]
 pub fn scope_account(scope: Arg) -> Result<Json<Account>> {
     scope.request::<Scope>()?.account().map(Json)
 }

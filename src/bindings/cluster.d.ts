@@ -10,7 +10,7 @@ export type LiveCallOptions = {
 }
 
 /** A cluster entity, or just the text of a kubeconfig as `{ kubeconfig }`. */
-export type LiveCluster = { kubeconfig: File | string; id?: string }
+export type LiveCluster = { kubeconfig: FileEntity | string; id?: string }
 
 /** The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster. */
 export type DiscoverClusterOptions = ClusterFromKubeconfigOptions &
@@ -85,6 +85,7 @@ export type ResourceStatus = {
   kind: "Deployment" | "StatefulSet" | "Service" | "PersistentVolumeClaim" | "Gateway" | "Certificate"
   namespace: string
   name: string
+  /** `ok` says that it serves, not that its latest spec does: see `outdated`. */
   status: "ok" | "progressing" | "error" | "not-found"
   /** The reason, where there is one. */
   message?: string

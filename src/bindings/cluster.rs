@@ -1,4 +1,4 @@
-//! Live calls to an API server. Each returns a promise, and never throws.
+//! Live calls to an API server. Each function returns a promise, and never throws.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,16 +10,17 @@ use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 
 use super::bridge::{Arg, Json};
-use super::kubeconfig::environment;
+use super::environment::{environment, variables};
 use super::runtime::{abortable, promise};
 use crate::Result;
 use crate::cluster::{
-    self, AccessQuestion, Connection, DEFAULT_TIMEOUT, Forward, ForwardRequest, InternalIpsPolicy,
-    LONG_TIMEOUT, TokenOrder, Watched, take_seconds,
+    self, AccessQuestion, Caller, Connection, DEFAULT_TIMEOUT, Forward, ForwardRequest, LONG_TIMEOUT,
+    TokenOrder, Watched, take_seconds,
 };
 use crate::entity::kubeconfig_text;
 use crate::error::Locate;
 use crate::json::Fields;
+use crate::network::InternalIpsPolicy;
 
 /// A call's options, less those that all calls share.
 pub(super) struct Options {
@@ -38,15 +39,15 @@ impl Options {
         Ok(Self { timeout: take_seconds(&mut own, "timeoutSeconds").at(name)?, own })
     }
 
-    fn timeout(&self) -> Duration {
-        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    fn caller(&self, env: Env) -> Result<Caller> {
+        Ok(Caller { timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT), variables: variables(env)? })
     }
 
-    pub fn connect(&self, cluster: &Value) -> Result<Connection> {
+    pub fn connect(&self, env: Env, cluster: &Value) -> Result<Connection> {
         if !cluster.is_object() {
             return Err(crate::Error::expected("a cluster, or { kubeconfig }").at("cluster"));
         }
-        Ok(Connection::new(&kubeconfig_text(cluster).at("cluster")?, self.timeout()))
+        Ok(Connection::new(&kubeconfig_text(cluster).at("cluster")?, self.caller(env)?))
     }
 }
 
@@ -66,7 +67,7 @@ pub fn detect_external_ips<'env>(
     abortable(env, options, || {
         let kubeconfig: String = kubeconfig.read("kubeconfig")?;
         let connection =
-            Connection::new(&kubeconfig, Options::read(options, "options", Some(&[]))?.timeout());
+            Connection::new(&kubeconfig, Options::read(options, "options", Some(&[]))?.caller(*env)?);
         let policy = internal_ips_policy.parse("internalIpsPolicy", InternalIpsPolicy::read)?;
         Ok(async move { cluster::detect_external_ips(connection, policy).await.map(Json) })
     })
@@ -81,8 +82,8 @@ pub fn detect_external_ips<'env>(
 pub fn discover_cluster<'env>(env: &'env Env, options: Arg<'env>) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
         let (options, environment) = (Options::read(options, "", None)?, environment(*env)?);
-        let timeout = options.timeout();
-        Ok(async move { cluster::discover_cluster(options.own, environment, timeout).await.map(Json) })
+        let caller = options.caller(*env)?;
+        Ok(async move { cluster::discover_cluster(options.own, environment, caller).await.map(Json) })
     })
 }
 
@@ -96,7 +97,7 @@ pub fn issue_kubeconfig<'env>(env: &'env Env, request: Arg<'env>) -> napi::Resul
     abortable(env, request, || {
         let mut options = Options::read(request, "", Some(&[&TokenOrder::KEYS[..], &["cluster"]].concat()))?;
         let cluster = options.own.require("cluster")?;
-        let (connection, order) = (options.connect(&cluster)?, TokenOrder::take(&mut options.own)?);
+        let (connection, order) = (options.connect(*env, &cluster)?, TokenOrder::take(&mut options.own)?);
         Ok(async move { order.issue(connection).await.map(Json) })
     })
 }
@@ -114,7 +115,8 @@ pub fn can_i<'env>(
     options: Arg<'env>,
 ) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
-        let connection = Options::read(options, "options", Some(&[]))?.connect(&cluster.read("cluster")?)?;
+        let connection =
+            Options::read(options, "options", Some(&[]))?.connect(*env, &cluster.read("cluster")?)?;
         Ok(AccessQuestion::read(question.read("question")?).at("question")?.ask(connection))
     })
 }
@@ -139,8 +141,11 @@ pub fn wait_until_ready<'env>(
         let (cluster, mut options) =
             (cluster.read("cluster")?, Options::read(options, "options", Some(&[]))?);
         let patience = options.timeout.take().unwrap_or(LONG_TIMEOUT);
-        let waiting =
-            cluster::wait_until_ready(options.connect(&cluster)?, watched(&cluster, entities)?, patience);
+        let waiting = cluster::wait_until_ready(
+            options.connect(*env, &cluster)?,
+            watched(&cluster, entities)?,
+            patience,
+        );
         Ok(async move { waiting.await.map(Json) })
     })
 }
@@ -160,12 +165,12 @@ impl StatusWatch {
         catch_unwind,
         ts_args_type = "cluster: LiveCluster, entities: WatchedObject[], options?: Omit<WatchStatusOptions, \"signal\">"
     )]
-    pub fn new(cluster: Arg, entities: Arg, options: Arg) -> Result<Self> {
+    pub fn new(env: &Env, cluster: Arg, entities: Arg, options: Arg) -> Result<Self> {
         let (cluster, mut options) =
             (cluster.read("cluster")?, Options::read(options, "options", Some(&["outageSeconds"]))?);
         let outage = take_seconds(&mut options.own, "outageSeconds").at("options")?.unwrap_or(LONG_TIMEOUT);
         let reports =
-            cluster::StatusWatch::new(options.connect(&cluster)?, watched(&cluster, entities)?, outage);
+            cluster::StatusWatch::new(options.connect(*env, &cluster)?, watched(&cluster, entities)?, outage);
         Ok(Self { reports: Arc::new(Mutex::new(Some(reports))), is_closed: watch::Sender::new(false) })
     }
 
@@ -253,7 +258,7 @@ pub fn port_forward<'env>(
     abortable(env, options, || {
         let (cluster, mut options) =
             (cluster.read("cluster")?, Options::read(options, "options", Some(&["localPort"]))?);
-        let connection = options.connect(&cluster)?;
+        let connection = options.connect(*env, &cluster)?;
         let request = ForwardRequest::read(target.read("target")?, cluster["id"].as_str(), &mut options.own)?;
         Ok(async move { Forward::start(connection, request).await.map(|forward| PortListener { forward }) })
     })

@@ -41,6 +41,7 @@ export type ConnectionChange = {
 
 /** What the source's egress, or the destination's ingress, says of a connection. */
 export type ReachSide = {
+  /** This end lets some of the ports in question through. */
   allowed: boolean
   /** Each as `namespace/name`. With none, this end is open. */
   isolatedBy: string[]
@@ -50,6 +51,7 @@ export type ReachSide = {
 
 /** Whether one peer can reach another, and why. */
 export type Reach = {
+  /** Both ends let it through. Read `partial` too. */
   allowed: boolean
   /** It holds for only a part of a subnet, or only for some of a workload's pods. */
   partial: boolean

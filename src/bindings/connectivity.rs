@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::bridge::{Arg, Json};
 use super::cluster::Options;
 use super::runtime::abortable;
-use crate::cluster::{snapshot, unblock};
+use crate::blocking::unblock;
+use crate::cluster::snapshot;
 use crate::connectivity::{
     Analysis, Change, Connection, Inventory, Peer, Reach, Warning, is_unmodelled_policy,
 };
@@ -143,7 +144,8 @@ pub fn analyze_files(paths: Arg, options: Arg) -> Result<Connectivity> {
 )]
 pub fn analyze_cluster<'env>(env: &'env Env, cluster: Arg, options: Arg<'env>) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
-        let connection = Options::read(options, "options", Some(&[]))?.connect(&cluster.read("cluster")?)?;
+        let connection =
+            Options::read(options, "options", Some(&[]))?.connect(*env, &cluster.read("cluster")?)?;
         Ok(async move {
             let found = snapshot(connection, is_unmodelled_policy).await?;
             let analysing = move || {

@@ -13,7 +13,7 @@ export type FileContent =
     }
 
 /** A file, as an entity. */
-export type File = {
+export type FileEntity = {
   $meta: EntityMeta
   meta: { name: string; contentType?: string; size?: number; mode?: number }
   content: FileContent
@@ -38,7 +38,7 @@ export type Cluster = {
   connectionId: string
   /** Part of URNs. */
   name: string
-  kubeconfig: File
+  kubeconfig: FileEntity
   /** The API server. */
   apiEndpoints: L4Endpoint[]
   /** The nodes, or balancers in front of them. */

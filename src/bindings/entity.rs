@@ -22,7 +22,7 @@ pub fn get_entity_id(entity: Arg) -> Result<String> {
 }
 
 /// The text of a file whose content is embedded.
-#[napi(catch_unwind, ts_args_type = "file: File")]
+#[napi(catch_unwind, ts_args_type = "file: FileEntity")]
 pub fn file_text(file: Arg) -> Result<String> {
     file.parse("file", entity::file_text)
 }

@@ -21,7 +21,7 @@ pub fn chart_values(request: Arg) -> Result<Json<Value>> {
 pub fn chart_archive<'env>(env: &'env Env, request: Arg) -> napi::Result<JsObject<'env>> {
     promise(env, || {
         let request = request.request()?;
-        Ok(crate::cluster::unblock(move || helm::cached_archive(request)))
+        Ok(crate::blocking::unblock(move || helm::cached_archive(request)))
     })
 }
 

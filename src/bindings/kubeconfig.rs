@@ -1,13 +1,13 @@
 //! Kubeconfigs: clusters from them, their summaries, and scoped copies.
 
 use napi::Env;
-use napi::bindgen_prelude::{JsObjectValue, Object};
 use napi_derive::napi;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::bridge::{Arg, Json};
-use crate::access::kubeconfig::{self, Environment, PartialCluster, Summary};
+use super::environment::environment;
+use crate::access::kubeconfig::{self, PartialCluster, Summary};
 use crate::{Error, Result};
 
 #[derive(Deserialize)]
@@ -17,22 +17,6 @@ struct ScopeRequest {
     token: String,
     #[serde(flatten)]
     extras: kubeconfig::Extras,
-}
-
-/// Reads `process.env`, and not the system's environment: a worker thread has its own.
-pub(super) fn environment(env: Env) -> Result<Environment> {
-    let read = || -> napi::Result<Environment> {
-        let process: Object<'_> = env.get_global()?.get_named_property_unchecked("process")?;
-        let variables: Object<'_> = process.get_named_property_unchecked("env")?;
-        Ok(Environment {
-            kubeconfig: variables.get_named_property("KUBECONFIG")?,
-            home: variables.get_named_property("HOME")?,
-            user_profile: variables.get_named_property("USERPROFILE")?,
-            // Once the directory is deleted, absolute paths still work and relative ones name no file.
-            working_directory: std::env::current_dir().unwrap_or_default(),
-        })
-    };
-    read().map_err(|_| Error::expected("an object of strings").at("process.env"))
 }
 
 /// The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin.

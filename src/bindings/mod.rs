@@ -10,6 +10,7 @@ pub mod cluster;
 pub mod connectivity;
 pub mod container;
 pub mod entity;
+mod environment;
 pub mod hardening;
 pub mod helm;
 pub mod kubeconfig;

@@ -170,7 +170,7 @@ pub fn l4_endpoint_to_l7(endpoint: Arg, app_protocol: Arg, path: Arg) -> Result<
 pub fn check_endpoint_metadata(endpoint: Arg, keys: Arg) -> Result<()> {
     let endpoint = endpoint_of(endpoint)?;
     network::check_metadata_keys(&keys.read::<Vec<_>>("keys")?)
-        .map_err(|error| error.about("endpoint", &endpoint.to_string()))
+        .map_err(|error| error.about("endpoint", &endpoint.host.to_string()))
 }
 
 /// The endpoint on the host of `base`, and on its port if both have one.

@@ -1,5 +1,5 @@
 /** One host name, placed before the others. */
-export type Names = { fqdn?: string; fqdns?: string[] }
+export type HostNames = { fqdn?: string; fqdns?: string[] }
 
 /** A kind of route of the Gateway API. */
 export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
@@ -114,13 +114,13 @@ export type GatewayRoutePlan = {
 /** A certificate with its private key. */
 export type TlsCertificateEntity = {
   $meta: EntityMeta
-  chain: { $meta: EntityMeta; chain: File; root?: File }
-  privateKey: File
+  chain: { $meta: EntityMeta; chain: FileEntity; root?: FileEntity }
+  privateKey: FileEntity
 }
 
 /** The names that `useAccessPoint` serves, and where. */
 export type OlderGatewayRequest = {
-  args: Names
+  args: HostNames
   accessPoint: AccessPointFacts
   /** The gateway's `implRef.data`. */
   data: OtherFields

@@ -9,7 +9,7 @@ use crate::json::{Fields, Object};
 use crate::route;
 
 /// The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`.
-#[napi(catch_unwind, ts_args_type = "args: Names & OtherFields", ts_return_type = "OtherFields")]
+#[napi(catch_unwind, ts_args_type = "args: HostNames & OtherFields", ts_return_type = "OtherFields")]
 pub fn gateway_spec(args: Arg) -> Result<Json<Object>> {
     route::gateway_spec(args.request()?).map(Json)
 }

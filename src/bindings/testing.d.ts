@@ -6,7 +6,7 @@ export type Manifest = {
 } & OtherFields
 
 /** A manifest to be applied. */
-export type Admission = {
+export type AdmissionRequest = {
   manifest: Manifest
   /** The object of that name, if there is one already. */
   stored?: Manifest

@@ -10,7 +10,7 @@ use crate::testing;
 
 /// The object that an API server would hold after applying a manifest: with a uid, a cluster IP, node
 /// ports or a token, which are the same on every run. Nothing is validated.
-#[napi(catch_unwind, ts_args_type = "request: Admission", ts_return_type = "Manifest")]
+#[napi(catch_unwind, ts_args_type = "request: AdmissionRequest", ts_return_type = "Manifest")]
 pub fn admit_manifest(request: Arg) -> Result<Json<Object>> {
     testing::admit(request.request()?).map(Json)
 }

@@ -66,7 +66,7 @@ export type ReducedAccessClusterArgs = {
 /** A page that Highstate shows for a unit. */
 export type UnitPage = {
   meta: { title: string }
-  content: ({ type: "markdown"; content: string } | { type: "file"; file: File })[]
+  content: ({ type: "markdown"; content: string } | { type: "file"; file: FileEntity })[]
 }
 
 /** The arguments of the unit `gateway-api`. */
@@ -167,7 +167,7 @@ export type VaultPkiIssuer = {
     /** A namespace of Vault's, not of Kubernetes. */
     namespace?: string
     /** The authority of Vault's own certificate, in PEM. */
-    ca?: File
+    ca?: FileEntity
   }
 }
 

@@ -1,20 +1,19 @@
 //! A cluster entity with what only the cluster knows: its id, its external IPs and its CNI.
 
-use std::time::Duration;
-
 use k8s_openapi::api::apps::v1::DaemonSet;
 use k8s_openapi::api::core::v1::Namespace;
 use kube::Api;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::external_ips::{InternalIpsPolicy, external_ips};
-use super::transport::{Connection, Session, unblock};
+use super::external_ips::external_ips;
+use super::transport::{Caller, Connection, Session};
 use crate::access::kubeconfig::{self, Environment};
+use crate::blocking::unblock;
 use crate::entity::kubeconfig_text;
 use crate::json::{Fields, items, to_value};
 use crate::meta::cilium_implementation;
-use crate::network::merged_addresses;
+use crate::network::{InternalIpsPolicy, merged_addresses};
 use crate::{ErrorCode, Result};
 
 /// The last has been read already, and is here to be suggested.
@@ -31,7 +30,7 @@ pub struct Discovered {
 pub async fn discover_cluster(
     mut options: Fields,
     environment: Environment,
-    timeout: Duration,
+    caller: Caller,
 ) -> Result<Discovered> {
     options.refuse_unknown(&[&kubeconfig::cluster_options()[..], &OPTIONS].concat())?;
     let policy = options.take_with("internalIpsPolicy", |it| InternalIpsPolicy::read(&it))?;
@@ -45,7 +44,7 @@ pub async fn discover_cluster(
 
     let offline = read(options.clone()).await?;
     let text = kubeconfig_text(&offline)?;
-    let session = Connection::new(&text, timeout).open().await?;
+    let session = Connection::new(&text, caller).open().await?;
     let mut warnings = Vec::new();
     if !has_id {
         options.insert("id".into(), system_uid(&session).await?.into());

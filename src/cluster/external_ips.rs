@@ -3,34 +3,10 @@
 use k8s_openapi::api::core::v1::Node;
 use kube::api::ListParams;
 use kube::{Api, ResourceExt};
-use serde_json::Value;
 
 use super::transport::{Connection, Session, list_all};
-use crate::network::Address;
-use crate::{Error, Result};
-
-/// When a node's `InternalIP` counts as an external address.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InternalIpsPolicy {
-    /// Whatever it is.
-    Always,
-    /// Unless it is private.
-    Public,
-    /// Only `ExternalIP` counts.
-    Never,
-}
-
-impl InternalIpsPolicy {
-    /// Reads `"always"`, `"public"` or `"never"`.
-    pub fn read(input: &Value) -> Result<Self> {
-        match input.as_str() {
-            Some("always") => Ok(Self::Always),
-            Some("public") => Ok(Self::Public),
-            Some("never") => Ok(Self::Never),
-            _ => Err(Error::expected(r#""always", "public" or "never""#)),
-        }
-    }
-}
+use crate::Result;
+use crate::network::{Address, InternalIpsPolicy};
 
 /// The addresses of every node, in the API server's order. Repeats stay.
 pub async fn detect_external_ips(connection: Connection, policy: InternalIpsPolicy) -> Result<Vec<Address>> {

@@ -15,10 +15,10 @@ mod token;
 mod transport;
 
 pub use discovery::{Discovered, discover_cluster};
-pub use external_ips::{InternalIpsPolicy, detect_external_ips};
+pub use external_ips::detect_external_ips;
 pub use forward::{Forward, ForwardRequest};
 pub use review::AccessQuestion;
 pub use snapshot::{Snapshot, snapshot};
 pub use status::{Report, StatusWatch, Watched, wait_until_ready};
 pub use token::{Issued, TokenOrder};
-pub use transport::{Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, take_seconds, unblock};
+pub use transport::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Variables, take_seconds};

@@ -7,8 +7,9 @@ use kube::api::PostParams;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::transport::{Connection, unblock};
+use super::transport::Connection;
 use crate::access::kubeconfig::{self, Extras};
+use crate::blocking::unblock;
 use crate::error::quote;
 use crate::json::Fields;
 use crate::names::object_name;

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -36,7 +37,7 @@ pub fn cached_archive(ArchiveRequest { chart, home, environment }: ArchiveReques
     let file = cache.directory.join(cache.chart.file_name());
 
     let turn = turn_for(&file);
-    let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = turn.lock();
     match digest_of(&file) {
         Ok(digest) if digest == cache.chart.sha256 => {}
         Ok(digest) => return Err(cache.evict(&file, &digest)),
@@ -49,7 +50,7 @@ pub fn cached_archive(ArchiveRequest { chart, home, environment }: ArchiveReques
 /// Calls for one file take turns, so the later ones find what the first downloaded.
 fn turn_for(file: &Path) -> Arc<Mutex<()>> {
     static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
-    let mut turns = TURNS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut turns = TURNS.lock();
     turns.retain(|_, turn| Arc::strong_count(turn) > 1);
     Arc::clone(turns.entry(file.to_owned()).or_default())
 }

@@ -1,6 +1,7 @@
 //! A chart's main Service, with the program's arguments laid over what the chart rendered.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::Result;
 use crate::entity::Cluster;
@@ -53,6 +54,26 @@ pub fn main_service_spec(
     } else if spec.get("type").is_some_and(|kind| !kind.is_null() && kind != "") {
         given.shift_remove("type");
     }
+    if sets_exposure && given.get("type").is_some_and(|kind| kind == "ClusterIP") {
+        keep_inside(&mut spec);
+    }
     spec.extend(given);
     Ok(spec)
+}
+
+/// Removes what the chart wrote for a Service that is exposed, which the API server refuses on another.
+fn keep_inside(spec: &mut Object) {
+    const EXPOSED_ONLY: [&str; 6] = [
+        "externalTrafficPolicy",
+        "healthCheckNodePort",
+        "allocateLoadBalancerNodePorts",
+        "loadBalancerClass",
+        "loadBalancerIP",
+        "loadBalancerSourceRanges",
+    ];
+    spec.retain(|key, _| !EXPOSED_ONLY.contains(&key.as_str()));
+    let ports = spec.get_mut("ports").and_then(Value::as_array_mut);
+    for port in ports.into_iter().flatten().filter_map(Value::as_object_mut) {
+        port.shift_remove("nodePort");
+    }
 }

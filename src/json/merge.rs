@@ -31,23 +31,23 @@ pub fn merged(mut earlier: Value, later: impl Into<Value>) -> Value {
 /// The object at `path`, made where it is absent or `null`.
 pub fn object_at<'a>(root: &'a mut Object, path: &[&str]) -> Result<&'a mut Object> {
     let Some((key, deeper)) = path.split_first() else { return Ok(root) };
-    let object = slot(root, key, Object::new().into()).as_object_mut();
+    let object = member_or(root, key, Object::new().into()).as_object_mut();
     object.ok_or_else(|| Error::expected("an object")).and_then(|object| object_at(object, deeper)).at(key)
 }
 
 /// The array at `key`, made where it is absent or `null`.
 pub fn list_at<'a>(object: &'a mut Object, key: &str) -> Result<&'a mut Vec<Value>> {
-    slot(object, key, Value::Array(Vec::new()))
+    member_or(object, key, Value::Array(Vec::new()))
         .as_array_mut()
         .ok_or_else(|| Error::expected("an array").at(key))
 }
 
-fn slot<'a>(object: &'a mut Object, key: &str, empty: Value) -> &'a mut Value {
-    let slot = object.entry(key).or_insert(Value::Null);
-    if slot.is_null() {
-        *slot = empty;
+fn member_or<'a>(object: &'a mut Object, key: &str, empty: Value) -> &'a mut Value {
+    let member = object.entry(key).or_insert(Value::Null);
+    if member.is_null() {
+        *member = empty;
     }
-    slot
+    member
 }
 
 /// Sets each member that `object` does not have yet.

@@ -6,6 +6,7 @@
 
 mod address;
 mod endpoint;
+mod internal_ips;
 mod list;
 mod object;
 mod selection;
@@ -13,6 +14,7 @@ mod text;
 
 pub use address::{Address, Subnet};
 pub use endpoint::{Application, Endpoint, Host, Level, Port, Protocol, Transport};
+pub use internal_ips::InternalIpsPolicy;
 pub use list::{
     Entry, address_entity, endpoint_entities, merge_addresses, merge_endpoints, merged_addresses,
     merged_endpoints, parse_endpoints,

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::blanks::Blanks;
 use super::budget::Budget;
-use super::peer::{NamespacePeer, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
+use super::peer::{NamespacePeer, Peers, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
 use super::port::{PolicyPort, Ports};
-use super::rule::{Audience, Direction, Peers, Rule};
+use super::rule::{Audience, Direction, Rule};
 use crate::Result;
 use crate::error::{Locate, quote};
 use crate::json::{Fields, to_value};

@@ -5,7 +5,7 @@
 use serde_json::Value;
 
 use super::invalid;
-use super::rule::Peers;
+use super::peer::Peers;
 use crate::Result;
 
 /// The peer fields of one rule that are there, and hold nothing.

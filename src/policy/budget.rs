@@ -3,8 +3,7 @@
 
 use serde::Serialize;
 
-use super::peer::NamespacePeer;
-use super::rule::Peers;
+use super::peer::{NamespacePeer, Peers};
 use crate::{ErrorCode, Result};
 
 /// No API server would store that many.

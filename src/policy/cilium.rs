@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::intent::Intent;
-use super::peer::Selector;
+use super::peer::{Peers, Selector};
 use super::port::{PolicyPort, Ports};
-use super::rule::{Audience, Direction, Peers, Rule};
+use super::rule::{Audience, Direction, Rule};
 use crate::Result;
 use crate::entity::Cluster;
 use crate::hardening::Hardening;

@@ -13,6 +13,32 @@ use crate::json::{Fields, Reference, from_value, list_of, member};
 use crate::network::{Address, Host};
 use crate::{Error, Result};
 
+/// Peers, which are alternatives, except that `selectors` intersect with the two lists of namespaces.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Peers {
+    pub all: bool,
+    pub cluster_pods: bool,
+    pub cidrs: Vec<String>,
+    pub fqdns: Vec<String>,
+    pub services: Vec<ServicePeer>,
+    pub namespaces: Vec<NamespacePeer>,
+    pub namespace_selectors: Vec<Selector>,
+    pub selectors: Vec<Selector>,
+}
+
+impl Peers {
+    /// Whether a pod selector or a namespace is named.
+    pub fn selects_pods(&self) -> bool {
+        !(self.selectors.is_empty() && self.namespaces.is_empty() && self.namespace_selectors.is_empty())
+    }
+
+    pub fn names_nobody(&self) -> bool {
+        let names_hosts = !(self.cidrs.is_empty() && self.fqdns.is_empty() && self.services.is_empty());
+        !(self.all || self.cluster_pods || names_hosts || self.selects_pods())
+    }
+}
+
 /// Labels, or a label selector. Other backends get it in the form that it was given in.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]

@@ -54,7 +54,7 @@ pub(super) struct Issuer {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct GatewayEntity {
-    pub client_auth: Option<ClientAuth>,
+    pub client_auth: Option<Value>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub endpoints: Vec<Value>,
 }
@@ -73,6 +73,13 @@ impl ClientAuth {
     fn read(value: Value) -> Result<Self> {
         let fields = Fields::new(value)?;
         fields.refuse_unknown(&["ca", "dnsNames"])?;
+        from_value(fields.rest().into())
+    }
+
+    /// A gateway's own, which may have members that mean nothing here.
+    fn read_entity(value: Value) -> Result<Self> {
+        let fields = Fields::new(value)?;
+        fields.refuse_lookalikes(&["ca", "dnsNames"], &[])?;
         from_value(fields.rest().into())
     }
 }
@@ -138,11 +145,13 @@ pub fn plan_access_point_route(
         kind == RouteType::Http && !is_plain && !fqdns.is_empty() && !access_point.tls_issuers.is_empty();
     let issuer = is_secured.then(|| access_point.issuer_for(&fqdns)).transpose()?;
 
+    let inherited = access_point.gateway.client_auth.map(ClientAuth::read_entity).transpose();
+    let inherited = inherited.at("accessPoint.gateway.clientAuth")?;
     let route = without_nulls(json!({
         "type": kind,
         "fqdns": fqdns,
         "port": args.take::<Value>("port")?,
-        "clientAuth": args.take_with("clientAuth", ClientAuth::read)?.or(access_point.gateway.client_auth),
+        "clientAuth": args.take_with("clientAuth", ClientAuth::read)?.or(inherited),
         "rules": take_rules(kind, &mut args)?,
     }));
     Ok(without_nulls(json!({ "route": route, "issuer": issuer, "plain": is_plain })))

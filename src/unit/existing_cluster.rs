@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use super::arguments::take_args;
 use super::endpoints::{l3_texts, l4_texts};
-use crate::access::kubeconfig::{Environment, Server, current_context};
-use crate::cluster::InternalIpsPolicy;
-use crate::entity::{Quirks, kubeconfig_file};
+use crate::access::kubeconfig::{Environment, Server, check_quirks, current_context};
+use crate::entity::kubeconfig_file;
 use crate::json::{Fields, each, to_value, without_nulls};
 use crate::meta::{EntityMeta, cilium_implementation};
-use crate::network::{Endpoint, address_entity, endpoint_entities, merged_addresses, merged_endpoints};
+use crate::network::{
+    Endpoint, InternalIpsPolicy, address_entity, endpoint_entities, merged_addresses, merged_endpoints,
+};
 use crate::{Error, Result};
 
 const KNOWN: [&str; 8] = [
@@ -38,7 +39,6 @@ impl Arguments {
     fn read(args: &mut Fields) -> Result<Self> {
         let policy = args.take_with("internalIpsPolicy", |it| InternalIpsPolicy::read(&it).map(|_| it))?;
         let detects = args.take("autoDetectExternalIps")?.unwrap_or(true);
-        args.peek::<Quirks>("quirks")?;
         let read = Self {
             external_ips: args.list("externalIps", address_entity)?,
             detection: detects.then(|| policy.unwrap_or_else(|| "public".into())),
@@ -48,7 +48,7 @@ impl Arguments {
                 .take_with("apiEndpoints", |list| endpoint_entities(list, 4.0))?
                 .unwrap_or_default(),
             uses_server: args.take("useKubeconfigApiEndpoint")?.unwrap_or(true),
-            quirks: args.take("quirks")?,
+            quirks: args.take_with("quirks", |it| check_quirks(&it).map(|()| it))?,
         };
         if !read.uses_server && read.api_endpoints.is_empty() {
             return Err(Error::expected("at least one, or useKubeconfigApiEndpoint").at("apiEndpoints"));

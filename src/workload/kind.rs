@@ -1,4 +1,4 @@
-//! All that tells the five kinds apart.
+//! The five kinds of workload, and the facts of each that most rules go by.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! Workloads: containers, pod templates, the five kinds, and what they imply.
 //!
-//! Every kind takes one path, and differs only by its row in [`WorkloadKind`].
+//! Every kind takes one path. Where they differ, a rule asks [`WorkloadKind`].
 
 mod claims;
 mod container;

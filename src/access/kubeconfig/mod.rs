@@ -21,6 +21,7 @@ mod summary;
 
 pub use cluster::{cluster, cluster_options};
 pub use preview::{PartialCluster, PartialOptions, partial_cluster};
+pub use quirks::check_quirks;
 pub use scope::{Extras, scope};
 pub use server::Server;
 pub use source::Environment;

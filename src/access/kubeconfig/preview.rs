@@ -36,8 +36,10 @@ pub fn partial_cluster(request: PartialOptions, environment: &Environment) -> Re
         members.extend(["kubeconfig", "apiEndpoints"]);
         members.extend(["name", "id"].into_iter().filter(|key| is_absent(key)));
     }
-    if members.contains(&"id") {
+    if members.contains(&"id") || members.contains(&"name") {
         members.push("$meta");
+    }
+    if members.contains(&"id") {
         members.extend(is_absent("connectionId").then_some("connectionId"));
     }
 

@@ -23,6 +23,13 @@ pub fn take(options: &mut Fields) -> Result<Option<Object>> {
     Ok(quirks)
 }
 
+/// Checks a unit's `quirks`, among which a newer Highstate may have others.
+pub fn check_quirks(quirks: &Value) -> Result<()> {
+    let mut quirks = Fields::new(quirks.clone())?;
+    quirks.refuse_lookalikes(&NAMES, &[])?;
+    take_each(&mut quirks).map(drop)
+}
+
 /// The members of an object that may have no others than `known`.
 pub fn known_fields(value: &Value, known: &[&str]) -> Result<Fields> {
     let fields = Fields::new(value.clone())?;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::document::{Kind, given};
 use super::schema::has_bytes;
-use super::{fault_in, invalid, paths, quote_name, read};
+use super::{Server, fault_in, invalid, paths, quote_name, read};
 use crate::json::{member, null_as_default, without_nulls};
 use crate::{ErrorCode, Result, yaml};
 
@@ -44,6 +44,13 @@ pub fn scope(text: &str, user: &str, token: &str, extras: &Extras) -> Result<Str
         invalid(format!("kubeconfig: cluster {} has no server; set one", quote_name(&name)))
     })?;
 
+    // A password in the URL is the first user's credential, and must not reach the second.
+    let server = if server.contains('@') {
+        Server::parse(server).map_err(|error| fault_in("kubeconfig: server", &error))?.shown
+    } else {
+        server.to_owned()
+    };
+
     let (mut data, mut file) =
         (cluster["certificate-authority-data"].clone(), &cluster["certificate-authority"]);
     if extras.inline_ca
@@ -56,7 +63,7 @@ pub fn scope(text: &str, user: &str, token: &str, extras: &Extras) -> Result<Str
         json!({ "name": name, "cluster": name, "user": user, "namespace": extras.context_namespace });
 
     let fields = without_nulls(json!({
-        "server": server.strip_suffix('/').unwrap_or(server),
+        "server": server.strip_suffix('/').unwrap_or(&server),
         "certificate-authority-data": data,
         "certificate-authority": file,
         "insecure-skip-tls-verify": cluster["insecure-skip-tls-verify"] == true,

@@ -33,6 +33,10 @@ impl Server {
             _ => return None,
         };
         let (authority, tail) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+        // That is the end of a password with a slash in it, which would be shown as a path.
+        if tail.contains('@') {
+            return None;
+        }
         let host_and_port = authority.rsplit('@').next()?;
         let endpoint = endpoint_of(host_and_port, Port::new(default_port)?)?;
         let path = tail.split(['?', '#']).next()?;

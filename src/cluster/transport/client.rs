@@ -10,7 +10,9 @@ use kube::config::{AuthInfo, Kubeconfig};
 use kube::{Client, Config};
 use serde_json::Value;
 
-use super::{failure, plugin, retry, unblock};
+use super::plugin::{self, Variables};
+use super::{failure, retry};
+use crate::blocking::unblock;
 use crate::{ErrorCode, Result, json};
 
 /// A client whose credentials may expire.
@@ -36,11 +38,11 @@ impl SignedIn {
 }
 
 /// A client for the current context. It waits no longer than `patience` to try a request again.
-pub async fn sign_in(kubeconfig: &str, patience: Duration) -> Result<SignedIn> {
+pub async fn sign_in(kubeconfig: &str, patience: Duration, variables: &Variables) -> Result<SignedIn> {
     let text = kubeconfig.to_owned();
     let mut config = unblock(move || client_config(read_kubeconfig(&text)?)).await?;
     let server = server_name(&config.cluster_url)?;
-    let expiry = plugin::fill_in(&mut config.auth_info).await?;
+    let expiry = plugin::fill_in(&mut config.auth_info, variables).await?;
     check_token(&config.auth_info)?;
     let client =
         unblock(|| Client::try_from(config).map_err(|error| failure::unusable_client(&error))).await?;

@@ -9,6 +9,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::client::{SignedIn, sign_in};
 use super::failure::{self, Attempt};
+use super::plugin::Variables;
 use crate::json::Fields;
 use crate::{Error, Result};
 
@@ -29,18 +30,32 @@ pub fn take_seconds(options: &mut Fields, key: &str) -> Result<Option<Duration>>
     })
 }
 
+/// What a call has from the program that makes it.
+pub struct Caller {
+    /// The time that each session gets.
+    pub timeout: Duration,
+    /// For an exec plugin.
+    pub variables: Variables,
+}
+
 /// How to reach a cluster. Its clones share one sign-in. It holds credentials, so it is not `Debug`.
 #[derive(Clone)]
 pub struct Connection {
     kubeconfig: Arc<str>,
     timeout: Duration,
+    variables: Arc<Variables>,
     signed_in: Arc<Mutex<Option<Arc<SignedIn>>>>,
 }
 
 impl Connection {
-    /// Takes a kubeconfig's text, which is not read yet, and the time that each session gets.
-    pub fn new(kubeconfig: &str, timeout: Duration) -> Self {
-        Self { kubeconfig: kubeconfig.into(), timeout, signed_in: Arc::default() }
+    /// Takes a kubeconfig's text, which is not read yet.
+    pub fn new(kubeconfig: &str, Caller { timeout, variables }: Caller) -> Self {
+        Self {
+            kubeconfig: kubeconfig.into(),
+            timeout,
+            variables: variables.into(),
+            signed_in: Arc::default(),
+        }
     }
 
     pub(in crate::cluster) fn kubeconfig(&self) -> &str {
@@ -55,7 +70,8 @@ impl Connection {
             match current.as_ref().filter(|it| it.is_fresh()) {
                 Some(fresh) => Ok(Arc::clone(fresh)),
                 None => {
-                    Ok(Arc::clone(current.insert(Arc::new(sign_in(&self.kubeconfig, self.timeout).await?))))
+                    let signed_in = sign_in(&self.kubeconfig, self.timeout, &self.variables).await?;
+                    Ok(Arc::clone(current.insert(Arc::new(signed_in))))
                 }
             }
         };

@@ -2,6 +2,7 @@
 //!
 //! kube would run one three times for each client, and cannot end one that hangs.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -15,10 +16,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::failure::invalid_kubeconfig;
-use super::unblock;
+use crate::blocking::unblock;
 use crate::{Error, Result, json, yaml};
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
+
+/// The environment variables of the calling thread: a worker's are not the process's.
+pub type Variables = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,11 +34,11 @@ struct Credential {
 }
 
 /// Puts what the user's plugin prints in the plugin's place, and says when that expires.
-pub async fn fill_in(user: &mut AuthInfo) -> Result<Option<Timestamp>> {
+pub async fn fill_in(user: &mut AuthInfo, variables: &Variables) -> Result<Option<Timestamp>> {
     let has_own = user.token.is_some() || user.token_file.is_some() || user.password.is_some();
     let Some(plugin) = user.exec.take().filter(|_| !has_own) else { return Ok(None) };
-    let credential =
-        read_credential(run(&plugin).await?).ok_or_else(|| fault("printed no valid ExecCredential"))?;
+    let credential = read_credential(run(&plugin, variables).await?)
+        .ok_or_else(|| fault("printed no valid ExecCredential"))?;
     user.token = credential.token.map(Into::into);
     if let (Some(certificate), Some(key)) = (credential.client_certificate_data, credential.client_key_data) {
         user.client_certificate_data = Some(STANDARD.encode(certificate));
@@ -67,15 +71,16 @@ impl Drop for Running {
 }
 
 /// tokio's own processes would install a handler of SIGCHLD, which is Node's.
-async fn run(plugin: &ExecConfig) -> Result<Vec<u8>> {
+async fn run(plugin: &ExecConfig, variables: &Variables) -> Result<Vec<u8>> {
     let cannot_start = || {
         invalid_kubeconfig(
             "the user's exec plugin cannot be started; check that its command is installed and on PATH",
         )
     };
     let mut running = Running(None);
-    let child =
-        running.0.insert(command(plugin).ok_or_else(cannot_start)?.spawn().map_err(|_| cannot_start())?);
+    let child = running
+        .0
+        .insert(command(plugin, variables).ok_or_else(cannot_start)?.spawn().map_err(|_| cannot_start())?);
     let stdout = child.stdout.take().ok_or_else(cannot_start)?;
     let mut output = Vec::new();
     let output =
@@ -90,23 +95,26 @@ async fn run(plugin: &ExecConfig) -> Result<Vec<u8>> {
 }
 
 /// On Windows a plugin is often a batch file, which kubectl finds without its ending and Rust does not.
-fn program(name: &str) -> PathBuf {
-    let folders = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
-    let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+fn program(name: &str, variables: &Variables) -> PathBuf {
+    let lists = variables.iter().filter(|(key, _)| cfg!(windows) && key.eq_ignore_ascii_case("PATH"));
+    let folders =
+        lists.flat_map(|(_, list)| std::env::split_paths(list)).filter(|folder| folder.is_absolute());
     let mut files = folders
         .flat_map(|folder| ["exe", "cmd", "bat"].map(|ending| folder.join(format!("{name}.{ending}"))));
     files.find(|file| file.is_file()).unwrap_or_else(|| name.into())
 }
 
-fn command(plugin: &ExecConfig) -> Option<Command> {
+fn command(plugin: &ExecConfig, variables: &Variables) -> Option<Command> {
     let may_talk = plugin.interactive_mode != Some(ExecInteractiveMode::Never);
     let is_interactive = may_talk && io::stdin().is_terminal();
     let cluster = plugin.cluster.as_ref().filter(|_| plugin.provide_cluster_info);
     let spec = json::without_nulls_anywhere(json!({ "interactive": is_interactive, "cluster": cluster }));
     let info = json!({ "apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": spec });
 
-    let mut command = Command::new(program(plugin.command.as_ref()?));
+    let mut command = Command::new(program(plugin.command.as_ref()?, variables));
     command
+        .env_clear()
+        .envs(variables)
         .args(plugin.args.iter().flatten())
         .envs(plugin.env.iter().flatten().filter_map(|it| Some((it.get("name")?, it.get("value")?))))
         .env("KUBERNETES_EXEC_INFO", info.to_string())

@@ -1,0 +1,37 @@
+//! `process.env`, which is not the system's environment: a worker thread has its own.
+
+use napi::Env;
+use napi::bindgen_prelude::{JsObjectValue, Object};
+
+use crate::access::kubeconfig::Environment;
+use crate::cluster::Variables;
+use crate::{Error, Result};
+
+fn read<T>(env: Env, take: impl FnOnce(Object<'_>) -> napi::Result<T>) -> Result<T> {
+    let taking = || {
+        let process: Object<'_> = env.get_global()?.get_named_property_unchecked("process")?;
+        take(process.get_named_property_unchecked("env")?)
+    };
+    taking().map_err(|_| Error::expected("an object of strings").at("process.env"))
+}
+
+/// What the search for a kubeconfig reads.
+pub fn environment(env: Env) -> Result<Environment> {
+    read(env, |variables| {
+        Ok(Environment {
+            kubeconfig: variables.get_named_property("KUBECONFIG")?,
+            home: variables.get_named_property("HOME")?,
+            user_profile: variables.get_named_property("USERPROFILE")?,
+            // Once the directory is deleted, absolute paths still work and relative ones name no file.
+            working_directory: std::env::current_dir().unwrap_or_default(),
+        })
+    })
+}
+
+/// Every variable. Tests replace `process.env` with plain objects, so what is no string is left out.
+pub fn variables(env: Env) -> Result<Variables> {
+    read(env, |variables| {
+        let entry = |name: String| variables.get::<String>(&name).ok().flatten().map(|value| (name, value));
+        Ok(Object::keys(&variables)?.into_iter().filter_map(entry).collect())
+    })
+}

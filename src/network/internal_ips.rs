@@ -1,0 +1,28 @@
+//! Which of a node's addresses count as external.
+
+use serde_json::Value;
+
+use crate::{Error, Result};
+
+/// When a node's `InternalIP` counts as an external address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InternalIpsPolicy {
+    /// Whatever it is.
+    Always,
+    /// Unless it is private.
+    Public,
+    /// Only `ExternalIP` counts.
+    Never,
+}
+
+impl InternalIpsPolicy {
+    /// Reads `"always"`, `"public"` or `"never"`.
+    pub fn read(input: &Value) -> Result<Self> {
+        match input.as_str() {
+            Some("always") => Ok(Self::Always),
+            Some("public") => Ok(Self::Public),
+            Some("never") => Ok(Self::Never),
+            _ => Err(Error::expected(r#""always", "public" or "never""#)),
+        }
+    }
+}
