@@ -14,7 +14,7 @@ export const sha256 = (content: string | Buffer) => createHash("sha256").update(
 
 /** A folder that lasts as long as the test. */
 export function temporaryFolder() {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "helm test-"))
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "a test-")))
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }))
   return folder
 }

@@ -53,3 +53,6 @@ export function thrownBy(action: () => unknown) {
   }
   throw new Error("nothing was thrown")
 }
+
+/** The first manifest of a kind that a `render` gave. */
+export const only = ({ manifests }, kind: string) => manifests.find(it => it.kind === kind)

@@ -12,6 +12,7 @@ export type { ClusterAccessScopeArgs } from "./access/scope"
 export { ClusterAccessScope } from "./access/scope"
 export type { IssueKubeconfigArgs } from "./cluster/access"
 export { canI, issueKubeconfig } from "./cluster/access"
+export { analyzeCluster } from "./cluster/connectivity"
 export type { DiscoverClusterArgs } from "./cluster/discovery"
 export { detectExternalIps, discoverCluster } from "./cluster/discovery"
 export type { PortForward } from "./cluster/port-forward"
@@ -39,7 +40,7 @@ export type { AccessPointArgs } from "./gateway/access-point"
 export { accessPoint } from "./gateway/access-point"
 export type { GatewayRoute, TlsCertificate } from "./gateway/access-point-route"
 export { AccessPointRoute } from "./gateway/access-point-route"
-export type { GatewaySpec, GatewayStatus } from "./gateway/api-types"
+export type { GatewaySpec, GatewayStatus, HttpRouteFilter, HttpRouteMatch } from "./gateway/api-types"
 export type { BackendRef, FullBackendRef, ServiceBackendRef } from "./gateway/backend"
 export { resolveBackendRef } from "./gateway/backend"
 export type {
@@ -54,6 +55,7 @@ export type {
   HttpRouteArgs,
   HttpRouteRuleArgs,
   HttpRouteRuleMatchOptions,
+  RouteResource,
   TcpRouteArgs,
   TlsRouteArgs,
   UdpRouteArgs,
@@ -68,6 +70,7 @@ export { getChartService, getChartServiceOutput } from "./helm/objects"
 export type { RenderedChartArgs } from "./helm/rendered-chart"
 export { RenderedChart } from "./helm/rendered-chart"
 export { resolveChartValues } from "./helm/values"
+export type { PinnedImage } from "./images"
 export { images } from "./images"
 export type {
   CertificateArgs,
@@ -76,7 +79,8 @@ export type {
   WrappedCertificateArgs,
 } from "./kinds/certificate"
 export { Certificate } from "./kinds/certificate"
-export type { InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "./kinds/common"
+export type { CertificateSpec, CertificateStatus } from "./kinds/certificate-types"
+export type { DeepInput, InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "./kinds/common"
 export {
   commonExtraArgs,
   getNamespaceName,
@@ -145,7 +149,7 @@ export type {
   EndpointServiceMetadata,
   EntityMeta,
   ErrorCode,
-  File,
+  FileEntity,
   ForwardTarget,
   Hardening,
   HardeningSwitches,
@@ -155,6 +159,7 @@ export type {
   InputL4Endpoint,
   InputL7Endpoint,
   InputSubnet,
+  InternalIpsPolicy,
   IssuedKubeconfig,
   IssueKubeconfigOptions,
   JsonPatchOperation,
@@ -172,6 +177,7 @@ export type {
   PortQuestion,
   Reach,
   ReachSide,
+  ResolvedBackendRef,
   ResourceEntity,
   ResourceStatus,
   ScopePreset,
@@ -189,7 +195,6 @@ export type {
 } from "./native"
 export {
   addressToCidr,
-  analyzeCluster,
   analyzeConnectivity,
   analyzeFiles,
   doesAddressBelongToSubnet,
@@ -219,6 +224,7 @@ export {
 } from "./native"
 export { addEndpointMetadata } from "./network"
 export { dns01SolverMediator } from "./platform/dns01-solver"
+export type { DataSchema, Mediator } from "./platform/mediator"
 export type {
   ConnectionArgs,
   EgressRuleArgs,
@@ -226,6 +232,7 @@ export type {
   NetworkPolicyArgs,
   NormalizedNetworkPolicyArgs,
   NormalizedRuleArgs,
+  PortArgs,
 } from "./policy/arguments"
 export { NativeNetworkPolicy, networkPolicyMediator } from "./policy/backends"
 export { NetworkPolicy } from "./policy/network-policy"
@@ -252,6 +259,7 @@ export type {
   DeploymentArgs,
   GenericWorkloadArgs,
   JobArgs,
+  PodTemplate,
   Scheduling,
   StatefulSetArgs,
   WorkloadArgs,

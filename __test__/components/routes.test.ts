@@ -8,13 +8,12 @@ import { createGatewayRoute } from "../../dist/impl/gateway-route.js"
 import { createCertificate } from "../../dist/impl/tls-certificate.js"
 import * as k8s from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
-import { makeCluster } from "../support.ts"
+import { makeCluster, only } from "../support.ts"
 
 const cluster = makeCluster()
 const container = { image: "a", port: { containerPort: 8080 } }
 const point = (of = cluster) =>
   k8s.accessPoint({ cluster: of, gatewayClassName: "edge", issuer: "public", zones: ["example.com"] })
-const only = ({ manifests }, kind: string) => manifests.find(it => it.kind === kind)
 const deploy = (route, of = cluster) =>
   k8s.Deployment.create("web", {
     namespace: k8s.Namespace.create("app", { cluster: of }),

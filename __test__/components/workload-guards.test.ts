@@ -3,13 +3,12 @@ import * as pulumi from "@pulumi/pulumi"
 import { describe, expect, onTestFinished, test, vi } from "vitest"
 import * as k8s from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
-import { makeCluster } from "../support.ts"
+import { makeCluster, only } from "../support.ts"
 
 const cluster = makeCluster()
 const NAME = "app.kubernetes.io/name"
 const container = { image: "a", allowedEndpoints: ["tcp://192.0.2.7:5432"] }
 const app = () => k8s.Namespace.create("app", { cluster })
-const only = ({ manifests }, kind: string) => manifests.find(it => it.kind === kind)
 const deploy = args => render(() => void k8s.Deployment.create("web", { namespace: app(), ...args }))
 const generic = (namespace, args) =>
   k8s.Workload.createOrPatchGeneric("web", {

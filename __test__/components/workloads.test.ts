@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi"
 import { describe, expect, onTestFinished, test, vi } from "vitest"
 import * as k8s from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
-import { makeCluster } from "../support.ts"
+import { makeCluster, only } from "../support.ts"
 
 const { Deployment, StatefulSet, DaemonSet, Job, CronJob } = k8s
 const classes = { Deployment, StatefulSet, DaemonSet, Job, CronJob }
@@ -12,7 +12,6 @@ const cluster = makeCluster()
 const container = { image: "a", port: { containerPort: 80 } }
 const volumeClaimTemplates = [{ metadata: { name: "data" } }]
 const app = () => k8s.Namespace.create("app", { cluster })
-const only = ({ manifests }, kind: string) => manifests.find(it => it.kind === kind)
 
 test.each(KINDS)("%s: each static registers under its own type", async kind => {
   const made = await render(() => classes[kind].create("web", { namespace: app(), container }).entity)

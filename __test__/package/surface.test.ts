@@ -6,6 +6,7 @@ import path from "node:path"
 import { expect, test } from "vitest"
 import { root } from "../../scripts/shell.mjs"
 import originalExports from "./original-exports.json"
+import releasedExports from "./released-exports.json"
 
 const require = createRequire(import.meta.url)
 const ts = require("typescript")
@@ -76,6 +77,16 @@ test("every export has a doc comment", () => {
     symbol => !isDocumented(symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol),
   )
   expect(bare.map(({ name }) => name)).toEqual([])
+})
+
+test("the exports are those that were released, and those added to that list", () => {
+  const checker = program.getTypeChecker()
+  const namesIn = (entry: string) =>
+    checker
+      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)))
+      .map(({ name }) => name)
+  const exported = ENTRIES.map(entry => [path.relative(root, entry), namesIn(entry).sort()])
+  expect(Object.fromEntries(exported)).toEqual(releasedExports)
 })
 
 test("the error codes are the same in Rust, in the types and in the manual", () => {

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process"
 import fs from "node:fs"
 import { expect, test } from "vitest"
 import { parseEndpoint, portForwardSidecar } from "../../index.js"
+import { temporaryFolder } from "../commands.ts"
 import { makeCluster } from "../support"
-import { temporaryFolder } from "../units/support"
 
 const cluster = makeCluster()
 const service = {

@@ -180,6 +180,10 @@ test("a failure does not wait for the program's timers", async () => {
   clearInterval(timer)
 })
 
+test("refuses a misspelt option, under which the test would be of something else", async () => {
+  await expect(render(() => {}, { previw: "empty" })).rejects.toThrow(/^options.previw: unknown.*preview/)
+})
+
 test("refuses a duplicate URN, as the engine does", async () => {
   await expect(render(() => [app(), app()])).rejects.toThrow(/Duplicate resource URN/)
 })

@@ -3,12 +3,12 @@ import { once } from "node:events"
 import fs from "node:fs"
 import http from "node:http"
 import type { AddressInfo } from "node:net"
-import os from "node:os"
 import path from "node:path"
 import { runtime } from "@pulumi/pulumi"
 import { onTestFinished } from "vitest"
 import { render } from "../../dist/testing/index.js"
 import { root } from "../../scripts/shell.mjs"
+import { temporaryFolder } from "../commands.ts"
 
 export const WRAPPER = "240e5789-6ae4-4b22-b9d8-87169e8b4bab"
 
@@ -80,13 +80,6 @@ export async function renderUnit(program: () => Promise<object>, options = {}) {
     return found[0]
   }
   return { ...rendered, inputs, plain, only }
-}
-
-/** A folder for one test. */
-export function temporaryFolder(): string {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "units-")))
-  onTestFinished(() => fs.rmSync(folder, { recursive: true }))
-  return folder
 }
 
 /** Writes an ES module package into a project. `modules` has the source of each export. */

@@ -10,7 +10,7 @@ import { toOutput } from "../runtime/outputs"
 import { loadInUnit } from "./optional"
 
 /** Makes a route of arguments whose members are Inputs. */
-export type RouteMaker = (
+type RouteMaker = (
   name: string,
   args: Record<string, unknown>,
   opts?: ComponentResourceOptions,

@@ -8,7 +8,8 @@ import type { Workload } from "../workload/workload"
 
 type AnyService = core.v1.Service | Service
 
-type PortArgs = { protocol?: Input<string> } & (
+/** A port or a range of them, with both ends included. The default protocol is TCP. */
+export type PortArgs = { protocol?: Input<string> } & (
   | { port: Input<number | string> }
   | { range: Input<[Input<number>, Input<number>]> }
 )
@@ -151,33 +152,53 @@ export type OlderNetworkPolicyArgs = Omit<NetworkPolicyArgs, "namespace"> & {
 
 /** A rule as a backend gets it. One with ports and no peers means anyone, on those ports. */
 export type NormalizedRuleArgs = {
+  /** Any peer. */
   all: boolean
+  /** Any pod of the cluster. */
   clusterPods: boolean
+  /** Subnets, as CIDRs. */
   cidrs: string[]
+  /** Domain names. Only an egress rule has them. */
   fqdns: string[]
+  /** The pods behind these Services. */
   services: core.v1.Service[]
+  /** The namespaces that `selectors` apply in. With no selector, all of their pods. */
   namespaces: NamespaceLike[]
+  /** More such namespaces, by their labels. */
   namespaceSelectors: SelectorLike[]
+  /** Pods, by their labels. */
   selectors: SelectorLike[]
+  /** With none, every port. */
   ports: NetworkPolicyPort[]
 }
 
 /** A policy as a backend gets it: resolved, validated, and with endpoints turned into peers. */
 export type NormalizedNetworkPolicyArgs = {
+  /** Where the policy goes. */
   namespace: Namespace
+  /** The cluster of `namespace`. */
   cluster: Cluster
+  /** The object's name, if it is not the component's. */
   name?: string
+  /** The object's metadata. */
   metadata?: types.input.meta.v1.ObjectMeta
+  /** What the policy is for. */
   description?: string
   /** As the program gave it. Backends read `podSelector`. */
   selector?: SelectorLike
   /** As the program gave it. Its rule is among `egressRules` already. */
   allowKubeDns?: boolean
+  /** The pods that it applies to. */
   podSelector: types.input.meta.v1.LabelSelector
+  /** Denies the incoming traffic that no rule allows, even if there is no rule. */
   isolateIngress: boolean
+  /** The same for outgoing traffic. */
   isolateEgress: boolean
+  /** The backend adds the rule for this itself. */
   allowKubeApiServer: boolean
+  /** What may come in. */
   ingressRules: NormalizedRuleArgs[]
+  /** What may go out. */
   egressRules: NormalizedRuleArgs[]
   /** Absent unless a switch is set. The DNS rule among `egressRules` follows it already. */
   hardening?: HardeningSwitches

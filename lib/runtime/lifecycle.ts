@@ -30,7 +30,7 @@ type Options = ComponentResourceOptions | undefined
 type ObjectMeta = types.output.meta.v1.ObjectMeta
 
 /** How a component relates to its object. */
-export type Mode = "create" | "patch" | "get" | "wrap"
+type Mode = "create" | "patch" | "get" | "wrap"
 
 /** In a kind's body: resources that the object depends on as a whole, and through none of its inputs. */
 export const AFTER = Symbol("after")

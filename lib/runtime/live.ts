@@ -9,7 +9,7 @@ import { chain, dig } from "./inputs"
 import type { Pending } from "./settled"
 
 /** Where a component's outputs come from. */
-export interface Origin {
+interface Origin {
   /** The Pulumi resource of the object. */
   object: Pending<Resource> | Resource
   /** The inputs that it was given, as far as they are worth falling back on. */

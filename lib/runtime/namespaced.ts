@@ -95,7 +95,7 @@ type NamespacedBase = [
 ]
 
 /** A namespaced kind. */
-export interface NamespacedKind<Component, Args, Implied> extends Kind<Component, Args, Implied> {
+interface NamespacedKind<Component, Args, Implied> extends Kind<Component, Args, Implied> {
   /** Whether `createOrPatch` uses the given namespace, if it is the entity's, in place of a read. URNs depend on it. */
   reusesNamespace?: boolean
 }

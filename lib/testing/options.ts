@@ -1,5 +1,6 @@
 import type { runtime } from "@pulumi/pulumi"
 import type { Manifest } from "../native"
+import { refusal } from "../runtime/errors"
 
 /**
  * How the provider answers in a preview for an object that does not exist yet: with a server-side dry
@@ -45,4 +46,25 @@ export type RenderOptions = EngineOptions & {
   showSecrets?: boolean
   /** How long the program may take. The default is 60. */
   timeoutSeconds?: number
+}
+
+const PREVIEW_MODES: PreviewMode[] = ["dry-run", "echo", "empty"]
+const KEYS = Object.keys({
+  existing: true,
+  config: true,
+  project: true,
+  stack: true,
+  preview: true,
+  respond: true,
+  call: true,
+  showSecrets: true,
+  timeoutSeconds: true,
+} satisfies Record<keyof RenderOptions, true>)
+
+/** Refuses options under which a test would pass without testing what it meant to. */
+export function checkOptions(options: RenderOptions): void {
+  const unknown = Object.keys(options).find(key => !KEYS.includes(key))
+  if (unknown !== undefined) throw refusal(`options.${unknown}: unknown; expected one of ${KEYS.join(", ")}`)
+  if (options.preview && !PREVIEW_MODES.includes(options.preview))
+    throw refusal(`preview: expected one of ${PREVIEW_MODES.join(", ")}`)
 }

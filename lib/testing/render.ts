@@ -6,6 +6,7 @@ import { settle } from "../runtime/inputs"
 import { Engine } from "./engine"
 import { missingFrom } from "./missing"
 import type { RenderOptions } from "./options"
+import { checkOptions } from "./options"
 import { run } from "./run"
 import type { Wire } from "./wire"
 import { decode } from "./wire"
@@ -27,7 +28,6 @@ export type Rendered<T> = {
 }
 
 const REDACTED = "[secret]"
-const PREVIEW_MODES = ["dry-run", "echo", "empty"]
 
 function redact(manifest: Wire): Wire {
   const redacted = decode(manifest, () => REDACTED) as Wire
@@ -51,8 +51,7 @@ function inReadingOrder({ apiVersion, kind, metadata, ...body }: Wire): Manifest
  */
 export async function render<T>(program: () => T, options: RenderOptions = {}): Promise<Rendered<T>> {
   if (typeof program !== "function") throw refusal("program: expected a function that makes the resources")
-  if (options.preview && !PREVIEW_MODES.includes(options.preview))
-    throw refusal(`preview: expected one of ${PREVIEW_MODES.join(", ")}`)
+  checkOptions(options)
   const engine = new Engine(options)
   const { value } = await run(
     () => settle(program(), { partial: true }),

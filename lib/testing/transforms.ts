@@ -9,7 +9,7 @@ export interface Callback {
 }
 
 /** A resource that is about to be registered. */
-export interface Subject {
+interface Subject {
   urn: string
   parent: string
   type: string

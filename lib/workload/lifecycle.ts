@@ -27,7 +27,7 @@ import { impliedRoutes } from "./routes"
 import type { Workload } from "./workload"
 
 /** All that tells one kind of workload from another, on this side of the bridge. */
-export interface WorkloadDescriptor<Component> {
+interface WorkloadDescriptor<Component> {
   name: WorkloadKind
   /** The kind's abstract class. */
   Class: { prototype: Component }

@@ -41,6 +41,7 @@ export abstract class Workload extends NamespacedResource {
   readonly #containers: Input<Container[]>
   readonly #routes?: Output<AccessPointRoute[]>
 
+  /** For a subclass, which registers the object itself and passes its outputs here. */
   protected constructor(
     type: string,
     name: string,
