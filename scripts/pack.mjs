@@ -10,6 +10,7 @@ import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { parseArgs } from "node:util"
+import { notices } from "./notices.mjs"
 import { manifest, PLATFORMS } from "./platforms.mjs"
 import { inRoot, root, run } from "./shell.mjs"
 
@@ -37,15 +38,22 @@ if (binaries.length === 0 || !fs.existsSync(inRoot("dist/highstate.manifest.json
   process.exit(1)
 }
 
+const NOTICES = "THIRD-PARTY-NOTICES.txt"
+
 function pack(packageJson, files) {
   const stage = fs.mkdtempSync(path.join(os.tmpdir(), "pack-"))
   process.on("exit", () => fs.rmSync(stage, { recursive: true }))
   for (const file of [...files, inRoot("LICENSE")])
     fs.cpSync(file, path.join(stage, path.basename(file)), { recursive: true })
-  fs.writeFileSync(
-    path.join(stage, "package.json"),
-    `${JSON.stringify({ ...packageJson, repository }, null, 2)}\n`,
-  )
+  const targets = PLATFORMS.filter(({ binary }) => fs.existsSync(path.join(stage, path.basename(binary))))
+  const hasBinary = files.some(file => file.endsWith(".node"))
+  if (hasBinary) fs.writeFileSync(path.join(stage, NOTICES), notices(targets.map(it => it.target)))
+  const staged = {
+    ...packageJson,
+    files: [...packageJson.files, ...(hasBinary ? [NOTICES] : [])],
+    repository,
+  }
+  fs.writeFileSync(path.join(stage, "package.json"), `${JSON.stringify(staged, null, 2)}\n`)
   fs.mkdirSync(destination, { recursive: true })
   run("npm", ["pack", stage, "--pack-destination", destination, "--loglevel=error"], { quiet: true })
   console.log(
@@ -64,8 +72,10 @@ const { scripts, devDependencies, ...own } = manifest
 const code = [...own.files.filter(entry => !entry.startsWith("*")), "README.md"].map(inRoot)
 
 if (options["for-registry"]) {
-  for (const { binary } of built)
-    pack(JSON.parse(fs.readFileSync(path.join(binary, "../package.json"), "utf8")), [binary])
+  for (const { binary } of built) {
+    const platform = JSON.parse(fs.readFileSync(path.join(binary, "../package.json"), "utf8"))
+    pack({ ...platform, version: own.version }, [binary])
+  }
   const optionalDependencies = Object.fromEntries(built.map(({ packageName }) => [packageName, own.version]))
   pack({ ...own, optionalDependencies }, code)
 } else {

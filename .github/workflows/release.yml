@@ -113,6 +113,15 @@ jobs:
         with:
           path: npm
       - run: test "v$(node -p 'require("./package.json").version')" = "$GITHUB_REF_NAME"
+      # The notices are read from the crates.
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: node scripts/pack.mjs --for-registry --destination "$RUNNER_TEMP/tarballs" > "$RUNNER_TEMP/list"
-      # The binaries come first in the list. npm trusts this workflow, so there is no token.
-      - run: xargs -n 1 npm publish --provenance --access public < "$RUNNER_TEMP/list"
+      # The binaries come first in the list, and a failure stops it there. npm trusts this workflow, so there is no token.
+      - name: Publish what an earlier attempt has not
+        run: |
+          while read -r tarball; do
+            release=$(tar -xzOf "$tarball" package/package.json | jq -r '"\(.name)@\(.version)"')
+            if [ -z "$(npm view "$release" version 2>/dev/null)" ]; then
+              npm publish "$tarball" --provenance --access public
+            fi
+          done < "$RUNNER_TEMP/list"

@@ -70,6 +70,13 @@ describe("from the tarball, with the oldest SDKs", () => {
     expect(oldest.read("node_modules/@pulumi/pulumi/package.json").version).toBe("3.232.0")
   })
 
+  test("it has the licences of the crates in its binary", () => {
+    const file = path.join(oldest.folder, "node_modules", manifest.name, "THIRD-PARTY-NOTICES.txt")
+    const notices = fs.readFileSync(file, "utf8")
+    expect(notices).toMatch(/^kube \S+: Apache-2.0, .*^From tokio\b.*Permission is hereby granted/ms)
+    expect(notices).not.toMatch(/^proptest /m)
+  })
+
   test("its command runs", async () => {
     oldest.write({ "pod.yaml": "kind: Pod\nmetadata: { name: web }" })
     expect(
