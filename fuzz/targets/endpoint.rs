@@ -23,7 +23,7 @@ fuzz_target!(|text: &str| {
     }
     let both = [entity, input];
     assert_eq!(merge_endpoints(&both).unwrap().len(), 1);
-    assert!(best_endpoint(&both, None).is_some());
+    assert!(best_endpoint(&both.each_ref(), None).unwrap().is_some());
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
