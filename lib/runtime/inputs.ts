@@ -8,8 +8,8 @@ import { Settled } from "./settled"
 
 /** As deep as the addon reads. */
 const MAX_DEPTH = 127
-/** One object used twice at each of many levels is small in memory and endless to copy. */
-const MAX_VALUES = 20_000_000
+/** As many as the addon reads. One object used twice at each level is small in memory and endless to copy. */
+const MAX_VALUES = 10_000_000
 
 /** An Input, or one of ours that is already being resolved. */
 export type Source<T> = Input<T> | Settled<T> | Pending<T>
