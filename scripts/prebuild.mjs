@@ -18,8 +18,11 @@ const { target, zigTarget, binary } = platform
 if (!name.includes("gnu") && !name.includes("darwin"))
   process.env.RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} -C target-feature=${name.endsWith("musl") ? "-" : "+"}crt-static`
 
-run("cargo", [
-  zigTarget ? "zigbuild" : "build",
+run(zigTarget ? "cargo-zigbuild" : "cargo", [
+  "rustc",
+  // Cargo silently skips link-time optimisation while it also builds the rlib.
+  "--crate-type=cdylib",
+  "--lib",
   "--locked",
   "--profile=prebuilt",
   `--target=${zigTarget ?? target}`,
