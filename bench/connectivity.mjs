@@ -1,4 +1,4 @@
-// The analysis of a large cluster, and of a tenth of it. Each run is a process of its own.
+// The analysis of a large cluster in two shapes, and of a tenth of it. Each run is a process of its own.
 //
 //   node bench/connectivity.mjs
 import { execFileSync } from "node:child_process"
@@ -10,7 +10,7 @@ const PER_NAMESPACE = 20
 const QUESTIONS = 20_000
 
 /** Each namespace denies by default. Its workloads form a ring, which the previous namespace can enter. */
-function cluster(namespaces) {
+function rings(namespaces) {
   const app = index => ({ matchLabels: { app: `w${(index + PER_NAMESPACE) % PER_NAMESPACE}` } })
   const home = index => ({
     matchLabels: { "kubernetes.io/metadata.name": `n${(index + namespaces) % namespaces}` },
@@ -60,19 +60,46 @@ function cluster(namespaces) {
   return manifests
 }
 
-async function measure(namespaces) {
+/** What `allowTo` makes when every workload is a client of the first: a policy at each end. */
+function star(namespaces) {
+  const manifests = rings(namespaces).filter(({ kind }) => kind !== "NetworkPolicy")
+  const [hub, ...clients] = manifests.filter(({ kind }) => kind === "Deployment")
+  const policy = (own, other, type, side) => {
+    const namespaceSelector = { matchLabels: { "kubernetes.io/metadata.name": other.metadata.namespace } }
+    const rule = {
+      [side]: [{ namespaceSelector, podSelector: other.spec.selector }],
+      ports: [{ port: 8080 }],
+    }
+    const name = [own, other].map(({ metadata }) => `${metadata.namespace}-${metadata.name}`).join("-")
+    return {
+      apiVersion: "networking.k8s.io/v1",
+      kind: "NetworkPolicy",
+      metadata: { name, namespace: own.metadata.namespace },
+      spec: { podSelector: own.spec.selector, policyTypes: ["Ingress", "Egress"], [type]: [rule] },
+    }
+  }
+  return manifests.concat(
+    clients.flatMap(client => [policy(client, hub, "egress", "to"), policy(hub, client, "ingress", "from")]),
+  )
+}
+
+const SHAPES = {
+  rings: {
+    make: rings,
+    destination: (index, namespaces) => `n${(index + (index % 2)) % namespaces}/w${(index % 19) + 1}`,
+  },
+  star: { make: star, destination: () => "n0/w0" },
+}
+
+async function measure({ make, destination }, namespaces) {
   const { analyzeConnectivity } = await import("../index.js")
-  const manifests = cluster(namespaces)
+  const manifests = make(namespaces)
   const started = performance.now()
   const analysis = analyzeConnectivity(manifests)
   const [{ length: connections }] = [analysis.connections, analysis.warnings]
   const analysed = performance.now()
   for (let index = 0; index < QUESTIONS; index++)
-    analysis.canReach(
-      `n${index % namespaces}/w${index % 19}`,
-      `n${(index + (index % 2)) % namespaces}/w${(index % 19) + 1}`,
-      8080,
-    )
+    analysis.canReach(`n${index % namespaces}/w${index % 19}`, destination(index, namespaces), 8080)
   const microseconds = ((performance.now() - analysed) * 1000) / QUESTIONS
   return {
     connections,
@@ -83,23 +110,22 @@ async function measure(namespaces) {
 }
 
 if (process.argv[2]) {
-  console.log(JSON.stringify(await measure(Number(process.argv[2]))))
+  console.log(JSON.stringify(await measure(SHAPES[process.argv[2]], Number(process.argv[3]))))
 } else {
-  const rows = [25, 250].map(namespaces => {
+  const cases = Object.keys(SHAPES).flatMap(shape => [25, 250].map(namespaces => [shape, namespaces]))
+  const rows = cases.map(([shape, namespaces]) => {
     const run = () =>
-      JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), String(namespaces)]))
+      JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), shape, String(namespaces)]))
     const runs = Array.from({ length: RUNS }, run)
     const column = key => summary(runs.map(it => it[key]))
     return [
+      shape,
       namespaces * PER_NAMESPACE,
       runs[0].connections,
       ...["milliseconds", "megabytes", "microseconds"].map(column),
     ]
   })
   console.log(
-    table(
-      ["Workloads, and policies", "Connections", "Analysis, ms", "Peak memory, MB", "canReach, µs"],
-      rows,
-    ),
+    table(["Shape", "Workloads", "Connections", "Analysis, ms", "Peak memory, MB", "canReach, µs"], rows),
   )
 }

@@ -90,6 +90,8 @@ function randomCluster(seed: number) {
         egress: rules("to"),
       }),
     ),
+    // Nothing is asked of these. They make some rules broad, and the analysis finds those in another way.
+    crowd: Array.from({ length: below(2) * 40 }, (_, index) => deployment(`a/crowd${index}`)),
   }
 }
 

@@ -20,6 +20,7 @@ mod query;
 mod ranges;
 mod reach;
 mod resolver;
+mod rule_index;
 mod sweep;
 mod warning;
 

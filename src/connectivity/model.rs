@@ -14,6 +14,7 @@ use super::input::{Direction, Inventory, Key, PodSet};
 use super::ports::{self, NamedPort, Protocol};
 use super::ranges::Ranges;
 use super::resolver::{Node, Policy, Resolver, Rule, everyone, first_piece, piece_nodes};
+use super::rule_index::RuleIndex;
 use crate::Result;
 
 const DNS_LABEL: (&str, &str) = ("k8s-app", "kube-dns");
@@ -46,6 +47,7 @@ pub struct Model {
     pub workloads: Range<u32>,
     /// In the order of the inventory's.
     pub policies: Vec<Policy>,
+    rule_indexes: [RuleIndex; 2],
     /// The pods of cluster DNS. If the manifests have none, a stand-in with their usual label and ports.
     pub dns: Ranges,
     /// The peers that each way of writing a workload's name may mean.
@@ -97,7 +99,18 @@ impl Model {
                 policy.selected.members().for_each(|node| nodes[node as usize].policies[side].push(number));
             }
         }
-        Ok(Self { inventory, pieces, peers, nodes, workloads, policies, dns, names: OnceLock::new() })
+        let rule_indexes = Direction::BOTH.map(|direction| RuleIndex::new(direction, &policies, count));
+        Ok(Self {
+            inventory,
+            pieces,
+            peers,
+            nodes,
+            workloads,
+            policies,
+            rule_indexes,
+            dns,
+            names: OnceLock::new(),
+        })
     }
 
     pub fn node(&self, node: u32) -> &Node {
@@ -147,6 +160,9 @@ impl Model {
         let (own, other) = if direction == Direction::Egress { (from, to) } else { (to, from) };
         if !self.is_isolated(direction, own) {
             return ports::all();
+        }
+        if let Some(matching) = self.rule_indexes[direction as usize].find(&self.policies, own, other) {
+            return matching.flat_map(|rule| rule.ports_at(self.node(to))).collect();
         }
         let matching = self.rules_of(direction, own).filter(|rule| rule.peers.contains(other));
         matching.flat_map(|rule| rule.ports_at(self.node(to))).collect()
