@@ -99,7 +99,6 @@ describe("coredns", () => {
         .sort()
         .join(" "),
     ).toBe("ClusterRole ClusterRoleBinding ConfigMap Deployment Secret Service ServiceAccount")
-    expect(only("ConfigMap").data.Corefile).toContain("kubernetes cluster.local in-addr.arpa ip6.arpa {\n")
     expect(only("ClusterRole").rules.map(({ verbs }) => verbs.join())).toEqual(["list,watch", "list,watch"])
 
     const { metadata, spec } = only("Deployment")
@@ -146,6 +145,26 @@ describe("coredns", () => {
     expect(spec.template.metadata.labels).toMatchObject(service.spec.selector)
     expect(result).toEqual({ k8sCluster: cluster })
     expect(plain).not.toContain("cluster-admin-token")
+  })
+
+  test("has the original's Corefile and selectors, so that a swap replaces nothing", async () => {
+    const { only } = await run({})
+    const lines = [
+      ".:53 {",
+      ...["errors", "health", "ready"].map(plugin => `    ${plugin}`),
+      "    kubernetes cluster.local in-addr.arpa ip6.arpa {",
+      "      pods insecure",
+      "      fallthrough in-addr.arpa ip6.arpa",
+      "      ttl 30",
+      "    }",
+      ...["prometheus :9153", "cache 30", "loop", "reload", "loadbalance"].map(plugin => `    ${plugin}`),
+      "    forward . /etc/resolv.conf",
+      "}",
+    ]
+    expect(only("ConfigMap").data).toEqual({ Corefile: lines.join("\n") })
+    const labels = { "app.kubernetes.io/name": "coredns" }
+    expect(only("Deployment").spec.selector).toEqual({ matchLabels: labels })
+    expect(only("Service").spec.selector).toEqual(labels)
   })
 
   test("in node mode runs on every node, and answers its own", async () => {

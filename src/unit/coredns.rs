@@ -76,6 +76,7 @@ fn ip_of(value: Value) -> Result<String> {
     ip.ok_or_else(|| Error::expected("an IP address in the cluster's service range, such as 10.43.0.10"))
 }
 
+/// The bytes of `@highstate/k8s`, white space included: the provider replaces a ConfigMap whose data differs.
 fn corefile(domain: &str) -> String {
     format!(
         ".:53 {{
@@ -83,9 +84,9 @@ fn corefile(domain: &str) -> String {
     health
     ready
     kubernetes {domain} in-addr.arpa ip6.arpa {{
-        pods insecure
-        fallthrough in-addr.arpa ip6.arpa
-        ttl 30
+      pods insecure
+      fallthrough in-addr.arpa ip6.arpa
+      ttl 30
     }}
     prometheus :9153
     cache 30
@@ -93,8 +94,7 @@ fn corefile(domain: &str) -> String {
     reload
     loadbalance
     forward . /etc/resolv.conf
-}}
-"
+}}"
     )
 }
 
