@@ -1,6 +1,7 @@
 // Where another package is looked for.
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
+import { importOnce } from "./import-once"
 
 /** The URL that an ES module specifier stands for, as seen from the file at `base`. */
 async function resolveFrom(specifier: string, base: string): Promise<string> {
@@ -19,8 +20,8 @@ export async function resolveFromProgram(specifier: string): Promise<string> {
   // Pulumi runs a program in its own folder.
   const program = pathToFileURL(join(process.cwd(), "package.json")).href
   if (!isHighstateUnit()) return resolveFrom(specifier, program)
-  const platform: { getImportBaseUrl(): URL | string } = await import(
-    await resolveFrom("@highstate/pulumi", program)
+  const platform = await importOnce<{ getImportBaseUrl(): URL | string }>(
+    await resolveFrom("@highstate/pulumi", program),
   )
   return resolveFrom(specifier, String(platform.getImportBaseUrl()))
 }

@@ -6,6 +6,7 @@ import { combine } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import { resolveFromProgram } from "./import-base"
+import { importOnce } from "./import-once"
 
 /** A zod schema, or anything of that shape. */
 export interface DataSchema<Data> {
@@ -15,8 +16,11 @@ export interface DataSchema<Data> {
 /** Says what is wrong with a value, or nothing. */
 type Check = (value: unknown) => string | undefined
 
-/** Calls the function that a package exports from `impl/<path>`, and helps to write such a function. */
-export class Mediator<In, Result> {
+/**
+ * Calls the function that a package exports from `impl/<path>`, and helps to write such a function.
+ * A caller passes `Given`, which may be looser than the `In` that the function gets.
+ */
+export class Mediator<In, Result, Given = In> {
   constructor(
     /** The name of the contract, and of the module that implements it. */
     readonly path: string,
@@ -40,7 +44,7 @@ export class Mediator<In, Result> {
   }
 
   /** Calls the implementation that `ref` names. In a preview with unknown arguments, use `callOutput`. */
-  async call(ref: Input<ImplementationReference>, input: Input<In>): Promise<Result> {
+  async call(ref: Input<ImplementationReference>, input: Input<Given>): Promise<Result> {
     const result = await this.#call(ref, input)
     if (result.known) return result.value
     throw refusal(
@@ -49,7 +53,7 @@ export class Mediator<In, Result> {
   }
 
   /** `call`, as an Output. */
-  callOutput(ref: Input<ImplementationReference>, input: Input<In>): Output<Result> {
+  callOutput(ref: Input<ImplementationReference>, input: Input<Given>): Output<Result> {
     return toOutput(this.#call(ref, input))
   }
 
@@ -67,8 +71,8 @@ export class Mediator<In, Result> {
     const failed = (what: string) => (cause: unknown) => {
       throw new Error(`${what}: ${messageOf(cause)}`, { cause })
     }
-    const exported: object = await resolveFromProgram(specifier)
-      .then(url => import(url))
+    const exported = await resolveFromProgram(specifier)
+      .then(importOnce<object>)
       .catch(failed(`Cannot import ${specifier}`))
 
     const functions = Object.entries(exported).filter(([, value]) => typeof value === "function")

@@ -1,6 +1,7 @@
 // Highstate's own packages, which are optional peers and work only inside a unit.
 import { messageOf } from "../runtime/errors"
 import { isHighstateUnit, resolveFromProgram } from "./import-base"
+import { importOnce } from "./import-once"
 
 /** Loads one of the platform's packages, if the program is a unit and its project has that package. */
 export async function loadInUnit<T>(packageName: string): Promise<T | undefined> {
@@ -9,5 +10,5 @@ export async function loadInUnit<T>(packageName: string): Promise<T | undefined>
     // A package that is there and broken must not be silently replaced by ours.
     if (!/^Cannot find package '@highstate\//.test(messageOf(error))) throw error
   })
-  return url ? import(url) : undefined
+  return url ? importOnce<T>(url) : undefined
 }
