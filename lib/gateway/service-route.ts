@@ -64,6 +64,12 @@ function backendOf(
   return { endpoints: toOutput(endpoints) }
 }
 
+/** Each member as an Output with the marks of `from`. An absent one stays absent, since an Output is truthy. */
+function marked(from: Settled<unknown>, members: object): Record<string, unknown> {
+  const present = Object.entries(members).filter(([, value]) => value != null)
+  return Object.fromEntries(present.map(([key, value]) => [key, toOutput(peel(from.with(value)))]))
+}
+
 /** Registers one route. */
 export async function serviceRoute(
   name: string,
@@ -87,8 +93,6 @@ export async function serviceRoute(
 
   const platform = await platformRoutes()
   const isByName = !platform && (await isOurs(dig(accessPoint, "gateway")))
-  const marked = (from: Settled<unknown>, members: object): Record<string, unknown> =>
-    Object.fromEntries(Object.entries(members).map(([key, value]) => [key, toOutput(peel(from.with(value)))]))
   const rules: Record<string, unknown> = {}
   const args: Record<string, unknown> = {
     ...marked(given, omit(given.value, [...CHOICE_KEYS, ...REPLACED_KEYS])),
@@ -108,5 +112,6 @@ export async function serviceRoute(
     if (rule === undefined) args.backend = backend
     else rules[rule] = { ...marked(plan, omit(plan.value.rules[rule] as object, REPLACED_KEYS)), backend }
   }
-  return new Settled(platform ? platform(name, args, opts) : new AccessPointRoute(name, args as never, opts))
+  if (platform) return platform(name, given.with(args), opts)
+  return new Settled(new AccessPointRoute(name, args as never, opts))
 }
