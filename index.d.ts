@@ -1,5 +1,7 @@
 // Generated from src/bindings by `npm run build`.
 
+export {}
+
 /** A rule of a Kubernetes role. */
 export type RbacRule = {
   apiGroups?: string[]
@@ -61,7 +63,7 @@ export type UnitTerminal = {
     command: string[]
     cwd?: string
     env?: Record<string, string>
-    files?: Record<string, FileEntity>
+    files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
   }
 }
 
@@ -337,7 +339,12 @@ export type HighstateSecret<T> = { "240e5789-6ae4-4b22-b9d8-87169e8b4bab": true;
 export type FileContent =
   | { type: "embedded"; value: string; isBinary?: boolean }
   | { type: "embedded-secret"; value: HighstateSecret<string>; isBinary?: boolean }
-  | { type: "artifact"; hash: string; meta?: OtherFields }
+  | {
+      type: "artifact"
+      "d55c63ac-3174-4756-808f-f778e99af0d1": true
+      hash: string
+      meta?: { title: string; description?: string; icon?: string; iconColor?: string }
+    }
   | {
       type: "remote"
       endpoint: L7Endpoint
@@ -346,7 +353,7 @@ export type FileContent =
 
 /** A file, as an entity. */
 export type FileEntity = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   meta: { name: string; contentType?: string; size?: number; mode?: number }
   content: FileContent
 }
@@ -363,7 +370,7 @@ export type ClusterQuirks = {
 
 /** A cluster and the credentials to use it with. `clusterFromKubeconfig` makes one. */
 export type Cluster = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   /** Unique among clusters. It is part of URNs. */
   id: string
   /** Which credentials these are: each connection has its own provider. */
@@ -389,7 +396,7 @@ export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] 
 
 /** What the entity of every Kubernetes object has. */
 export type ResourceEntityBase = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   clusterId: string
   clusterName: string
   apiVersion: string
@@ -450,6 +457,30 @@ export type LiveService = {
   status?: OtherFields
   /** The cluster entity whose rights suffice to forward a port to the Service. */
   portForwardCluster?: Cluster
+}
+
+/**
+ * An entity as this package gives it out, in exactly Highstate's types: `Exact<Cluster>` can be a unit's
+ * output. `T` itself is looser, and is what arguments take. Every `Exact<T>` is a `T`.
+ */
+export type Exact<T> = {
+  [Key in keyof T]: unknown extends T[Key]
+    ? unknown
+    : Key extends keyof ExactMembers
+      ? ExactMembers[Key]
+      : [Key, T] extends ["metadata", { level: EndpointLevel }]
+        ? T[Key] & { "iana.scope"?: "private" | "global" }
+        : Exact<T[Key]>
+}
+
+/** The members that Highstate types more strictly than our arguments do, wherever they stand. */
+type ExactMembers = {
+  $meta: EntityMeta
+  /** Highstate types two quirks as required, though a value may lack them. */
+  quirks: ClusterQuirks & Required<Pick<ClusterQuirks, "tunDevicePolicy" | "externalServiceType">>
+  clientAuth: Required<ClientAuth>
+  /** A terminal's. */
+  files: Record<string, Exact<FileEntity> & { content: { type: Exclude<FileContent["type"], "remote"> } }>
 }
 
 /** Tighter defaults, one by one. A switch that is not set is inherited, and in the end off. */
@@ -649,7 +680,7 @@ export type ServiceArguments = {
 /** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
 export type EntityMeta = {
   /** A versioned name, such as `k8s.secret.v1`. */
-  type: string
+  type: import("./types").VersionedName
   /** Stable for the thing described. */
   identity: string
   title?: string
@@ -658,6 +689,9 @@ export type EntityMeta = {
   iconColor?: string
   references?: Record<string, string[]>
 }
+
+/** A `$meta` as arguments take it. */
+type LooseMeta = Omit<EntityMeta, "type"> & { type: string }
 
 /** The family of an IP address. */
 export type AddressType = "ipv4" | "ipv6"
@@ -669,11 +703,11 @@ export type L4Protocol = "tcp" | "udp"
 export type EndpointLevel = 3 | 4 | 7
 
 /** An IP network. */
-export type Subnet = { $meta: EntityMeta; type: AddressType; baseAddress: string; prefixLength: number }
+export type Subnet = { $meta: LooseMeta; type: AddressType; baseAddress: string; prefixLength: number }
 
 /** One IP address. */
 export type Address = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   type: AddressType
   /** The canonical text, without a prefix. */
   value: string
@@ -684,23 +718,25 @@ export type Address = {
 }
 
 /** A set of subnets whose hosts reach one another. */
-export type Network = { $meta: EntityMeta; subnets: Subnet[] }
+export type Network = { $meta: LooseMeta; subnets: Subnet[] }
 
 /** Names the package that implements something, and that package's own settings. */
 export type ImplementationReference = { package: string; data: Record<string, unknown> }
 
 /** What endpoints of every level have. */
 export type EndpointBase = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   /** Free-form members under dotted keys, such as `iana.scope`. */
   metadata: Record<string, unknown>
+  /** The subnet that it is in. */
+  subnet?: Subnet
   /** The network that it belongs to. */
   network?: Network
   /** How Highstate reaches it at run time. */
   implRef?: ImplementationReference
 } & (
-  | { type: "hostname"; hostname: string; address?: undefined; subnet?: undefined }
-  | { type: AddressType; address: Address; subnet?: Subnet; hostname?: undefined }
+  | { type: "hostname"; hostname: string; address?: undefined }
+  | { type: AddressType; address: Address; hostname?: undefined }
 )
 
 /** An endpoint with an application protocol: a URL. */
@@ -780,7 +816,7 @@ export declare function parseEndpoint(
   endpoint: InputEndpoint,
   index: number,
   list: readonly unknown[],
-): L3Endpoint
+): Exact<L3Endpoint>
 
 /** A port by number or name, or a range with both ends included. The protocol defaults to TCP. */
 export type NetworkPolicyPort = { protocol?: string } & (
@@ -987,7 +1023,7 @@ export type ClientAuth = { ca: string[]; dnsNames?: string[] }
 
 /** The gateway of an access point. */
 export type GatewayEntity = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   implRef: ImplementationReference
   /** Where DNS records point. */
   endpoints: L3Endpoint[]
@@ -996,11 +1032,11 @@ export type GatewayEntity = {
 }
 
 /** An issuer of certificates, or a DNS provider, for the names in some zones. */
-export type ZoneService = { $meta: EntityMeta; zones: string[]; implRef: ImplementationReference }
+export type ZoneService = { $meta: LooseMeta; zones: string[]; implRef: ImplementationReference }
 
 /** A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one. */
 export type AccessPoint = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   gateway: GatewayEntity
   tlsIssuers: ZoneService[]
   dnsProviders: ZoneService[]
@@ -1078,8 +1114,8 @@ export type GatewayRoutePlan = {
 
 /** A certificate with its private key. */
 export type TlsCertificateEntity = {
-  $meta: EntityMeta
-  chain: { $meta: EntityMeta; chain: FileEntity; root?: FileEntity }
+  $meta: LooseMeta
+  chain: { $meta: LooseMeta; chain: FileEntity; root?: FileEntity }
   privateKey: FileEntity
 }
 
@@ -1349,7 +1385,7 @@ export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: st
 
 /** An issuer of certificates, as Highstate passes it between units. */
 export type TlsIssuerEntity = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   zones: string[]
   implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
 }
@@ -1503,7 +1539,7 @@ export declare class StatusWatch {
 }
 
 /** The entity of an access point. */
-export declare function accessPointEntity(args: AccessPointArguments): AccessPoint
+export declare function accessPointEntity(args: AccessPointArguments): Exact<AccessPoint>
 
 /** The ACME account of `dns01-issuer`. */
 export declare function acmeAccount(request: AcmeAccountRequest): AcmeAccount
@@ -1533,7 +1569,7 @@ export declare function backendRef(backend: OtherFields): ResolvedBackendRef
 export declare function canI(cluster: LiveCluster, question: AccessQuestion, options?: LiveCallOptions): Promise<boolean>
 
 /** The entity of a certificate, from the `data` of its Secret. It holds the private key. */
-export declare function certificateEntity(request: { name: string; uid: string; data?: Record<string, string> }): TlsCertificateEntity
+export declare function certificateEntity(request: { name: string; uid: string; data?: Record<string, string> }): Exact<TlsCertificateEntity>
 
 /** The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer. */
 export declare function certificateSpec(request: { name: string; spec: OtherFields; data: OtherFields }): OtherFields
@@ -1563,10 +1599,10 @@ export declare function checkEntityCluster(entity: ResourceEntity, clusterId: st
 export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
 
 /** The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin. */
-export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOptions): Cluster
+export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOptions): Exact<Cluster>
 
 /** The members that `cluster-patch` lays over a cluster, and its status fields. */
-export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): { patch: Partial<Cluster>; statusFields: EndpointStatusFields }
+export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): { patch: Partial<Exact<Cluster>>; statusFields: EndpointStatusFields }
 
 /** The ports of a connection: those given, else those that the destination's `pod` spec declares. */
 export declare function connectionPorts(request: { args?: ConnectionPorts; pod?: OtherFields }): NetworkPolicyPort[]
@@ -1587,10 +1623,10 @@ export declare function currentContext(options: KubeconfigSource): ContextSummar
  * Lists the nodes with the kubeconfig's current context. For each it gives the first `ExternalIP`, then
  * the first `InternalIP` if the policy admits it. Repeats stay.
  */
-export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions): Promise<Address[]>
+export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions): Promise<Exact<Address>[]>
 
 /** `clusterFromKubeconfig`, with the id, the external IPs and the policy backend that the cluster reports. */
-export declare function discoverCluster(options?: DiscoverClusterOptions): Promise<{ cluster: Cluster; warnings: string[] }>
+export declare function discoverCluster(options?: DiscoverClusterOptions): Promise<{ cluster: Exact<Cluster>; warnings: string[] }>
 
 /** The spec of `dns01-issuer`'s ClusterIssuer. */
 export declare function dns01IssuerSpec(request: { account: AcmeAccount; solver: OtherFields; zones: string[]; keyId?: string }): OtherFields
@@ -1599,13 +1635,13 @@ export declare function dns01IssuerSpec(request: { account: AcmeAccount; solver:
 export declare function doesAddressBelongToSubnet(address: Address, subnet: Subnet): boolean
 
 /** Those of a Service's endpoints that have the chosen port. */
-export declare function endpointsOnPort(request: { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }): L4Endpoint[]
+export declare function endpointsOnPort(request: { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }): Exact<L4Endpoint>[]
 
 /** The host, `host:port` or the URL, by the endpoint's level. */
 export declare function endpointToString(endpoint: L3Endpoint): string
 
 /** The entity and the status fields of an existing cluster. */
-export declare function existingClusterOutputs(request: ExistingClusterFacts): { cluster: Cluster; statusFields: EndpointStatusFields & { clusterId: string } }
+export declare function existingClusterOutputs(request: ExistingClusterFacts): { cluster: Exact<Cluster>; statusFields: EndpointStatusFields & { clusterId: string } }
 
 /** Checks `existing-cluster`'s arguments and kubeconfig, and says what to ask the cluster. */
 export declare function existingClusterPlan(request: { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }): ExistingClusterPlan
@@ -1614,7 +1650,7 @@ export declare function existingClusterPlan(request: { args?: ExistingClusterArg
 export declare function fileText(file: FileEntity): string
 
 /** A Service's endpoint on `localhost`, at a port that follows from the request alone. */
-export declare function forwardedEndpoint(request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }): L4Endpoint
+export declare function forwardedEndpoint(request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }): Exact<L4Endpoint>
 
 /** The URL of the manifest that `gateway-api` installs. */
 export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
@@ -1638,7 +1674,7 @@ export declare function genericWorkloadArguments(request: { kind: WorkloadKind; 
 export declare function getBestEndpoint<E extends L3Endpoint>(endpoints: E[], cluster?: ClusterNodes): E | undefined
 
 /** The id that Highstate derives from an entity's type and identity. */
-export declare function getEntityId(entity: { $meta: EntityMeta }): string
+export declare function getEntityId(entity: { $meta: LooseMeta }): string
 
 /** What a container without a name is called: `web`, then `web-1` and so on. */
 export declare function getFallbackContainerName(name: string, index: number): string
@@ -1667,6 +1703,9 @@ export declare function issueKubeconfig(request: IssueKubeconfigOptions): Promis
 /** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
 export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
 
+/** A cluster's kubeconfig as a whole file entity, whichever of the accepted forms it has. */
+export declare function kubeconfigFile(cluster: LiveCluster & { id: string; connectionId?: string }): Exact<FileEntity>
+
 /** The text of a cluster's kubeconfig. An empty one is refused. */
 export declare function kubeconfigText(cluster: Pick<Cluster, 'kubeconfig'>): string
 
@@ -1677,7 +1716,7 @@ export declare function kubectlCommand(request: KubectlCommandRequest): string
 export declare function l3EndpointToCidr(endpoint: L3Endpoint): string
 
 /** The endpoint's host on another port, at level 4. The protocol defaults to TCP. */
-export declare function l3EndpointToL4(endpoint: InputEndpoint, port: number, protocol?: L4Protocol): L4Endpoint
+export declare function l3EndpointToL4(endpoint: InputEndpoint, port: number, protocol?: L4Protocol): Exact<L4Endpoint>
 
 /** The host alone, with no brackets and no prefix. */
 export declare function l3EndpointToString(endpoint: L3Endpoint): string
@@ -1686,7 +1725,7 @@ export declare function l3EndpointToString(endpoint: L3Endpoint): string
 export declare function l4EndpointToFullString(endpoint: L4Endpoint): string
 
 /** The endpoint's host and port with an application protocol and a path, at level 7. */
-export declare function l4EndpointToL7(endpoint: InputEndpoint, appProtocol: string, path?: string): L7Endpoint
+export declare function l4EndpointToL7(endpoint: InputEndpoint, appProtocol: string, path?: string): Exact<L7Endpoint>
 
 /** `host:port`, with brackets around IPv6. */
 export declare function l4EndpointToString(endpoint: L4Endpoint): string
@@ -1698,13 +1737,13 @@ export declare function l7EndpointToString(endpoint: L7Endpoint): string
 export declare function locateEntity(entity: ResourceEntity): EntityLocation
 
 /** A terminal with kubectl and helm set up for a cluster. */
-export declare function managementTerminal(request: { image: string; kubeconfig: string }): UnitTerminal
+export declare function managementTerminal(request: { image: string; kubeconfig: string }): Exact<UnitTerminal>
 
 /** Manifests as YAML, one document for each. */
 export declare function manifestsToYaml(manifests: OtherFields[]): string
 
 /** One address for each CIDR: the last such object, in the place of the first. */
-export declare function mergeAddresses(addresses: Address[]): Address[]
+export declare function mergeAddresses(addresses: Address[]): Exact<Address>[]
 
 /**
  * One endpoint for each host, port and protocol, with the metadata of its duplicates.
@@ -1740,16 +1779,16 @@ export declare function ownedPodTemplate(template: OtherFields, owned: OtherFiel
 export declare function ownedWorkloadSpec(request: { kind: WorkloadKind; live: OtherFields; sent: OtherFields }): OtherFields
 
 /** Parses `IP` or `IP/prefix`. An address entity comes back as the same object. */
-export declare function parseAddress(address: InputAddress): Address
+export declare function parseAddress(address: InputAddress): Exact<Address>
 
 /**
  * Parses `host`, `host:port`, a URL, an address or a hand-written endpoint, and refuses a result below
  * `minLevel`. A complete endpoint comes back as the same object.
  */
-export declare function parseEndpoint<L extends EndpointLevel = 3>(endpoint: InputEndpoint, minLevel?: L): EndpointByMinLevel<L>
+export declare function parseEndpoint<L extends EndpointLevel = 3>(endpoint: InputEndpoint, minLevel?: L): Exact<EndpointByMinLevel<L>>
 
 /** Parses a list, skipping `null` and `undefined`, and keeps the first of any duplicates. */
-export declare function parseEndpoints<L extends EndpointLevel = 3>(endpoints: (InputEndpoint | null | undefined)[] | null | undefined, minLevel?: L): EndpointByMinLevel<L>[]
+export declare function parseEndpoints<L extends EndpointLevel = 3>(endpoints: (InputEndpoint | null | undefined)[] | null | undefined, minLevel?: L): Exact<EndpointByMinLevel<L>>[]
 
 /** Reads `tcp` or `udp`, in any case. */
 export declare function parseL4Protocol(input: string): L4Protocol
@@ -1758,13 +1797,13 @@ export declare function parseL4Protocol(input: string): L4Protocol
  * Parses a subnet, clearing host bits. An address entity stands for that one host.
  * A subnet entity comes back as the same object.
  */
-export declare function parseSubnet(subnet: InputSubnet): Subnet
+export declare function parseSubnet(subnet: InputSubnet): Exact<Subnet>
 
 /**
  * `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
  * members of its cluster that depend on them.
  */
-export declare function partialCluster(request: { options: ClusterFromKubeconfigOptions; unknown: string[] }): { cluster: Cluster; unknown: string[] }
+export declare function partialCluster(request: { options: ClusterFromKubeconfigOptions; unknown: string[] }): { cluster: Exact<Cluster>; unknown: string[] }
 
 /** Puts the rules of a route in order, and chooses the issuer of its certificate. */
 export declare function planAccessPointRoute(request: { args: OtherFields; accessPoint: AccessPointFacts }): AccessPointRoutePlan
@@ -1788,7 +1827,7 @@ export declare function podTemplatePath(kind: WorkloadKind): string[]
 export declare function portForward(cluster: LiveCluster, target: ForwardTarget, options?: PortForwardOptions): Promise<PortListener>
 
 /** The container that forwards a port to a Service, and the endpoint as reached through it. */
-export declare function portForwardSidecar(request: { endpoint: L4Endpoint; cluster: Cluster; image: string }): { sidecar: Sidecar; endpoint: L4Endpoint }
+export declare function portForwardSidecar(request: { endpoint: L4Endpoint; cluster: Cluster; image: string }): { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
 
 /** The match of an HTTP rule for a path prefix. */
 export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
@@ -1815,7 +1854,7 @@ export declare function rawVolumeMount(mount: MountArgument): OtherFields
 export declare function rebaseEndpoint<E extends L3Endpoint>(endpoint: E, base: L3Endpoint): E
 
 /** The page of `reduced-access-cluster`. It holds the kubeconfig. */
-export declare function reducedAccessPage(request: { resources?: NamedObject[]; kubeconfig: string }): UnitPage
+export declare function reducedAccessPage(request: { resources?: NamedObject[]; kubeconfig: string }): Exact<UnitPage>
 
 /** The name and the rules of `reduced-access-cluster`'s scope. */
 export declare function reducedAccessScope(request: { args?: ReducedAccessClusterArgs }): { name: string; rules: RbacRule[] }
@@ -1845,7 +1884,7 @@ export declare function scopeAccount(scope: ScopeDescription): ScopeAccount
 export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
 
 /** The cluster entity that acts as a service account. It holds none of the given one's credentials. */
-export declare function scopedCluster(request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras): Cluster
+export declare function scopedCluster(request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras): Exact<Cluster>
 
 /** A kubeconfig, as one line of JSON, in which `user` reaches the cluster of `kubeconfig` with `token`. */
 export declare function scopeKubeconfig(request: { kubeconfig: string; user: string; token: string } & KubeconfigExtras): string
@@ -1863,7 +1902,7 @@ export declare function scriptData(request: ScriptDataRequest): Record<string, s
 export declare function scriptDefaults(images: Record<ScriptDistribution, string>): ScriptEnvironmentDefaults
 
 /** What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept. */
-export declare function scriptEndpoints(request: ScriptRequest): L3Endpoint[]
+export declare function scriptEndpoints(request: ScriptRequest): Exact<L3Endpoint>[]
 
 /** A bundle's image: Bun's if it has function scripts, else its environment's, else `defaultImage`. */
 export declare function scriptImage(request: ScriptRequest & { defaultImage?: string }): string
@@ -1884,7 +1923,7 @@ export declare function scriptVolumes(request: ScriptRequest & { configMapName: 
 export declare function secretValue(data: Record<string, string> | undefined, key: string): string
 
 /** The endpoints at which a live Service answers, internal ones first. */
-export declare function serviceEndpoints(service: LiveService): ServiceEndpoint[]
+export declare function serviceEndpoints(service: LiveService): Exact<ServiceEndpoint>[]
 
 /** The `spec` of a Service. */
 export declare function serviceSpec(request: SpecRequest<ServiceArguments>): OtherFields
@@ -1905,7 +1944,7 @@ export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetCl
 export declare function subnetToString(subnet: Subnet): string
 
 /** The entity of a ClusterIssuer. It holds the cluster. */
-export declare function tlsIssuerEntity(request: { name: string; zones: string[]; cluster: Cluster }): TlsIssuerEntity
+export declare function tlsIssuerEntity(request: { name: string; zones: string[]; cluster: Cluster }): Exact<TlsIssuerEntity>
 
 /** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
 export declare function vaultIssuerPlan(request: { name: string; secretName: string; vaultPkiIssuer: VaultPkiIssuer }): VaultIssuerPlan
@@ -1923,7 +1962,7 @@ export declare function workloadPolicySelector(workload: { labels?: Record<strin
 export declare function workloadSpec(request: WorkloadRequest): OtherFields
 
 /** A terminal with a shell in a workload's pod, its logs, or any command. */
-export declare function workloadTerminal(request: WorkloadTerminalRequest): UnitTerminal
+export declare function workloadTerminal(request: WorkloadTerminalRequest): Exact<UnitTerminal>
 
 /** How a workload's shell terminal is shown. */
 export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal['meta']

@@ -891,6 +891,7 @@ module.exports.isEndpointFromCluster = nativeBinding.isEndpointFromCluster
 module.exports.isPrivateAddress = nativeBinding.isPrivateAddress
 module.exports.issueKubeconfig = nativeBinding.issueKubeconfig
 module.exports.kubeApiEnvironment = nativeBinding.kubeApiEnvironment
+module.exports.kubeconfigFile = nativeBinding.kubeconfigFile
 module.exports.kubeconfigText = nativeBinding.kubeconfigText
 module.exports.kubectlCommand = nativeBinding.kubectlCommand
 module.exports.l3EndpointToCidr = nativeBinding.l3EndpointToCidr

@@ -149,6 +149,7 @@ export type {
   EndpointServiceMetadata,
   EntityMeta,
   ErrorCode,
+  Exact,
   FileEntity,
   ForwardTarget,
   Hardening,

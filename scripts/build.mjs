@@ -61,6 +61,8 @@ if (!options["no-addon"])
       const types = filesOf("src/bindings").filter(file => file.endsWith(".d.ts"))
       const header = [
         "// Generated from src/bindings by `npm run build`.\n",
+        // Without this, a declaration file exports even the types that it does not mark.
+        "export {}\n",
         ...types.map(file => fs.readFileSync(file, "utf8")),
       ]
       const headerFile = "node_modules/.cache/bindings-header.d.ts"
@@ -79,6 +81,7 @@ if (!options["addon-only"]) {
     sources: [
       "lib",
       "index.d.ts",
+      "types",
       "tsconfig.json",
       "package-lock.json",
       "scripts/units.mjs",

@@ -29,6 +29,10 @@ test("the text of files and Secrets", () => {
   expect(thrownBy(() => native.kubeconfigText({ kubeconfig: "\ufeff \r\n" })).code).toBe("INVALID_KUBECONFIG")
 })
 
+test("a kubeconfig's text becomes the file that Highstate would have made", () => {
+  expect(native.kubeconfigFile({ ...cluster, kubeconfig: KUBECONFIG })).toMatchObject(cluster.kubeconfig)
+})
+
 test("a provider is named after the connection, or else the id", () => {
   expect(native.providerName({ name: "main", id: "1", connectionId: "2" })).toBe("main.2")
   expect(native.providerName({ name: "main", id: "1" })).toBe("main.1")

@@ -49,8 +49,11 @@ test("/native loads no package, and the root none but Pulumi's", () => {
 
 test("the declarations parse under TypeScript 3.8, which Pulumi falls back on", () => {
   const old = require("@pulumi/pulumi/vendor/typescript@3.8.3/typescript.js")
+  // That compiler is given another file in the place of this one.
+  const newer = path.join(root, "types/index.d.ts")
   const broken = declarations.filter(
     ({ fileName, text }) =>
+      fileName !== newer &&
       old.createSourceFile(fileName, text, old.ScriptTarget.Latest).parseDiagnostics.length > 0,
   )
   expect(declarations.length).toBeGreaterThan(20)

@@ -3,7 +3,7 @@ import type { Input, Output } from "@pulumi/pulumi"
 import { images } from "../images"
 import type { InputArray } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
-import type { UnitTerminal } from "../native"
+import type { Exact, UnitTerminal } from "../native"
 import { managementTerminal } from "../native"
 import { cross } from "../runtime/bridge"
 import { compute, settle } from "../runtime/inputs"
@@ -24,7 +24,7 @@ const MONITOR_RULE = {
 }
 
 /** A terminal with kubectl and helm set up for a cluster. It registers nothing, and is a secret. */
-export function createK8sTerminal(kubeconfig: Input<string>): Output<UnitTerminal> {
+export function createK8sTerminal(kubeconfig: Input<string>): Output<Exact<UnitTerminal>> {
   return toSecretOutput(cross(managementTerminal, { image: images["terminal-kubectl"].image, kubeconfig }))
 }
 

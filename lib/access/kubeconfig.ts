@@ -1,7 +1,7 @@
 // Into a cluster entity from a kubeconfig, and back out.
 import type { Input, Output } from "@pulumi/pulumi"
 import { containsUnknowns, unknown } from "@pulumi/pulumi"
-import type { Cluster, ClusterFromKubeconfigOptions, FileEntity } from "../native"
+import type { Cluster, ClusterFromKubeconfigOptions, Exact, FileEntity } from "../native"
 import * as native from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
@@ -24,13 +24,15 @@ const SOURCES = ["path", "kubeconfig", "context"] as const
  * The cluster entity for a kubeconfig, read as kubectl reads it. With neither `path` nor `kubeconfig` it
  * follows `KUBECONFIG`, then `~/.kube/config`. It opens no connection and runs no exec plugin.
  */
-export function clusterFromKubeconfig(options?: ClusterFromKubeconfigOptions): Cluster
+export function clusterFromKubeconfig(options?: ClusterFromKubeconfigOptions): Exact<Cluster>
 /**
  * The same for a kubeconfig that is an Output, such as a managed cluster's. The result is a secret.
  * Give `name` and `id`, and a first preview can list the cluster's objects before the cluster exists.
  */
-export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs): Output<Cluster>
-export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs = {}): Cluster | Output<Cluster> {
+export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs): Output<Exact<Cluster>>
+export function clusterFromKubeconfig(
+  args: ClusterFromKubeconfigArgs = {},
+): Exact<Cluster> | Output<Exact<Cluster>> {
   if (!hasInputs(args)) return native.clusterFromKubeconfig(args as ClusterFromKubeconfigOptions)
   return toSecretOutput(fromInputs(args))
 }
@@ -45,7 +47,7 @@ export function refuseEmptySources<T extends Record<string, unknown>>(
   return resolved
 }
 
-async function fromInputs(args: ClusterFromKubeconfigArgs): Pending<Cluster> {
+async function fromInputs(args: ClusterFromKubeconfigArgs): Pending<Exact<Cluster>> {
   const resolved = await settle(args as Record<string, unknown>, { partial: true })
   if (!resolved.known) return resolved.asUnknown()
   const options = refuseEmptySources(args, resolved.value)

@@ -14,6 +14,7 @@ import type { Namespace } from "../kinds/namespace"
 import { Secret } from "../kinds/secret"
 import type {
   Cluster,
+  Exact,
   IssuedKubeconfig,
   IssueKubeconfigOptions,
   KubeconfigExtras,
@@ -101,7 +102,7 @@ export class ClusterAccessScope extends Component {
   readonly #objects: Pending<Objects>
   readonly #namespace: Pending<string>
   readonly #extras: Record<keyof KubeconfigExtras, unknown>
-  #cluster?: Output<Cluster>
+  #cluster?: Output<Exact<Cluster>>
 
   constructor(name: string, given: ClusterAccessScopeArgs, opts?: ComponentResourceOptions) {
     super("highstate:k8s:ClusterAccessScope", name, opts)
@@ -181,7 +182,7 @@ export class ClusterAccessScope extends Component {
   }
 
   /** The cluster, as the account. It is a secret, and resolves once the account has its rights. */
-  get cluster(): Output<Cluster> {
+  get cluster(): Output<Exact<Cluster>> {
     this.#cluster ??= toSecretOutput(chain(this.#objects, objects => this.#scope(objects)))
     return this.#cluster
   }
@@ -208,7 +209,7 @@ export class ClusterAccessScope extends Component {
     })
   }
 
-  async #scope({ account, token, bindings }: Objects): Pending<Cluster> {
+  async #scope({ account, token, bindings }: Objects): Pending<Exact<Cluster>> {
     if (!token) {
       throw refusal(
         `${this.#about} has no cluster, since permanentToken is false; use its issueKubeconfig`,

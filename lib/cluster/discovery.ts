@@ -3,7 +3,14 @@ import type { Output } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
 import type { ClusterFromKubeconfigArgs } from "../access/kubeconfig"
 import { refuseEmptySources } from "../access/kubeconfig"
-import type { Address, Cluster, DiscoverClusterOptions, InternalIpsPolicy, LiveCallOptions } from "../native"
+import type {
+  Address,
+  Cluster,
+  DiscoverClusterOptions,
+  Exact,
+  InternalIpsPolicy,
+  LiveCallOptions,
+} from "../native"
 import * as native from "../native"
 import { chain, hasInputs } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
@@ -18,16 +25,18 @@ export type DiscoverClusterArgs = ClusterFromKubeconfigArgs &
  * `clusterFromKubeconfig`, with what the cluster reports: its id, its nodes' external IPs, and whether
  * Cilium writes its policies. It asks in a preview too.
  */
-export function discoverCluster(options?: DiscoverClusterOptions): Promise<Cluster>
+export function discoverCluster(options?: DiscoverClusterOptions): Promise<Exact<Cluster>>
 /** The same for a kubeconfig that is an Output. The result is a secret, and unknown while that is. */
-export function discoverCluster(args: DiscoverClusterArgs): Output<Cluster>
-export function discoverCluster(args: DiscoverClusterArgs = {}): Promise<Cluster> | Output<Cluster> {
+export function discoverCluster(args: DiscoverClusterArgs): Output<Exact<Cluster>>
+export function discoverCluster(
+  args: DiscoverClusterArgs = {},
+): Promise<Exact<Cluster>> | Output<Exact<Cluster>> {
   if (!hasInputs(args)) return discover(args as DiscoverClusterOptions)
   const resolved = settleOptions(args as InputOptions<DiscoverClusterOptions>)
   return toSecretOutput(chain(resolved, options => discover(refuseEmptySources(args, options))))
 }
 
-async function discover(options: DiscoverClusterOptions): Promise<Cluster> {
+async function discover(options: DiscoverClusterOptions): Promise<Exact<Cluster>> {
   const { cluster, warnings } = await native.discoverCluster(options)
   for (const warning of warnings) log.warn(`Cluster ${JSON.stringify(cluster.name)}: ${warning}`)
   return cluster
@@ -43,7 +52,7 @@ export async function detectExternalIps(
   kubeConfig: string | { exportConfig(): string },
   internalIpsPolicy: InternalIpsPolicy,
   options?: LiveCallOptions,
-): Promise<Address[]> {
+): Promise<Exact<Address>[]> {
   const text =
     typeof kubeConfig === "object" && kubeConfig?.exportConfig ? kubeConfig.exportConfig() : kubeConfig
   return native.detectExternalIps(text as string, internalIpsPolicy, options)

@@ -1,6 +1,7 @@
 // A Service's port, on loopback.
 import type { Input } from "@pulumi/pulumi"
 import type {
+  Exact,
   ForwardTarget,
   L3Endpoint,
   L4Endpoint,
@@ -19,7 +20,7 @@ export interface PortForward {
   /** The local port. */
   readonly port: number
   /** The host and the port, as an endpoint. */
-  readonly endpoint: L4Endpoint
+  readonly endpoint: Exact<L4Endpoint>
   /** Why the latest connection that failed did so. Its client sees only a reset. */
   readonly lastError: string | undefined
   /** Ends every connection, and resolves once the port is free. */

@@ -1,12 +1,12 @@
 // One port-forward for all the resources that use an endpoint, whose hooks run in any order.
-import type { Cluster, L4Endpoint } from "../native"
+import type { Cluster, Exact, L4Endpoint } from "../native"
 import type { PortForward } from "./port-forward"
 import { portForward } from "./port-forward"
 
 /** An endpoint on `localhost`, which answers between `setup` and `dispose`. */
 export interface ForwardedEndpoint {
   /** Its port is the same in every run of the stack. */
-  endpoint: L4Endpoint
+  endpoint: Exact<L4Endpoint>
   /** Resolves once it listens. */
   setup(): Promise<void>
   /** Stops it, once each `setup` has had its `dispose`. */
@@ -26,7 +26,7 @@ const forwards = new Map<string, Shared>()
 /** The forward from `local` to the request's endpoint. */
 export function sharedForward(
   { cluster, endpoint }: { cluster: Cluster; endpoint: L4Endpoint },
-  local: L4Endpoint,
+  local: Exact<L4Endpoint>,
 ): ForwardedEndpoint {
   // Two Services whose ports collide must fail to listen, and not share.
   const key = JSON.stringify([local.port, endpoint.port, endpoint.metadata?.["k8s.service"]])

@@ -2,6 +2,7 @@
 import type { ComponentResourceOptions, Input, Output, Resource } from "@pulumi/pulumi"
 import type {
   AccessPointRoutePlan,
+  Exact,
   ImplementationReference,
   L3Endpoint,
   TlsCertificateEntity,
@@ -48,8 +49,8 @@ export class TlsCertificate extends Component {
   }
 
   /** The chain and the private key. Exporting the component leaves them out. */
-  get certificate(): Output<TlsCertificateEntity> {
-    return toSecretOutput(dig<TlsCertificateEntity>(this.#issued, "certificate"))
+  get certificate(): Output<Exact<TlsCertificateEntity>> {
+    return toSecretOutput(dig<Exact<TlsCertificateEntity>>(this.#issued, "certificate"))
   }
 }
 
@@ -58,7 +59,7 @@ export class GatewayRoute extends Component {
   /** What its gateway made: with ours, an `HttpRoute`, `TcpRoute`, `UdpRoute` or `TlsRoute`. */
   readonly resource: Output<Resource>
   /** Where the gateway answers. */
-  readonly endpoints: Output<L3Endpoint[]>
+  readonly endpoints: Output<Exact<L3Endpoint>[]>
 
   /** @internal */
   constructor(name: string, args: { gateway: unknown }, given: Options) {
@@ -74,7 +75,7 @@ export class GatewayRoute extends Component {
     }
     const served = serve()
     this.resource = toOutput(owns(this, dig<Resource>(served, "resource")))
-    this.endpoints = toOutput(dig<L3Endpoint[]>(served, "endpoints"))
+    this.endpoints = toOutput(dig<Exact<L3Endpoint>[]>(served, "endpoints"))
   }
 }
 

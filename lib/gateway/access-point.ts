@@ -1,7 +1,7 @@
 // An access point for a plain program, and what routes read of any.
 import type { Input, Output } from "@pulumi/pulumi"
 import type { InputArray } from "../kinds/common"
-import type { AccessPoint, AccessPointFacts, Cluster } from "../native"
+import type { AccessPoint, AccessPointFacts, Cluster, Exact } from "../native"
 import { accessPointEntity } from "../native"
 import { cross } from "../runtime/bridge"
 import { argumentsOf, chain, dig, pick, settle } from "../runtime/inputs"
@@ -29,7 +29,7 @@ export type AccessPointArgs = {
 }
 
 /** Describes a gateway class and an issuer that the cluster has, for the `route` of a workload or a chart. */
-export function accessPoint(given: AccessPointArgs): Output<AccessPoint> {
+export function accessPoint(given: AccessPointArgs): Output<Exact<AccessPoint>> {
   const args = argumentsOf("accessPoint", given)
   // The kubeconfig stays on this side, so that a preview without it still knows the rest.
   const request = { ...args, cluster: clusterFacts(args.cluster, "id", "name") }
@@ -37,7 +37,7 @@ export function accessPoint(given: AccessPointArgs): Output<AccessPoint> {
     for (const { implRef } of [point.gateway, ...point.tlsIssuers]) implRef.data.cluster = args.cluster
     return settle(point, { partial: true })
   })
-  return toSecretOutput(entity as Pending<AccessPoint>)
+  return toSecretOutput(entity as Pending<Exact<AccessPoint>>)
 }
 
 /** What rules read of an access point. It is no secret for standing beside a kubeconfig. */

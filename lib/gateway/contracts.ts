@@ -1,7 +1,14 @@
 // The contracts between an access point and the packages that implement its parts.
 import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
 import { Resource } from "@pulumi/pulumi"
-import type { ClientAuth, GatewayEntity, L3Endpoint, NormalizedRoute, TlsCertificateEntity } from "../native"
+import type {
+  ClientAuth,
+  Exact,
+  GatewayEntity,
+  L3Endpoint,
+  NormalizedRoute,
+  TlsCertificateEntity,
+} from "../native"
 import { Mediator } from "../platform/mediator"
 import type { Gateway } from "./gateway"
 
@@ -24,7 +31,7 @@ export type GatewayRouteInput = Call & {
 }
 
 /** What it gives. */
-export type GatewayRouteResult = { resource: Resource; endpoints: L3Endpoint[] }
+export type GatewayRouteResult = { resource: Resource; endpoints: Exact<L3Endpoint>[] }
 
 /** What the implementation of an issuer is asked for. */
 export type CertificateInput = Call & {
@@ -38,7 +45,7 @@ export type CertificateInput = Call & {
 }
 
 /** What it gives. */
-export type CertificateResult = { resource: Resource; certificate: Input<TlsCertificateEntity> }
+export type CertificateResult = { resource: Resource; certificate: Input<Exact<TlsCertificateEntity>> }
 
 function checkCall(input: unknown): string | undefined {
   return typeof (input as Partial<Call> | undefined)?.name === "string" ? undefined : "name must be a string"

@@ -7,7 +7,7 @@ import type {
   ScopedResourceArgs,
   WrappedResourceArgs,
 } from "../kinds/common"
-import type { Cluster, L3Endpoint, NamespacedResourceEntity } from "../native"
+import type { Cluster, Exact, L3Endpoint, NamespacedResourceEntity } from "../native"
 import { gatewaySpec, parseEndpoint } from "../native"
 import { cross } from "../runtime/bridge"
 import { chain, settle } from "../runtime/inputs"
@@ -57,12 +57,12 @@ export abstract class Gateway extends NamespacedResource {
   abstract readonly status: Output<Required<GatewayStatus>>
 
   /** The addresses that its controller had given it when Pulumi last read it. */
-  get endpoints(): Output<L3Endpoint[]> {
+  get endpoints(): Output<Exact<L3Endpoint>[]> {
     const addresses = onceCreated<GatewayStatus["addresses"]>(this, "status", "addresses")
     return toOutput(chain(addresses, all => (all ?? []).map(({ value }) => parseEndpoint(value))))
   }
 
-  override get entity(): Output<NamespacedResourceEntity> {
+  override get entity(): Output<Exact<NamespacedResourceEntity>> {
     return entityOf(this)
   }
 

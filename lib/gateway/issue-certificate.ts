@@ -3,7 +3,7 @@ import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { CertificateArgs } from "../kinds/certificate"
 import { Certificate } from "../kinds/certificate"
 import { Namespace } from "../kinds/namespace"
-import type { Cluster, NamespaceEntity, TlsCertificateEntity } from "../native"
+import type { Cluster, Exact, NamespaceEntity, TlsCertificateEntity } from "../native"
 import { certificateEntity, certificateSpec } from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
@@ -50,7 +50,7 @@ export async function issueCertificate(
   spec: unknown,
   data: unknown,
   opts?: ComponentResourceOptions,
-): Promise<{ resource: Certificate; certificate: Output<TlsCertificateEntity> }> {
+): Promise<{ resource: Certificate; certificate: Output<Exact<TlsCertificateEntity>> }> {
   const about = `Certificate ${JSON.stringify(name)}`
   const cluster = dig<Cluster>(data, "cluster")
   const issuer = {

@@ -8,6 +8,7 @@ import { Service } from "../kinds/service"
 import type {
   ClientAuth,
   Cluster,
+  Exact,
   GatewayRoutePlan,
   ImplementationReference,
   L3Endpoint,
@@ -86,7 +87,7 @@ export async function serveRoute(
   args: unknown,
   data: unknown,
   opts: Options,
-): Pending<{ resource: Route; endpoints: Output<L3Endpoint[]> }> {
+): Pending<{ resource: Route; endpoints: Output<Exact<L3Endpoint>[]> }> {
   const about = `Route ${JSON.stringify(name)}`
   const facts = gatewayFacts(data)
   await cross(gatewaySettings, facts, { about })

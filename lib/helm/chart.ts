@@ -2,7 +2,7 @@ import type { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
-import type { UnitTerminal } from "../native"
+import type { Exact, UnitTerminal } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { Component, constructs, keepsRunning } from "../runtime/component"
 import { argumentsOf } from "../runtime/inputs"
@@ -55,11 +55,11 @@ export class Chart extends Component {
   set service(_ignored: Output<Service>) {}
 
   /** The terminals of every workload. */
-  get terminals(): Output<UnitTerminal[]> {
+  get terminals(): Output<Exact<UnitTerminal>[]> {
     return toOutput(this.#contents.terminals())
   }
 
-  set terminals(_ignored: Output<UnitTerminal[]>) {}
+  set terminals(_ignored: Output<Exact<UnitTerminal>[]>) {}
 
   /** The Deployment that has the chart's Pulumi name. Without one, this Output fails. */
   get deployment(): Output<Deployment> {

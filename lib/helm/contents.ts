@@ -2,7 +2,7 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions } from "@pulumi/pulumi"
 import { Service } from "../kinds/service"
-import type { UnitTerminal } from "../native"
+import type { Exact, UnitTerminal } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { chain, compute, dig } from "../runtime/inputs"
@@ -76,7 +76,7 @@ export class ChartContents {
   }
 
   /** The terminals of every workload. Where there are several workloads, a title says whose it is. */
-  terminals(): Pending<UnitTerminal[]> {
+  terminals(): Pending<Exact<UnitTerminal>[]> {
     return chain(this.#workloads, all => {
       const titled = all.flatMap(({ name, workload }) =>
         workload.terminals.map(terminal =>
@@ -85,7 +85,7 @@ export class ChartContents {
           ),
         ),
       )
-      return compute(titled as unknown, terminals => terminals as UnitTerminal[])
+      return compute(titled as unknown, terminals => terminals as Exact<UnitTerminal>[])
     })
   }
 

@@ -1,13 +1,13 @@
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { InputArray } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
-import type { Cluster, FileEntity } from "../native"
-import { kubeconfigText, kubectlCommand } from "../native"
+import type { Cluster } from "../native"
+import { kubeconfigFile, kubeconfigText, kubectlCommand } from "../native"
 import { platformKubectl } from "../platform/command"
 import { cross } from "../runtime/bridge"
 import { Component, handedDown, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { argumentsOf, chain, dig, omit, peel, settle } from "../runtime/inputs"
+import { argumentsOf, chain, dig, omit, peel, pick } from "../runtime/inputs"
 import { chosen, nameOf, namespaceNameOf } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
 import { toOutput, toSecretOutput } from "../runtime/outputs"
@@ -135,9 +135,9 @@ async function register(
     const text = toSecretOutput(cross(kubeconfigText, { kubeconfig }, { about }))
     return new Settled(new BuiltInCommand(`kubectl-${name}`, scriptsOf(args, about, true), text, options))
   }
-  const file = await settle(kubeconfig)
+  const file = await cross(kubeconfigFile, pick(args.cluster, "kubeconfig", "id", "connectionId"), { about })
   if (!file.known) leaveOut(about)
   return file
     .revealed()
-    .map(known => makeCommand(`kubectl-${name}`, scriptsOf(args, about, false), known as FileEntity, options))
+    .map(known => makeCommand(`kubectl-${name}`, scriptsOf(args, about, false), known, options))
 }

@@ -3,7 +3,7 @@ import { getStack } from "@pulumi/pulumi"
 import type { ForwardedEndpoint } from "../cluster/shared-forward"
 import { sharedForward } from "../cluster/shared-forward"
 import { images } from "../images"
-import type { Cluster, L4Endpoint } from "../native"
+import type { Cluster, Exact, L4Endpoint } from "../native"
 import { forwardedEndpoint, portForwardSidecar } from "../native"
 import { platformSidecars } from "../platform/sidecar"
 
@@ -15,7 +15,7 @@ import { platformSidecars } from "../platform/sidecar"
 export async function resolveDynamicEndpoint(
   input: { endpoint: L4Endpoint },
   data: { cluster: Cluster },
-): Promise<L4Endpoint | ForwardedEndpoint> {
+): Promise<Exact<L4Endpoint> | ForwardedEndpoint> {
   const request = { endpoint: input?.endpoint, cluster: data?.cluster }
   const sidecars = await platformSidecars()
   if (!sidecars) return sharedForward(request, forwardedEndpoint({ ...request, stateId: getStack() }))

@@ -1,5 +1,5 @@
 import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, NamespacedResourceEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { dig, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
 import { ownFields } from "../runtime/lifecycle"
@@ -48,7 +48,7 @@ export abstract class Certificate extends NamespacedResource {
   /** The Secret that holds the certificate and its key. It is read when this is first used. */
   abstract get secret(): Output<Secret>
 
-  override get entity(): Output<NamespacedResourceEntity> {
+  override get entity(): Output<Exact<NamespacedResourceEntity>> {
     return entityOf(this)
   }
 

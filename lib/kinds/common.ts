@@ -1,7 +1,7 @@
 // Arguments and helpers that all kinds share.
 import type { core, types } from "@pulumi/kubernetes"
 import type { Input, Output } from "@pulumi/pulumi"
-import type { Cluster, ResourceEntity } from "../native"
+import type { Cluster, Exact, ResourceEntity } from "../native"
 import { objectMetadata } from "../native"
 import { checkedCluster } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
@@ -94,6 +94,9 @@ export function mapNamespaceNameToSelector(name: Input<string>): types.input.met
 }
 
 /** The cluster, as an Output that fails unless the entity belongs to it. */
-export function validateCluster(entity: Input<ResourceEntity>, cluster: Input<Cluster>): Input<Cluster> {
+export function validateCluster(
+  entity: Input<ResourceEntity>,
+  cluster: Input<Cluster>,
+): Input<Exact<Cluster>> {
   return toOutput(checkedCluster(entity, cluster))
 }

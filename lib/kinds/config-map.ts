@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, NamespacedResourceEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import type { Parts } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
@@ -33,7 +33,7 @@ export abstract class ConfigMap extends NamespacedResource {
   /** The values. */
   abstract readonly data: Output<Record<string, string>>
 
-  override get entity(): Output<NamespacedResourceEntity> {
+  override get entity(): Output<Exact<NamespacedResourceEntity>> {
     return entityOf(this)
   }
 

@@ -5,6 +5,7 @@ import { ClusterAccessScope } from "../access/scope"
 import type {
   Cluster,
   EntityLocation,
+  Exact,
   Hardening,
   NamespacedResourceEntity,
   NamespaceEntity,
@@ -50,7 +51,7 @@ export type CreateOrGetNamespaceArgs = NamespaceArgs & {
   /** An object whose namespace is the one to use. It wins over `existing`. */
   resource?: Input<NamespacedResourceEntity>
   /** The namespace to use. With neither, a new one is created. */
-  existing?: Input<NamespaceEntity>
+  existing?: Input<ResourceEntity>
 }
 
 /** The arguments of `Namespace.wrap`. */
@@ -96,12 +97,12 @@ export abstract class Namespace extends Resource {
   }
 
   /** Describes the namespace to other programs. */
-  get entity(): Output<NamespaceEntity> {
+  get entity(): Output<Exact<NamespaceEntity>> {
     return entityOf(this)
   }
 
   /** The cluster as an account that may only forward ports in this namespace. Only a created one has it, unless hardened. */
-  get portForwardCluster(): Output<Cluster> | undefined {
+  get portForwardCluster(): Output<Exact<Cluster>> | undefined {
     return undefined
   }
 
@@ -153,12 +154,12 @@ export abstract class Namespace extends Resource {
   }
 
   /** Reads the namespace of an entity, once for each program. */
-  static for(entity: NamespaceEntity, cluster: Input<Cluster>): Namespace {
+  static for(entity: ResourceEntity, cluster: Input<Cluster>): Namespace {
     return read(entity, cluster, ownName)
   }
 
   /** `for`, once the entity has resolved. */
-  static forAsync(entity: Input<NamespaceEntity>, cluster: Input<Cluster>): Promise<Namespace> {
+  static forAsync(entity: Input<ResourceEntity>, cluster: Input<Cluster>): Promise<Namespace> {
     return readAsync(entity, cluster, ownName)
   }
 
@@ -191,7 +192,7 @@ class ManagedNamespace extends Namespace {
     onlyGroups(this)
   }
 
-  override get portForwardCluster(): Output<Cluster> | undefined {
+  override get portForwardCluster(): Output<Exact<Cluster>> | undefined {
     return this.#portForward?.cluster
   }
 }

@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, NamespacedResourceEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { claimSpec } from "../native"
 import { cross } from "../runtime/bridge"
 import type { Parts } from "../runtime/lifecycle"
@@ -45,7 +45,7 @@ export abstract class PersistentVolumeClaim extends NamespacedResource {
   /** The status that the API server reported. */
   abstract readonly status: Output<types.output.core.v1.PersistentVolumeClaimStatus>
 
-  override get entity(): Output<NamespacedResourceEntity> {
+  override get entity(): Output<Exact<NamespacedResourceEntity>> {
     return entityOf(this)
   }
 

@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, NamespacedResourceEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { secretValue } from "../native"
 import { compute, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
@@ -38,7 +38,7 @@ export abstract class Secret extends NamespacedResource {
   /** The values that were given as text. The API server folds them into `data`. */
   abstract readonly stringData: Output<Record<string, string>>
 
-  override get entity(): Output<NamespacedResourceEntity> {
+  override get entity(): Output<Exact<NamespacedResourceEntity>> {
     return entityOf(this)
   }
 

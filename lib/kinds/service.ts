@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, ServiceEndpoint, ServiceEntity } from "../native"
+import type { Cluster, Exact, ServiceEndpoint, ServiceEntity } from "../native"
 import { serviceEndpoints } from "../native"
 import { cross } from "../runtime/bridge"
 import { dig, pick } from "../runtime/inputs"
@@ -45,13 +45,13 @@ export abstract class Service extends NamespacedResource {
   /** The status that the API server reported. */
   abstract readonly status: Output<types.output.core.v1.ServiceStatus>
 
-  #endpoints?: Output<ServiceEndpoint[]>
+  #endpoints?: Output<Exact<ServiceEndpoint>[]>
 
   /**
    * Where the Service answers, internal endpoints first. In a namespace that this program created they
    * carry a token for port forwarding, and so are secret.
    */
-  get endpoints(): Output<ServiceEndpoint[]> {
+  get endpoints(): Output<Exact<ServiceEndpoint>[]> {
     this.#endpoints ??= toOutput(
       cross(serviceEndpoints, {
         cluster: pick(this.settledCluster, "id", "name", "endpoints"),
@@ -64,7 +64,7 @@ export abstract class Service extends NamespacedResource {
     return this.#endpoints
   }
 
-  override get entity(): Output<ServiceEntity> {
+  override get entity(): Output<Exact<ServiceEntity>> {
     return entityOf(this, { endpoints: this.endpoints })
   }
 

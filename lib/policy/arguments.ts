@@ -3,7 +3,14 @@ import type { Input } from "@pulumi/pulumi"
 import type { InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
-import type { Cluster, Hardening, HardeningSwitches, InputEndpoint, NetworkPolicyPort } from "../native"
+import type {
+  Cluster,
+  Exact,
+  Hardening,
+  HardeningSwitches,
+  InputEndpoint,
+  NetworkPolicyPort,
+} from "../native"
 import type { Workload } from "../workload/workload"
 
 type AnyService = core.v1.Service | Service
@@ -177,7 +184,7 @@ export type NormalizedNetworkPolicyArgs = {
   /** Where the policy goes. */
   namespace: Namespace
   /** The cluster of `namespace`. */
-  cluster: Cluster
+  cluster: Exact<Cluster>
   /** The object's name, if it is not the component's. */
   name?: string
   /** The object's metadata. */

@@ -2,7 +2,7 @@
 import { apiextensions, networking } from "@pulumi/kubernetes"
 import type { Resource, ResourceOptions } from "@pulumi/pulumi"
 import { ComponentResource } from "@pulumi/pulumi"
-import type { ImplementationReference, NormalizedPolicy } from "../native"
+import type { Cluster, ImplementationReference, NormalizedPolicy } from "../native"
 import { normalizeNetworkPolicy } from "../native"
 import { Mediator } from "../platform/mediator"
 import { Component, childOptions } from "../runtime/component"
@@ -15,10 +15,14 @@ import type { NormalizedNetworkPolicyArgs } from "./arguments"
 import type { Policy } from "./manifest"
 import { describe, PolicyManifest, policyCrossing } from "./manifest"
 
+/** Normalised arguments as a program may give them, with any cluster that our other arguments take. */
+type GivenArgs = Omit<NormalizedNetworkPolicyArgs, "cluster"> & { cluster: Cluster }
+
 /** The contract between `NetworkPolicy` and a package that writes policies for another CNI. */
 export const networkPolicyMediator: Mediator<
   { name: string; args: NormalizedNetworkPolicyArgs },
-  ComponentResource
+  ComponentResource,
+  { name: string; args: GivenArgs }
 > = new Mediator(
   "network-policy",
   input =>
@@ -31,10 +35,10 @@ export class NativeNetworkPolicy extends Component {
   /** The resource of the manifest. */
   readonly networkPolicy: Resource
 
-  constructor(name: string, args: NormalizedNetworkPolicyArgs, opts?: ResourceOptions)
+  constructor(name: string, args: GivenArgs, opts?: ResourceOptions)
   /** @internal */
   constructor(name: string, manifest: PolicyManifest, opts?: ResourceOptions)
-  constructor(name: string, args: NormalizedNetworkPolicyArgs | PolicyManifest, opts?: ResourceOptions) {
+  constructor(name: string, args: GivenArgs | PolicyManifest, opts?: ResourceOptions) {
     super("k8s:native-network-policy", name, opts)
     const { metadata, spec } =
       args instanceof PolicyManifest

@@ -1,6 +1,6 @@
 // Components for objects that another program made, and describes by an entity.
 import { Output } from "@pulumi/pulumi"
-import type { Cluster, EntityLocation, ResourceEntity } from "../native"
+import type { Cluster, EntityLocation, Exact, ResourceEntity } from "../native"
 import { checkEntityCluster, locateEntity } from "../native"
 import { cross } from "./bridge"
 import { refusal } from "./errors"
@@ -41,7 +41,7 @@ export function namespaceIn({ name, namespace }: EntityLocation): string {
 export async function checkedCluster(
   entity: Source<ResourceEntity>,
   cluster: Source<Cluster>,
-): Pending<Cluster> {
+): Pending<Exact<Cluster>> {
   const [identity, resolved] = await Promise.all([identityOf(entity), settleCluster(cluster)])
   const id = resolved.member<string>("id")
   if (identity.known && id.known) checkEntityCluster(identity.value, id.value)

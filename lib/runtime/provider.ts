@@ -1,7 +1,7 @@
 import { Provider } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
 import { containsUnknowns, log } from "@pulumi/pulumi"
-import type { Cluster } from "../native"
+import type { Cluster, Exact } from "../native"
 import { kubeconfigText, providerName } from "../native"
 import type { Source } from "./inputs"
 import { hasInputs, pick, settle } from "./inputs"
@@ -17,8 +17,8 @@ const providers = perRun(() => new Map<string, { provider: Provider; kubeconfigs
 const found = perRun(() => new WeakMap<Cluster, Provider | undefined>())
 
 /** Resolves a cluster. Its name and id stay known in a preview that does not know its kubeconfig. */
-export function settleCluster(cluster: Source<Cluster>): Pending<Cluster> {
-  return settle(cluster, { partial: true }) as Pending<Cluster>
+export function settleCluster(cluster: Source<Cluster>): Pending<Exact<Cluster>> {
+  return settle(cluster, { partial: true }) as Pending<Exact<Cluster>>
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
 import type { Namespace } from "../kinds/namespace"
-import type { Cluster, NamespacedResourceEntity, ResourceEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity, ResourceEntity } from "../native"
 import { resourceEntity } from "../native"
 import { cross } from "./bridge"
 import { Component } from "./component"
@@ -34,8 +34,8 @@ export abstract class Resource extends Component {
   static readonly isNamespaced: boolean = false
 
   readonly #clusterSource: Input<Cluster>
-  #settledCluster?: Pending<Cluster>
-  #cluster?: Output<Cluster>
+  #settledCluster?: Pending<Exact<Cluster>>
+  #cluster?: Output<Exact<Cluster>>
 
   protected constructor(
     type: string,
@@ -51,13 +51,13 @@ export abstract class Resource extends Component {
   }
 
   /** @internal */
-  get settledCluster(): Pending<Cluster> {
+  get settledCluster(): Pending<Exact<Cluster>> {
     this.#settledCluster ??= settleCluster(this.#clusterSource)
     return this.#settledCluster
   }
 
   /** The cluster that the object is in. It holds credentials, so exporting the component leaves it out. */
-  get cluster(): Output<Cluster> {
+  get cluster(): Output<Exact<Cluster>> {
     this.#cluster ??= toOutput(this.settledCluster)
     return this.#cluster
   }
@@ -111,7 +111,7 @@ export abstract class NamespacedResource extends Resource {
 }
 
 /** The cluster of a component. */
-export function clusterOf(component: Source<Resource>): Pending<Cluster> {
+export function clusterOf(component: Source<Resource>): Pending<Exact<Cluster>> {
   return chain(component, ({ settledCluster }) => settledCluster)
 }
 

@@ -3,7 +3,7 @@ import { output } from "@pulumi/pulumi"
 import { images } from "../images"
 import type { InputArray, ScopedResourceArgs } from "../kinds/common"
 import { ConfigMap } from "../kinds/config-map"
-import type { L3Endpoint, ScriptDistribution, ScriptRequest } from "../native"
+import type { Exact, L3Endpoint, ScriptDistribution, ScriptRequest } from "../native"
 import { scriptEndpoints, scriptImage, scriptMounts, scriptVariables, scriptVolumes } from "../native"
 import { Component, childOptions } from "../runtime/component"
 import { refusal } from "../runtime/errors"
@@ -42,7 +42,7 @@ export class ScriptBundle extends Component {
   /** The mounts of all environments, then that of the ConfigMap at `/scripts`. */
   readonly volumeMounts: Output<ContainerVolumeMount[]>
   /** The endpoints of all environments, then those of the distribution. */
-  readonly allowedEndpoints: Output<L3Endpoint[]>
+  readonly allowedEndpoints: Output<Exact<L3Endpoint>[]>
 
   constructor(name: string, given: ScriptBundleArgs, opts?: ComponentResourceOptions) {
     const about = `ScriptBundle ${JSON.stringify(name)}`

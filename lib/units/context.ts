@@ -1,6 +1,6 @@
 // What every unit is given, and what several of them return.
 import type { Input, Output } from "@pulumi/pulumi"
-import type { Cluster } from "../native"
+import type { Cluster, Exact } from "../native"
 import { refusal } from "../runtime/errors"
 import { hasInputs } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
@@ -23,7 +23,7 @@ export type ClusterUnitContext<Args, Inputs = unknown> = UnitContext<Args> & {
 /** The outputs of a unit that hands on a cluster. */
 export type ClusterOutputs = {
   /** A secret, since it holds a kubeconfig. */
-  k8sCluster: Output<Cluster>
+  k8sCluster: Output<Exact<Cluster>>
 }
 
 /** Checks a context's outline, and gives the words for the front of the unit's errors. */

@@ -6,6 +6,7 @@ import { discoverCluster } from "../cluster/discovery"
 import type {
   Cluster,
   EndpointStatusFields,
+  Exact,
   ExistingClusterArgs,
   ExistingClusterPlan,
   UnitTerminal,
@@ -27,7 +28,7 @@ export type ExistingClusterContext = UnitContext<ExistingClusterArgs> & {
 /** What `existingCluster` returns. */
 export type ExistingClusterOutputs = ClusterOutputs & {
   /** The terminal that Highstate offers, with kubectl set up. */
-  $terminals: Output<UnitTerminal>[]
+  $terminals: Output<Exact<UnitTerminal>>[]
   /** What Highstate shows on the instance. */
   $statusFields: Output<EndpointStatusFields & { clusterId: string }>
 }
@@ -54,7 +55,7 @@ export async function existingCluster(context: ExistingClusterContext): Promise<
   }
   const outputs = cross(existingClusterOutputs, facts, { about })
   return {
-    k8sCluster: toSecretOutput(dig<Cluster>(outputs, "cluster")),
+    k8sCluster: toSecretOutput(dig<Exact<Cluster>>(outputs, "cluster")),
     $terminals: [createK8sTerminal(kubeconfig)],
     // An id and addresses, which are no secret for standing beside the kubeconfig.
     $statusFields: toOutput(outputs.then(all => all.map(({ statusFields }) => statusFields).revealed())),

@@ -1,7 +1,7 @@
 // What the two issuers share.
 import { apiextensions } from "@pulumi/kubernetes"
 import type { Input, Output, Resource } from "@pulumi/pulumi"
-import type { Cluster, TlsIssuerEntity } from "../native"
+import type { Cluster, Exact, TlsIssuerEntity } from "../native"
 import { tlsIssuerEntity } from "../native"
 import { cross } from "../runtime/bridge"
 import { toOutput } from "../runtime/outputs"
@@ -11,7 +11,7 @@ import type { Settled } from "../runtime/settled"
 /** What an issuer's unit returns. */
 export type IssuerOutputs = {
   /** A secret, since it holds the cluster. */
-  tlsIssuer: Output<TlsIssuerEntity>
+  tlsIssuer: Output<Exact<TlsIssuerEntity>>
   /** What Highstate shows on the instance. */
   $statusFields: { zones: Output<string[]> }
 }

@@ -4,13 +4,7 @@ import { getClusterKubeconfigContent } from "../access/kubeconfig"
 import { ClusterAccessScope } from "../access/scope"
 import type { InputArray } from "../kinds/common"
 import { Namespace } from "../kinds/namespace"
-import type {
-  NamespaceEntity,
-  ReducedAccessClusterArgs,
-  ResourceEntity,
-  UnitPage,
-  UnitTerminal,
-} from "../native"
+import type { Exact, ReducedAccessClusterArgs, ResourceEntity, UnitPage, UnitTerminal } from "../native"
 import { reducedAccessPage, reducedAccessScope } from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
@@ -23,9 +17,9 @@ export type ReducedAccessClusterContext = ClusterUnitContext<
   ReducedAccessClusterArgs,
   {
     /** The home of the account. The rules hold there. */
-    namespace: Input<NamespaceEntity>
+    namespace: Input<ResourceEntity>
     /** Further namespaces in which the rules hold. */
-    extraNamespaces?: Input<NamespaceEntity>[]
+    extraNamespaces?: Input<ResourceEntity>[]
     /** Objects to narrow the rules to, as in a `ClusterAccessScope`. */
     resources?: InputArray<ResourceEntity>
   }
@@ -34,9 +28,9 @@ export type ReducedAccessClusterContext = ClusterUnitContext<
 /** What `reducedAccessCluster` returns. All of it is secret. */
 export type ReducedAccessClusterOutputs = ClusterOutputs & {
   /** The terminal that Highstate offers, with kubectl set up. */
-  $terminals: Output<UnitTerminal>[]
+  $terminals: Output<Exact<UnitTerminal>>[]
   /** The page that Highstate shows, with the kubeconfig. */
-  $pages: { index: Output<UnitPage> }
+  $pages: { index: Output<Exact<UnitPage>> }
 }
 
 /** The cluster, as a new ServiceAccount that has only the given rights. */
@@ -48,7 +42,7 @@ export async function reducedAccessCluster(
   if (!Array.isArray(extraNamespaces)) throw refusal(`${about}: inputs.extraNamespaces: expected an array`)
   const { name, rules } = (await cross(reducedAccessScope, { args: context.args }, { about })).value
 
-  const read = (entity: Input<NamespaceEntity>) => Namespace.forAsync(entity, k8sCluster)
+  const read = (entity: Input<ResourceEntity>) => Namespace.forAsync(entity, k8sCluster)
   const [home, others] = await Promise.all([read(namespace), Promise.all(extraNamespaces.map(read))])
   const scope = new ClusterAccessScope(name, { namespace: home, extraNamespaces: others, rules, resources })
 

@@ -1,7 +1,7 @@
 // What the five kinds share, between `Workload` and each of them.
 import type { types } from "@pulumi/kubernetes"
 import type { CustomResource, Input, Output } from "@pulumi/pulumi"
-import type { NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
+import type { Exact, NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
 import { ownedWorkloadSpec, podTemplatePath, workloadTerminalMeta } from "../native"
 import type { Pods } from "../policy/pods"
 import { PODS } from "../policy/pods"
@@ -20,6 +20,12 @@ import { Workload } from "./workload"
 
 /** The spec in an entity. A CronJob's is that of its Job. */
 type JobSpecOf<Spec> = Spec extends { jobTemplate: { spec: infer Job } } ? Job : Spec
+
+/** `Extract` changes nothing, but shows the compiler that this fits `Workload`'s for any `Spec`. */
+type EntityOutput<Spec> = Extract<
+  Output<Exact<WorkloadEntity> & { spec: JobSpecOf<Spec> }>,
+  Output<Exact<WorkloadEntity>>
+>
 
 /** A workload of one of Kubernetes's own kinds. */
 export abstract class BuiltInWorkload<Spec, Status> extends Workload {
@@ -61,8 +67,8 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   }
 
   /** Describes the workload to other programs, with its spec and its Service's entity. */
-  override get entity(): Output<WorkloadEntity & { spec: JobSpecOf<Spec> }> {
-    return entityOf(this, { spec: this.spec, service: this.serviceEntity() })
+  override get entity(): EntityOutput<Spec> {
+    return entityOf(this, { spec: this.spec, service: this.serviceEntity() }) as EntityOutput<Spec>
   }
 
   /** @internal */

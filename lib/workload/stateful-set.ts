@@ -4,7 +4,7 @@ import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs } from "../kinds/common"
 import type { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import type { Service } from "../kinds/service"
-import type { Cluster, NamespacedResourceEntity, WorkloadEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity, WorkloadEntity } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { dig } from "../runtime/inputs"
 import { entityBehind } from "../runtime/namespaced"
@@ -31,6 +31,8 @@ export type WrappedStatefulSetArgs = WrappedWorkloadArgs & {
 /** The arguments of `StatefulSet.get`. */
 export type ExternalStatefulSetArgs = ExternalResourceArgs
 
+type StatefulSetEntity = Exact<Required<WorkloadEntity>> & { spec: types.output.apps.v1.StatefulSetSpec }
+
 /** A StatefulSet with its Service, and the NetworkPolicy that its arguments ask for. */
 export abstract class StatefulSet extends BuiltInWorkload<
   types.output.apps.v1.StatefulSetSpec,
@@ -49,6 +51,11 @@ export abstract class StatefulSet extends BuiltInWorkload<
     super(parts)
     this.#madeFrom = entityBehind(parts.args)
     this.persistentVolumeClaims = toOutput(keepsRunning(readClaims(this, parts)))
+  }
+
+  /** Its `service` is typed as Highstate requires it, though a set from `get` or `wrap` may have none. */
+  override get entity(): Output<StatefulSetEntity> {
+    return super.entity as Output<StatefulSetEntity>
   }
 
   /** @internal Highstate requires a Service here, so that of the entity it was made from stands in. */

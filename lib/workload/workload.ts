@@ -12,7 +12,7 @@ import { images } from "../images"
 import type { DeepInput, InputArray, SelectorLike } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
-import type { L3Endpoint, NamespacedResourceEntity, UnitTerminal } from "../native"
+import type { Exact, L3Endpoint, UnitTerminal, WorkloadEntity } from "../native"
 import { kubeconfigText, mergeEndpoints, podSelector, workloadTerminal } from "../native"
 import type { ConnectionArgs } from "../policy/arguments"
 import type { NetworkPolicy } from "../policy/network-policy"
@@ -69,7 +69,7 @@ export abstract class Workload extends NamespacedResource {
   }
 
   /** Describes the workload to other programs. */
-  abstract override get entity(): Output<NamespacedResourceEntity>
+  abstract override get entity(): Output<Exact<WorkloadEntity>>
 
   /** The metadata of the pod template, whose labels find the pods. */
   protected abstract get templateMetadata(): Output<types.output.meta.v1.ObjectMeta>
@@ -98,9 +98,9 @@ export abstract class Workload extends NamespacedResource {
   }
 
   /** Where its routes answer. The Service's own are `service.endpoints`. */
-  get endpoints(): Output<L3Endpoint[]> {
+  get endpoints(): Output<Exact<L3Endpoint>[]> {
     const all = chain(this.routes, routes => concat(...routes.map(route => dig(route, "route", "endpoints"))))
-    return toOutput(cross(mergeEndpoints<L3Endpoint>, all))
+    return toOutput(cross(mergeEndpoints<Exact<L3Endpoint>>, all))
   }
 
   /** Selects the workload's pods, by all the labels of its template. */
@@ -110,17 +110,17 @@ export abstract class Workload extends NamespacedResource {
   }
 
   /** A shell in one of the pods. Like every terminal, it holds the cluster's kubeconfig and is a secret. */
-  get terminal(): Output<UnitTerminal> {
+  get terminal(): Output<Exact<UnitTerminal>> {
     return this.#terminal({ shell: { shell: dig(this.#terminalArgs, "shell") } })
   }
 
   /** The logs of one of the pods. */
-  get logsTerminal(): Output<UnitTerminal> {
+  get logsTerminal(): Output<Exact<UnitTerminal>> {
     return this.#terminal({ logs: {} })
   }
 
   /** `logsTerminal`, then `terminal`. */
-  get terminals(): Output<UnitTerminal>[] {
+  get terminals(): Output<Exact<UnitTerminal>>[] {
     return [this.logsTerminal, this.terminal]
   }
 
@@ -130,7 +130,7 @@ export abstract class Workload extends NamespacedResource {
     meta: Input<DeepInput<Partial<TerminalMeta>>>,
     command: InputArray<string>,
     spec?: DeepInput<Pick<UnitTerminal["spec"], "env" | "files">>,
-  ): Output<UnitTerminal> {
+  ): Output<Exact<UnitTerminal>> {
     return this.#terminal({ command: { name, meta, command, env: spec?.env, files: spec?.files } })
   }
 
@@ -184,7 +184,7 @@ export abstract class Workload extends NamespacedResource {
     return `${this.kind} ${JSON.stringify(this.#name)}`
   }
 
-  #terminal(action: object): Output<UnitTerminal> {
+  #terminal(action: object): Output<Exact<UnitTerminal>> {
     const request = {
       image: images["terminal-kubectl"].image,
       kubeconfig: cross(kubeconfigText, pick(this.settledCluster, "kubeconfig")),

@@ -59,6 +59,6 @@ export type UnitTerminal = {
     command: string[]
     cwd?: string
     env?: Record<string, string>
-    files?: Record<string, FileEntity>
+    files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
   }
 }

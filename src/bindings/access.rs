@@ -44,7 +44,7 @@ pub fn resource_rules(request: Arg) -> Result<Json<Vec<PolicyRule>>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras",
-    ts_return_type = "Cluster"
+    ts_return_type = "Exact<Cluster>"
 )]
 pub fn scoped_cluster(request: Arg) -> Result<Json<Value>> {
     access::scoped_cluster(request.request()?).map(Json)
@@ -54,7 +54,7 @@ pub fn scoped_cluster(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { image: string; kubeconfig: string }",
-    ts_return_type = "UnitTerminal"
+    ts_return_type = "Exact<UnitTerminal>"
 )]
 pub fn management_terminal(request: Arg) -> Result<Json<Value>> {
     Ok(Json(access::management_terminal(request.request()?)))

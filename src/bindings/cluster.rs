@@ -56,7 +56,7 @@ impl Options {
 #[napi(
     catch_unwind,
     ts_args_type = "kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions",
-    ts_return_type = "Promise<Address[]>"
+    ts_return_type = "Promise<Exact<Address>[]>"
 )]
 pub fn detect_external_ips<'env>(
     env: &'env Env,
@@ -77,7 +77,7 @@ pub fn detect_external_ips<'env>(
 #[napi(
     catch_unwind,
     ts_args_type = "options?: DiscoverClusterOptions",
-    ts_return_type = "Promise<{ cluster: Cluster; warnings: string[] }>"
+    ts_return_type = "Promise<{ cluster: Exact<Cluster>; warnings: string[] }>"
 )]
 pub fn discover_cluster<'env>(env: &'env Env, options: Arg<'env>) -> napi::Result<Object<'env>> {
     abortable(env, options, || {

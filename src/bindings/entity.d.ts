@@ -5,7 +5,12 @@ export type HighstateSecret<T> = { "240e5789-6ae4-4b22-b9d8-87169e8b4bab": true;
 export type FileContent =
   | { type: "embedded"; value: string; isBinary?: boolean }
   | { type: "embedded-secret"; value: HighstateSecret<string>; isBinary?: boolean }
-  | { type: "artifact"; hash: string; meta?: OtherFields }
+  | {
+      type: "artifact"
+      "d55c63ac-3174-4756-808f-f778e99af0d1": true
+      hash: string
+      meta?: { title: string; description?: string; icon?: string; iconColor?: string }
+    }
   | {
       type: "remote"
       endpoint: L7Endpoint
@@ -14,7 +19,7 @@ export type FileContent =
 
 /** A file, as an entity. */
 export type FileEntity = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   meta: { name: string; contentType?: string; size?: number; mode?: number }
   content: FileContent
 }
@@ -31,7 +36,7 @@ export type ClusterQuirks = {
 
 /** A cluster and the credentials to use it with. `clusterFromKubeconfig` makes one. */
 export type Cluster = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   /** Unique among clusters. It is part of URNs. */
   id: string
   /** Which credentials these are: each connection has its own provider. */
@@ -57,7 +62,7 @@ export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] 
 
 /** What the entity of every Kubernetes object has. */
 export type ResourceEntityBase = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   clusterId: string
   clusterName: string
   apiVersion: string

@@ -16,7 +16,7 @@ struct AnyEntity {
 }
 
 /// The id that Highstate derives from an entity's type and identity.
-#[napi(catch_unwind, ts_args_type = "entity: { $meta: EntityMeta }")]
+#[napi(catch_unwind, ts_args_type = "entity: { $meta: LooseMeta }")]
 pub fn get_entity_id(entity: Arg) -> Result<String> {
     Ok(entity.read::<AnyEntity>("entity")?.meta.id())
 }
@@ -31,6 +31,16 @@ pub fn file_text(file: Arg) -> Result<String> {
 #[napi(catch_unwind, ts_args_type = "cluster: Pick<Cluster, 'kubeconfig'>")]
 pub fn kubeconfig_text(cluster: Arg) -> Result<String> {
     cluster.parse("cluster", entity::kubeconfig_text)
+}
+
+/// A cluster's kubeconfig as a whole file entity, whichever of the accepted forms it has.
+#[napi(
+    catch_unwind,
+    ts_args_type = "cluster: LiveCluster & { id: string; connectionId?: string }",
+    ts_return_type = "Exact<FileEntity>"
+)]
+pub fn kubeconfig_file(cluster: Arg) -> Result<Json<Value>> {
+    cluster.parse("cluster", entity::whole_kubeconfig).map(Json)
 }
 
 /// The Pulumi name of a cluster's provider, of which there is one for each connection.
@@ -58,7 +68,7 @@ pub fn resource_entity(object: Arg) -> Result<Json<Value>> {
 }
 
 /// The endpoints at which a live Service answers, internal ones first.
-#[napi(catch_unwind, ts_args_type = "service: LiveService", ts_return_type = "ServiceEndpoint[]")]
+#[napi(catch_unwind, ts_args_type = "service: LiveService", ts_return_type = "Exact<ServiceEndpoint>[]")]
 pub fn service_endpoints(service: Arg) -> Result<Json<Vec<Value>>> {
     entity::service_endpoints(&service.request()?).map(Json)
 }

@@ -20,7 +20,11 @@ struct ScopeRequest {
 }
 
 /// The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin.
-#[napi(catch_unwind, ts_args_type = "options: ClusterFromKubeconfigOptions", ts_return_type = "Cluster")]
+#[napi(
+    catch_unwind,
+    ts_args_type = "options: ClusterFromKubeconfigOptions",
+    ts_return_type = "Exact<Cluster>"
+)]
 pub fn cluster_from_kubeconfig(env: Env, options: Arg) -> Result<Json<Value>> {
     kubeconfig::cluster(options_of(options)?, &environment(env)?).map(Json)
 }
@@ -30,7 +34,7 @@ pub fn cluster_from_kubeconfig(env: Env, options: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { options: ClusterFromKubeconfigOptions; unknown: string[] }",
-    ts_return_type = "{ cluster: Cluster; unknown: string[] }"
+    ts_return_type = "{ cluster: Exact<Cluster>; unknown: string[] }"
 )]
 pub fn partial_cluster(env: Env, request: Arg) -> Result<Json<PartialCluster>> {
     kubeconfig::partial_cluster(request.request()?, &environment(env)?).map(Json)

@@ -1,7 +1,7 @@
 /** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
 export type EntityMeta = {
   /** A versioned name, such as `k8s.secret.v1`. */
-  type: string
+  type: import("./types").VersionedName
   /** Stable for the thing described. */
   identity: string
   title?: string
@@ -10,6 +10,9 @@ export type EntityMeta = {
   iconColor?: string
   references?: Record<string, string[]>
 }
+
+/** A `$meta` as arguments take it. */
+type LooseMeta = Omit<EntityMeta, "type"> & { type: string }
 
 /** The family of an IP address. */
 export type AddressType = "ipv4" | "ipv6"
@@ -21,11 +24,11 @@ export type L4Protocol = "tcp" | "udp"
 export type EndpointLevel = 3 | 4 | 7
 
 /** An IP network. */
-export type Subnet = { $meta: EntityMeta; type: AddressType; baseAddress: string; prefixLength: number }
+export type Subnet = { $meta: LooseMeta; type: AddressType; baseAddress: string; prefixLength: number }
 
 /** One IP address. */
 export type Address = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   type: AddressType
   /** The canonical text, without a prefix. */
   value: string
@@ -36,23 +39,25 @@ export type Address = {
 }
 
 /** A set of subnets whose hosts reach one another. */
-export type Network = { $meta: EntityMeta; subnets: Subnet[] }
+export type Network = { $meta: LooseMeta; subnets: Subnet[] }
 
 /** Names the package that implements something, and that package's own settings. */
 export type ImplementationReference = { package: string; data: Record<string, unknown> }
 
 /** What endpoints of every level have. */
 export type EndpointBase = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   /** Free-form members under dotted keys, such as `iana.scope`. */
   metadata: Record<string, unknown>
+  /** The subnet that it is in. */
+  subnet?: Subnet
   /** The network that it belongs to. */
   network?: Network
   /** How Highstate reaches it at run time. */
   implRef?: ImplementationReference
 } & (
-  | { type: "hostname"; hostname: string; address?: undefined; subnet?: undefined }
-  | { type: AddressType; address: Address; subnet?: Subnet; hostname?: undefined }
+  | { type: "hostname"; hostname: string; address?: undefined }
+  | { type: AddressType; address: Address; hostname?: undefined }
 )
 
 /** An endpoint with an application protocol: a URL. */
@@ -132,4 +137,4 @@ export declare function parseEndpoint(
   endpoint: InputEndpoint,
   index: number,
   list: readonly unknown[],
-): L3Endpoint
+): Exact<L3Endpoint>

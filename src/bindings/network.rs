@@ -21,7 +21,7 @@ fn level_of(min_level: Arg) -> Result<f64> {
 }
 
 /// Parses `IP` or `IP/prefix`. An address entity comes back as the same object.
-#[napi(catch_unwind, ts_args_type = "address: InputAddress", ts_return_type = "Address")]
+#[napi(catch_unwind, ts_args_type = "address: InputAddress", ts_return_type = "Exact<Address>")]
 pub fn parse_address(address: Arg) -> Result<Reply<Address>> {
     let input = address.read("address")?;
     let parsed = Address::read(&input).at("address")?;
@@ -30,7 +30,7 @@ pub fn parse_address(address: Arg) -> Result<Reply<Address>> {
 
 /// Parses a subnet, clearing host bits. An address entity stands for that one host.
 /// A subnet entity comes back as the same object.
-#[napi(catch_unwind, ts_args_type = "subnet: InputSubnet", ts_return_type = "Subnet")]
+#[napi(catch_unwind, ts_args_type = "subnet: InputSubnet", ts_return_type = "Exact<Subnet>")]
 pub fn parse_subnet(subnet: Arg) -> Result<Reply<Subnet>> {
     let input = subnet.read("subnet")?;
     let parsed = Subnet::read(&input).at("subnet")?;
@@ -63,7 +63,7 @@ pub fn is_private_address(address: Arg) -> Result<bool> {
 }
 
 /// One address for each CIDR: the last such object, in the place of the first.
-#[napi(catch_unwind, ts_args_type = "addresses: Address[]", ts_return_type = "Address[]")]
+#[napi(catch_unwind, ts_args_type = "addresses: Address[]", ts_return_type = "Exact<Address>[]")]
 pub fn merge_addresses(addresses: Arg) -> Result<Vec<Reply<Address>>> {
     addresses.items(network::merge_addresses(&addresses.read::<Vec<_>>("addresses")?).at("addresses")?)
 }
@@ -74,7 +74,7 @@ pub fn merge_addresses(addresses: Arg) -> Result<Vec<Reply<Address>>> {
     catch_unwind,
     ts_generic_types = "L extends EndpointLevel = 3",
     ts_args_type = "endpoint: InputEndpoint, minLevel?: L",
-    ts_return_type = "EndpointByMinLevel<L>"
+    ts_return_type = "Exact<EndpointByMinLevel<L>>"
 )]
 pub fn parse_endpoint<'call>(endpoint: Arg<'call>, min_level: Arg) -> Result<Reply<'call, Endpoint>> {
     let input = endpoint.read("endpoint")?;
@@ -87,7 +87,7 @@ pub fn parse_endpoint<'call>(endpoint: Arg<'call>, min_level: Arg) -> Result<Rep
     catch_unwind,
     ts_generic_types = "L extends EndpointLevel = 3",
     ts_args_type = "endpoints: (InputEndpoint | null | undefined)[] | null | undefined, minLevel?: L",
-    ts_return_type = "EndpointByMinLevel<L>[]"
+    ts_return_type = "Exact<EndpointByMinLevel<L>>[]"
 )]
 pub fn parse_endpoints<'call>(endpoints: Arg<'call>, min_level: Arg) -> Result<Vec<Reply<'call, Endpoint>>> {
     let inputs = endpoints.read::<Option<Vec<_>>>("endpoints")?.unwrap_or_default();
@@ -146,7 +146,7 @@ pub fn parse_l4_protocol(input: Arg) -> Result<Json<Protocol>> {
     catch_unwind,
     js_name = "l3EndpointToL4",
     ts_args_type = "endpoint: InputEndpoint, port: number, protocol?: L4Protocol",
-    ts_return_type = "L4Endpoint"
+    ts_return_type = "Exact<L4Endpoint>"
 )]
 pub fn l3_endpoint_to_l4(endpoint: Arg, port: Arg, protocol: Arg) -> Result<Json<Endpoint>> {
     let protocol = protocol.read::<Option<_>>("protocol")?.unwrap_or_default();
@@ -158,7 +158,7 @@ pub fn l3_endpoint_to_l4(endpoint: Arg, port: Arg, protocol: Arg) -> Result<Json
     catch_unwind,
     js_name = "l4EndpointToL7",
     ts_args_type = "endpoint: InputEndpoint, appProtocol: string, path?: string",
-    ts_return_type = "L7Endpoint"
+    ts_return_type = "Exact<L7Endpoint>"
 )]
 pub fn l4_endpoint_to_l7(endpoint: Arg, app_protocol: Arg, path: Arg) -> Result<Json<Endpoint>> {
     let path = path.read::<Option<String>>("path")?.unwrap_or_default();

@@ -22,7 +22,7 @@ export type ClientAuth = { ca: string[]; dnsNames?: string[] }
 
 /** The gateway of an access point. */
 export type GatewayEntity = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   implRef: ImplementationReference
   /** Where DNS records point. */
   endpoints: L3Endpoint[]
@@ -31,11 +31,11 @@ export type GatewayEntity = {
 }
 
 /** An issuer of certificates, or a DNS provider, for the names in some zones. */
-export type ZoneService = { $meta: EntityMeta; zones: string[]; implRef: ImplementationReference }
+export type ZoneService = { $meta: LooseMeta; zones: string[]; implRef: ImplementationReference }
 
 /** A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one. */
 export type AccessPoint = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   gateway: GatewayEntity
   tlsIssuers: ZoneService[]
   dnsProviders: ZoneService[]
@@ -113,8 +113,8 @@ export type GatewayRoutePlan = {
 
 /** A certificate with its private key. */
 export type TlsCertificateEntity = {
-  $meta: EntityMeta
-  chain: { $meta: EntityMeta; chain: FileEntity; root?: FileEntity }
+  $meta: LooseMeta
+  chain: { $meta: LooseMeta; chain: FileEntity; root?: FileEntity }
   privateKey: FileEntity
 }
 

@@ -37,7 +37,7 @@ pub fn prefix_match(prefix: Arg) -> Result<Json<Value>> {
 }
 
 /// The entity of an access point.
-#[napi(catch_unwind, ts_args_type = "args: AccessPointArguments", ts_return_type = "AccessPoint")]
+#[napi(catch_unwind, ts_args_type = "args: AccessPointArguments", ts_return_type = "Exact<AccessPoint>")]
 pub fn access_point_entity(args: Arg) -> Result<Json<Value>> {
     route::access_point_entity(args.request()?).map(Json)
 }
@@ -57,7 +57,7 @@ pub fn route_targets(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }",
-    ts_return_type = "L4Endpoint[]"
+    ts_return_type = "Exact<L4Endpoint>[]"
 )]
 pub fn endpoints_on_port(request: Arg) -> Result<Json<Vec<Value>>> {
     route::endpoints_on_port(request.request()?).map(Json)
@@ -101,7 +101,7 @@ pub fn certificate_spec(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { name: string; uid: string; data?: Record<string, string> }",
-    ts_return_type = "TlsCertificateEntity"
+    ts_return_type = "Exact<TlsCertificateEntity>"
 )]
 pub fn certificate_entity(request: Arg) -> Result<Json<Value>> {
     route::certificate_entity(&request.request()?).map(Json)

@@ -64,7 +64,7 @@ pub fn script_mounts(request: Arg) -> Result<Json<Vec<Value>>> {
 }
 
 /// What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept.
-#[napi(catch_unwind, ts_args_type = "request: ScriptRequest", ts_return_type = "L3Endpoint[]")]
+#[napi(catch_unwind, ts_args_type = "request: ScriptRequest", ts_return_type = "Exact<L3Endpoint>[]")]
 pub fn script_endpoints(request: Arg) -> Result<Json<Vec<Value>>> {
     script::bundle_endpoints(request.request()?).map(Json)
 }

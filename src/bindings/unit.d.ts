@@ -176,7 +176,7 @@ export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: st
 
 /** An issuer of certificates, as Highstate passes it between units. */
 export type TlsIssuerEntity = {
-  $meta: EntityMeta
+  $meta: LooseMeta
   zones: string[]
   implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
 }

@@ -21,7 +21,7 @@ pub fn existing_cluster_plan(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: ExistingClusterFacts",
-    ts_return_type = "{ cluster: Cluster; statusFields: EndpointStatusFields & { clusterId: string } }"
+    ts_return_type = "{ cluster: Exact<Cluster>; statusFields: EndpointStatusFields & { clusterId: string } }"
 )]
 pub fn existing_cluster_outputs(request: Arg) -> Result<Json<Value>> {
     unit::existing_cluster_outputs(request.request()?).map(Json)
@@ -31,7 +31,7 @@ pub fn existing_cluster_outputs(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }",
-    ts_return_type = "{ patch: Partial<Cluster>; statusFields: EndpointStatusFields }"
+    ts_return_type = "{ patch: Partial<Exact<Cluster>>; statusFields: EndpointStatusFields }"
 )]
 pub fn cluster_patch(request: Arg) -> Result<Json<Value>> {
     unit::cluster_patch(request.request()?).map(Json)
@@ -51,7 +51,7 @@ pub fn reduced_access_scope(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { resources?: NamedObject[]; kubeconfig: string }",
-    ts_return_type = "UnitPage"
+    ts_return_type = "Exact<UnitPage>"
 )]
 pub fn reduced_access_page(request: Arg) -> Result<Json<Value>> {
     unit::reduced_access_page(request.request()?).map(Json)
@@ -119,7 +119,7 @@ pub fn vault_issuer_plan(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { name: string; zones: string[]; cluster: Cluster }",
-    ts_return_type = "TlsIssuerEntity"
+    ts_return_type = "Exact<TlsIssuerEntity>"
 )]
 pub fn tls_issuer_entity(request: Arg) -> Result<Json<Value>> {
     unit::tls_issuer_entity(request.request()?).map(Json)
@@ -129,7 +129,7 @@ pub fn tls_issuer_entity(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { endpoint: L4Endpoint; cluster: Cluster; image: string }",
-    ts_return_type = "{ sidecar: Sidecar; endpoint: L4Endpoint }"
+    ts_return_type = "{ sidecar: Sidecar; endpoint: Exact<L4Endpoint> }"
 )]
 pub fn port_forward_sidecar(request: Arg) -> Result<Json<Value>> {
     unit::port_forward_sidecar(request.request()?).map(Json)
@@ -139,7 +139,7 @@ pub fn port_forward_sidecar(request: Arg) -> Result<Json<Value>> {
 #[napi(
     catch_unwind,
     ts_args_type = "request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }",
-    ts_return_type = "L4Endpoint"
+    ts_return_type = "Exact<L4Endpoint>"
 )]
 pub fn forwarded_endpoint(request: Arg) -> Result<Json<crate::network::Endpoint>> {
     unit::forwarded_endpoint(request.request()?).map(Json)

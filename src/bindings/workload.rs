@@ -146,7 +146,11 @@ pub fn workload_terminal_meta(workload: Arg) -> Result<Json<Value>> {
 }
 
 /// A terminal with a shell in a workload's pod, its logs, or any command.
-#[napi(catch_unwind, ts_args_type = "request: WorkloadTerminalRequest", ts_return_type = "UnitTerminal")]
+#[napi(
+    catch_unwind,
+    ts_args_type = "request: WorkloadTerminalRequest",
+    ts_return_type = "Exact<UnitTerminal>"
+)]
 pub fn workload_terminal(request: Arg) -> Result<Json<Value>> {
     workload::workload_terminal(request.request()?).map(Json)
 }

@@ -67,6 +67,24 @@ pub fn kubeconfig_file(owner: &str, title: &str, text: &str) -> Value {
     })
 }
 
+/// `file` with each member that Highstate could not read taken from `usual`, a whole file of the same text.
+pub fn whole_file(file: &Value, mut usual: Value) -> Value {
+    let content = &file["content"];
+    let has_content = match content["type"].as_str() {
+        Some("embedded") => content["value"].is_string(),
+        Some("embedded-secret") => content["value"][SECRET_SIGNATURE] == true,
+        other => other.is_some(),
+    };
+    let has_meta = EntityMeta::key_of(file).is_some();
+    let has_name = file["meta"]["name"].is_string();
+    for (key, is_whole) in [("$meta", has_meta), ("meta", has_name), ("content", has_content)] {
+        if is_whole {
+            usual[key] = file[key].clone();
+        }
+    }
+    usual
+}
+
 /// The text under `key` in a Secret's `data`, or `""` if there is none.
 pub fn secret_value(data: &Value, key: &str) -> Result<String> {
     data[key].as_str().map_or(Ok(String::new()), decode).at(key)

@@ -5,7 +5,9 @@ mod file;
 mod resource;
 mod service;
 
-pub use cluster::{ApiAccess, Cluster, ClusterRef, Quirks, TunDevicePolicy, kubeconfig_text, provider_name};
+pub use cluster::{
+    ApiAccess, Cluster, ClusterRef, Quirks, TunDevicePolicy, kubeconfig_text, provider_name, whole_kubeconfig,
+};
 pub use file::{file_text, kubeconfig_file, pem_file, secret_value, text_file};
 pub use resource::{EntityRef, LiveObject, resource_entity};
 pub use service::{LiveService, forwarded_service, service_endpoints};
