@@ -251,35 +251,6 @@ describe("with other packages", () => {
     expect(order).toEqual(["Policy", "HTTPRoute"])
   })
 
-  test("in a unit the platform's class gets the route, with its first name and its one issuer", async () => {
-    const folder = install({
-      "@highstate/pulumi": "export const getImportBaseUrl = () => globalThis.importBase",
-      "@highstate/common":
-        "export class AccessPointRoute { constructor(...call) { globalThis.made(...call) } }",
-    })
-    vi.stubEnv("HIGHSTATE_RUNTIME_ENDPOINT", "unused")
-    vi.stubEnv("HIGHSTATE_RUNTIME_TOKEN", "unused")
-    vi.stubGlobal("importBase", `file://${folder}/package.json`)
-    const given = new Promise(resolve => vi.stubGlobal("made", (name, args) => resolve({ name, ...args })))
-    const { result, manifests } = await render(() => {
-      const accessPoint = point().apply(it => ({
-        ...it,
-        dnsProviders: [{}],
-        tlsIssuers: [{ zones: ["ample.com"] }, ...it.tlsIssuers],
-      }))
-      deploy({ accessPoint, fqdn: undefined, fqdns: ["a.example.com", "b.example.com"] })
-      return pulumi.output(given).apply(({ name, fqdn, fqdns, accessPoint, backend, metadata }) => [
-        [name, fqdn, fqdns, accessPoint.tlsIssuers.map(it => it.zones)],
-        [backend.endpoints.length, metadata["k8s.namespace"] instanceof k8s.Namespace],
-      ])
-    })
-    expect(result).toEqual([
-      ["web.0", "a.example.com", ["b.example.com"], [["example.com"]]],
-      [2, true],
-    ])
-    expect(only({ manifests }, "Gateway")).toBeUndefined()
-  })
-
   test("the two implementations work on resolved arguments, as the platform calls them", async () => {
     const status = { addresses: [{ value: "203.0.113.7" }] }
     const respond = ({ type, inputs }) => (type.endsWith(":Gateway") ? { ...inputs, status } : undefined)

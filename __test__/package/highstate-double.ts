@@ -1,6 +1,6 @@
-// A double of `@highstate/pulumi` and `@highstate/library`, with an engine in place of Pulumi's.
+// A double of Highstate's packages, with an engine in place of Pulumi's.
 // A run reads its instance from the variable INSTANCE, and prints a report as it ends.
-import { writePackage } from "../units/support"
+import { writePackage, writePlatform } from "../units/support"
 
 const CLUSTER = ["k8sCluster"]
 const DEFINITIONS = {
@@ -34,6 +34,7 @@ const DEFINITIONS = {
 
 const PLATFORM = `
   import { createRequire } from "node:module"
+  import { checkAllPlain, checkOutputs } from "@highstate/pulumi/checks"
   import pulumi from "@pulumi/pulumi"
 
   const { name, args = {}, inputs = {}, secrets = {}, existing } = JSON.parse(process.env.INSTANCE)
@@ -43,10 +44,6 @@ const PLATFORM = `
 
   const report = { sidecars: [] }
   process.on("exit", () => console.log(JSON.stringify({ ...report, urns: [...engine.registrations.keys()] })))
-
-  const EXTRAS = ["$statusFields", "$terminals", "$pages", "$workers", "$triggers"]
-
-  export const getImportBaseUrl = () => new URL("../../../package.json", import.meta.url)
 
   export function forUnit(definition) {
     const declared = Object.fromEntries([
@@ -67,17 +64,19 @@ const PLATFORM = `
         if (report.type) throw new Error("outputs was called twice")
         report.type = definition.type
         const resolved = await new Promise(resolve => pulumi.output(values).apply(resolve))
-        const unknown = Object.keys(resolved).find(key => ![...definition.outputs, ...EXTRAS].includes(key))
-        if (unknown) throw new Error("the output " + unknown + " is not declared")
-        for (const key of definition.outputs) if (!resolved[key].$meta) throw new Error(key + " has no $meta")
+        checkOutputs(resolved, definition.outputs)
         report.outputs = resolved
       },
     }
   }
 `
 
+// The real packages have it too. Tests of `render` go without, since V8 then keeps a promise pending.
+const TOP_LEVEL_AWAIT = "await new Promise(resolve => setTimeout(resolve, 50))"
+
 const SIDECARS = `
   async function start(sidecar) {
+    checkAllPlain(sidecar, "the sidecar")
     await new Promise(resolve => setTimeout(resolve, 10))
     report.sidecars.push(sidecar)
   }
@@ -87,5 +86,5 @@ const SIDECARS = `
 /** Installs the double in a project. Without `hasSidecars` it is the platform of 0.20.0. */
 export function writeHighstateDouble(project: string, { hasSidecars = true } = {}) {
   writePackage(project, "@highstate/library", { ".": `export const k8s = ${JSON.stringify(DEFINITIONS)}` })
-  writePackage(project, "@highstate/pulumi", { ".": PLATFORM + (hasSidecars ? SIDECARS : "") })
+  writePlatform(project, { prelude: TOP_LEVEL_AWAIT, runtime: PLATFORM + (hasSidecars ? SIDECARS : "") })
 }

@@ -12,7 +12,15 @@ import { getEntityId, parseEndpoint, rebaseEndpoint } from "../../index.js"
 import { root } from "../../scripts/shell.mjs"
 import { UNITS } from "../../scripts/units.mjs"
 import { KUBECONFIG, makeCluster } from "../support"
-import { DNS_PROVIDER, entityIn, namespaceObject, serveCluster, VAULT, writeSolver } from "../units/support"
+import {
+  DNS_PROVIDER,
+  entityIn,
+  namespaceObject,
+  serveCluster,
+  VAULT,
+  writePackage,
+  writeSolver,
+} from "../units/support"
 import { writeHighstateDouble } from "./highstate-double"
 import { typeErrors } from "./type-check"
 
@@ -160,6 +168,22 @@ describe("an entry", () => {
       stderr: expect.stringContaining('coredns "unit": args.mode'),
     })
   })
+})
+
+test("commands and calls that start together all find a module that has top-level await", async () => {
+  const slow = `await new Promise(done => setTimeout(done, 50))\nexport const solve = () => ({ solved: true })`
+  writePackage(project, "slow-dns", { "./impl/dns01-solver": slow })
+  const source = `
+    import "@highstate/pulumi"
+    import { dns01SolverMediator, KubeCommand } from "@highstate/k8s"
+    const names = ["a", "b", "c", "d"]
+    for (const name of names) new KubeCommand(name, { cluster: ${JSON.stringify(k8sCluster)}, create: "version" })
+    const solve = () => dns01SolverMediator.call({ package: "slow-dns", data: {} }, {})
+    console.log(JSON.stringify(await Promise.all(names.map(solve))))`
+  fs.writeFileSync(path.join(project, "together.mjs"), source)
+  const [solved, { urns }] = await run(project, ["./together.mjs"])
+  expect(solved).toEqual(Array(4).fill({ solved: true }))
+  expect(urns.filter(urn => urn.includes("highstate:common:Command::"))).toHaveLength(4)
 })
 
 describe("the endpoint resolver", () => {

@@ -8,7 +8,8 @@ import { runtime } from "@pulumi/pulumi"
 import { onTestFinished } from "vitest"
 import { render } from "../../dist/testing/index.js"
 import { root } from "../../scripts/shell.mjs"
-import { temporaryFolder } from "../commands.ts"
+import { setVariables, temporaryFolder } from "../commands.ts"
+import { checkOutputs } from "../package/platform/checks.mjs"
 
 export const WRAPPER = "240e5789-6ae4-4b22-b9d8-87169e8b4bab"
 
@@ -50,10 +51,10 @@ export const DNS_PROVIDER = {
 }
 
 /**
- * `render` of a unit, with its outputs as the stack's. `inputs` has each resource's by its type and name, and
+ * `render` of a program, with its outputs as the stack's. `inputs` has each resource's by its type and name, and
  * `plain` is all that a state would hold unencrypted of those and of the outputs.
  */
-export async function renderUnit(program: () => Promise<object>, options = {}) {
+export async function renderProgram(program: () => Promise<object>, options = {}) {
   const inputs = {}
   let outputs: object
   const existing = ["kube-system", "cert-manager", "app", "extra"].map(namespaceObject)
@@ -71,15 +72,22 @@ export async function renderUnit(program: () => Promise<object>, options = {}) {
     },
     { existing, ...options },
   )
-  const plain = JSON.stringify([inputs, outputs], (_, value) =>
-    runtime.isRpcSecret(value) ? "[secret]" : value,
-  )
+  const plainOf = (stored: unknown) =>
+    JSON.stringify(stored, (_, value) => (runtime.isRpcSecret(value) ? "[secret]" : value))
   const only = (kind: string) => {
     const found = rendered.manifests.filter(manifest => manifest.kind === kind)
     if (found.length !== 1) throw new Error(`There are ${found.length} of the kind ${kind}`)
     return found[0]
   }
-  return { ...rendered, inputs, plain, only }
+  return { ...rendered, inputs, plain: plainOf([inputs, outputs]), plainOf, only }
+}
+
+/** `renderProgram` of a unit, whose outputs must be what the platform takes. */
+export async function renderUnit(unit: () => Promise<object>, options = {}) {
+  const rendered = await renderProgram(unit, options)
+  const { result } = rendered
+  if (!options.preview) checkOutputs(result, ["tlsIssuer" in result ? "tlsIssuer" : "k8sCluster"])
+  return rendered
 }
 
 /** Writes an ES module package into a project. `modules` has the source of each export. */
@@ -92,6 +100,36 @@ export function writePackage(project: string, name: string, modules: Record<stri
     fs.writeFileSync(path.join(folder, `${index}.js`), source)
   }
   fs.writeFileSync(path.join(folder, "package.json"), JSON.stringify({ name, type: "module", exports }))
+}
+
+/**
+ * Installs doubles of `@highstate/common` and `@highstate/pulumi`. Both start with the source `prelude`, and
+ * `runtime` is more source for the second.
+ */
+export function writePlatform(project: string, { prelude = "", runtime = "", hasCommon = true } = {}) {
+  const read = (file: string) => fs.readFileSync(path.join(root, "__test__/package/platform", file), "utf8")
+  const base = `export const getImportBaseUrl = () => new URL("../../../package.json", import.meta.url)`
+  writePackage(project, "@highstate/pulumi", {
+    ".": [prelude, base, runtime].join("\n"),
+    "./checks": read("checks.mjs"),
+  })
+  if (hasCommon) writePackage(project, "@highstate/common", { ".": `${prelude}\n${read("common.mjs")}` })
+}
+
+/** Runs the rest of the test as a Highstate unit, in a project that has the platform and this package. */
+export function becomeUnit({ hasCommon = true } = {}) {
+  const project = enterProject()
+  writePlatform(project, { hasCommon })
+  fs.symlinkSync(root, path.join(project, "node_modules/@highstate/k8s"))
+  fs.symlinkSync(path.join(root, "node_modules/@pulumi"), path.join(project, "node_modules/@pulumi"))
+  setVariables({ HIGHSTATE_RUNTIME_ENDPOINT: "unused", HIGHSTATE_RUNTIME_TOKEN: "unused" })
+}
+
+function enterProject() {
+  const [home, project] = [process.cwd(), temporaryFolder()]
+  process.chdir(project)
+  onTestFinished(() => process.chdir(home))
+  return project
 }
 
 /** A DNS provider's package, which imports this one as `k8s`. It keeps its token in a Secret. */
@@ -108,10 +146,7 @@ export function writeSolver(project: string, k8s: string) {
 
 /** Runs the rest of the test in a project that has the package of `DNS_PROVIDER`. */
 export function enterProjectWithSolver() {
-  const [home, project] = [process.cwd(), temporaryFolder()]
-  writeSolver(project, path.join(root, "dist/index.js"))
-  process.chdir(project)
-  onTestFinished(() => process.chdir(home))
+  writeSolver(enterProject(), path.join(root, "dist/index.js"))
 }
 
 /** An API server for one test, with one node. `cilium` is the status that it gives for that DaemonSet. */
