@@ -13,6 +13,9 @@ import { keepPodsReady } from "../cluster/ready-pods.ts"
 // The provider lets each Service's endpoints settle for ten seconds.
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 })
 
+/** Metadata for an object that the provider need not wait for. */
+export const skipAwait = { annotations: { "pulumi.com/skipAwait": "true" } }
+
 /** Starts a cluster for the file's tests. The members are there once they run. */
 export function useEngine() {
   const engine = { plane: undefined as ControlPlane, folder: "", kubeconfig: "", stack }
@@ -69,17 +72,17 @@ function linkPrograms(folder: string) {
   for (const [name, file] of Object.entries(paths)) fs.symlinkSync(file, path.join(folder, name))
 }
 
-/** Runs an operation, and gives its result with the steps that change something and our warnings of what it leaves out. */
+/** Runs an operation, and gives its result with the steps that change something, its warnings, and those of what it leaves out. */
 export async function observe(stack, operation: "preview" | "up" | "refresh" | "destroy", options = {}) {
   const steps: { op: string; urn: string; paths: string[] }[] = []
-  const leftOut: string[] = []
+  const warnings: string[] = []
   const onEvent = ({ resourcePreEvent, diagnosticEvent }) => {
     const { op = "same", urn, detailedDiff } = resourcePreEvent?.metadata ?? {}
     if (op !== "same" && op !== "read") steps.push({ op, urn, paths: Object.keys(detailedDiff ?? {}) })
-    if (diagnosticEvent?.message.includes("leaves out")) leftOut.push(diagnosticEvent.message)
+    if (diagnosticEvent?.severity === "warning") warnings.push(diagnosticEvent.message.trim())
   }
   const result = await stack[operation]({ ...options, onEvent, color: "never" })
-  return { ...result, steps, leftOut }
+  return { ...result, steps, warnings, leftOut: warnings.filter(warning => warning.includes("leaves out")) }
 }
 
 /** The URNs that the steps create. */
