@@ -89,6 +89,12 @@ describe("a route", () => {
     ])
   })
 
+  test("is left out of a preview that does not know its type", async () => {
+    becomeUnit()
+    const { urns } = await run(() => http({ fqdn, type: unknown() }), { preview: "empty" })
+    expect(urns.filter(urn => urn.includes("AccessPointRoute::"))).toEqual([])
+  })
+
   test.each([
     [
       "route",
