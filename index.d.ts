@@ -31,6 +31,8 @@ export type ScopeDescription = {
   name: string
   /** The home of its account. */
   namespace: string
+  /** The name that its account has kept from before a rename. */
+  account?: string
 }
 
 /** The metadata of the objects that every scope has. */
@@ -647,6 +649,8 @@ export type MetadataRequest = {
   privileged?: boolean
   /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
   description?: string
+  /** What a later update will need to know. */
+  marks?: ObjectMarks[]
 }
 
 /** A component's arguments as plain data, and what decides their defaults. */
@@ -1402,6 +1406,61 @@ export type Sidecar = {
   readiness: { type: "tcp"; port: string; timeoutSeconds: number }
 }
 
+/** A kind in a namespace, or a cluster-wide kind. */
+export type ObjectCollection = { apiVersion: string; kind: string; namespace?: string }
+
+/** What came of a read. */
+export type Sighting<Found> = {
+  /** Absent if there is no such object, or it is being deleted. */
+  found?: Found
+  /** Whether Pulumi has written to it. */
+  isFromPulumi: boolean
+  /** Whether the user may not read it. */
+  isForbidden: boolean
+}
+
+/** Labels and annotations to add to an object. */
+export type ObjectMarks = { labels: Record<string, string>; annotations: Record<string, string> }
+
+/** An object whose program gives it no name. */
+export type KeptNameRequest = {
+  /** The Pulumi name. */
+  name: string
+  /** Those that its aliases give. */
+  formerNames: string[]
+  /** `project/stack`. */
+  stack: string
+  /** What `ObjectReader.renamed` found beside it. */
+  renamed: ObjectMetadata[]
+}
+
+/** The name that an object has from before a rename, if it records one. */
+export type KeptName = { name?: string; marks: ObjectMarks; warnings: string[] }
+
+/** The spec that a workload's arguments ask for, and what it meets in the cluster. */
+export type WorkloadUpdateRequest = {
+  kind: WorkloadKind
+  spec: OtherFields
+  /** The whole object, if it exists. */
+  live?: OtherFields
+  /** The Secrets and ConfigMaps that the arguments came from, less those that are mounted. */
+  sources: { kind: string; name?: string; uid?: string; created?: string }[]
+  /** The `selector` in the arguments. */
+  ownSelector?: OtherFields
+  patch?: boolean
+  ignoreChanges?: string[]
+}
+
+/** What to send for a workload. */
+export type WorkloadUpdate = {
+  spec: OtherFields
+  /** An annotation of the pod template whose value a preview does not know. */
+  unknownAnnotation?: string
+  /** The positions of the sources that the workload must be replaced with. */
+  replacedWith: number[]
+  warnings: string[]
+}
+
 /** The kinds of workload. */
 export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
 
@@ -1516,6 +1575,18 @@ export declare class Connectivity {
   format(format?: ConnectivityFormat): string
   /** `diff`, as text. The default is a table. */
   formatDiff(after: Connectivity, format?: "table" | "txt" | "json"): string
+}
+
+/** Reads a cluster's objects, with one sign-in for all of them. */
+export declare class ObjectReader {
+  /** It does not connect. */
+  constructor(cluster: LiveCluster, options?: Omit<LiveCallOptions, "signal">)
+  /** A digest of the server's URL and authority, unless the kubeconfig cannot be read. */
+  get address(): string | null
+  /** An object. Of a Secret it gives only the metadata. */
+  get(at: ObjectCollection, name: string): Promise<Sighting<{ metadata: ObjectMetadata } & OtherFields>>
+  /** The metadata of the objects that have kept their names through a rename. */
+  renamed(at: ObjectCollection): Promise<Sighting<ObjectMetadata[]>>
 }
 
 /** A listening port-forward. It does not keep the process alive, and stops if it is garbage-collected. */
@@ -1682,6 +1753,9 @@ export declare function getFallbackContainerName(name: string, index: number): s
 /** What a workload's arguments say of its Service, with no defaults. */
 export declare function givenService(args: WorkloadArguments): ServiceArguments
 
+/** Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote. */
+export declare function hasForeignEntrypoint(data: Record<string, string>): boolean
+
 /** The start of the pod template's annotation whose key changes with what the pods mount. */
 export declare const HASH_PREFIX: string
 
@@ -1699,6 +1773,9 @@ export declare function isPrivateAddress(address: Address): boolean
 
 /** A kubeconfig for a ServiceAccount, whose token expires. */
 export declare function issueKubeconfig(request: IssueKubeconfigOptions): Promise<IssuedKubeconfig>
+
+/** The name that an object has from before its resource was renamed. */
+export declare function keptName(request: KeptNameRequest): KeptName
 
 /** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
 export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
@@ -1952,6 +2029,9 @@ export declare function vaultIssuerPlan(request: { name: string; secretName: str
 /** Resolves once every object is well, and runs its latest spec. */
 export declare function waitUntilReady(cluster: LiveCluster, entities: WatchedObject[], options?: WaitUntilReadyOptions): Promise<StatusReport>
 
+/** The Pulumi name that a workload's labels and containers follow. */
+export declare function workloadFirstName(request: { kind: WorkloadKind; name: string; formerNames: string[]; live?: OtherFields }): { name: string; marks: ObjectMarks }
+
 /** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
 export declare function workloadKind(request: { existing?: { kind?: string; type?: string }; defaultType?: string }): WorkloadKind
 
@@ -1966,3 +2046,6 @@ export declare function workloadTerminal(request: WorkloadTerminalRequest): Exac
 
 /** How a workload's shell terminal is shown. */
 export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal['meta']
+
+/** A workload's spec, fitted to the object that it updates. */
+export declare function workloadUpdate(request: WorkloadUpdateRequest): WorkloadUpdate

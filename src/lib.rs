@@ -23,6 +23,7 @@ pub mod script;
 pub mod shell;
 pub mod testing;
 pub mod unit;
+pub mod update;
 pub mod workload;
 pub mod yaml;
 

@@ -5,6 +5,14 @@ import { compare, mask } from "./compare.mjs"
 import { runCase } from "./harness.mjs"
 
 const read = (file: string) => JSON.parse(fs.readFileSync(new URL(file, import.meta.url), "utf8"))
+const overruled = read("overruled.json").map(({ difference }) => new RegExp(difference))
+const used = new Set()
+
+function isOverruled(difference: string) {
+  const rule = overruled.find(pattern => pattern.test(difference))
+  used.add(rule)
+  return rule !== undefined
+}
 
 for (const file of fs.readdirSync(new URL("cases", import.meta.url))) {
   const suite = file.replace(".mjs", "")
@@ -24,9 +32,14 @@ for (const file of fs.readdirSync(new URL("cases", import.meta.url))) {
         const outcome = await runCase(`${suite}/${name}`, run)
         if (throws) return expect(outcome.error).toMatch(throws)
         if (!mayThrow) expect(outcome.error).toBeUndefined()
-        if (check) await check(outcome)
-        else expect(compare(recordings[name], mask(outcome.raw, masks))).toEqual([])
+        if (check) return await check(outcome)
+        const differences = compare(recordings[name], mask(outcome.raw, masks))
+        expect(differences.filter(it => !isOverruled(`${suite}/${name}: ${it}`))).toEqual([])
       })
     }
   })
 }
+
+test("every overruling is still needed", () => {
+  expect(overruled.filter(rule => !used.has(rule))).toEqual([])
+})

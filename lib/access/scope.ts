@@ -1,17 +1,9 @@
 import type { types } from "@pulumi/kubernetes"
-import { core, rbac } from "@pulumi/kubernetes"
-import type {
-  ComponentResourceOptions,
-  CustomResourceOptions,
-  Input,
-  Output,
-  Resource as PulumiResource,
-} from "@pulumi/pulumi"
-import { mergeOptions, runtime } from "@pulumi/pulumi"
+import type { ComponentResourceOptions, Input, Output, Resource as PulumiResource } from "@pulumi/pulumi"
+import { runtime } from "@pulumi/pulumi"
 import { issueKubeconfig } from "../cluster/access"
 import type { InputArray, NamespaceLike } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
-import { Secret } from "../kinds/secret"
 import type {
   Cluster,
   Exact,
@@ -19,23 +11,23 @@ import type {
   IssueKubeconfigOptions,
   KubeconfigExtras,
   ResourceEntity,
-  ScopeBinding,
   ScopePreset,
 } from "../native"
-import { resourceRules, scopeAccount, scopeBindings, scopedCluster, scopeRules } from "../native"
+import { resourceRules, scopedCluster, scopeRules } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, constructs, countAsChildren, handedDown, lifetimeOptions } from "../runtime/component"
+import { Component, constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
+import { CLUSTER_UID } from "../runtime/identity"
 import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
-import { liveMetadata, nameOf, namespaceNameOf, onceCreated, setOrigin } from "../runtime/live"
+import { liveMetadata, nameOf, namespaceNameOf, onceCreated } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
 import { lazyOutput, toOutput, toSecretOutput } from "../runtime/outputs"
-import { leaveOut } from "../runtime/preview"
-import { providerOf } from "../runtime/provider"
+import { targetOf } from "../runtime/provider"
 import type { NamespacedResource, Resource } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
-import { Settled } from "../runtime/settled"
 import { commonNamespace } from "./common-namespace"
+import type { ScopeObjects } from "./scope-objects"
+import { registerScope } from "./scope-objects"
 
 type PolicyRule = types.input.rbac.v1.PolicyRule
 
@@ -68,13 +60,6 @@ export type ClusterAccessScopeArgs = {
   permanentToken?: boolean
 }
 
-interface Objects {
-  account: core.v1.ServiceAccount
-  token: Secret | undefined
-
-  bindings: Settled<PulumiResource[]>
-}
-
 /** Lets Rust see a misspelt argument, without waiting for any value. */
 function keysOf(args: object): object {
   return Object.fromEntries(
@@ -90,8 +75,8 @@ function describeObject(resource: PulumiResource): object {
 /**
  * A ServiceAccount with the given rights, and a cluster entity that acts as it.
  *
- * Its objects are not its children but stand at the top of the stack, where existing stacks have them.
- * So a scope's name must be unique in the whole program.
+ * Its objects are not its children. They stand under its nearest ancestor that is not of this package, so
+ * its name must be unique there.
  */
 export class ClusterAccessScope extends Component {
   /** The name of the ServiceAccount. */
@@ -99,7 +84,7 @@ export class ClusterAccessScope extends Component {
 
   readonly #about: string
   readonly #origin: Pending<Cluster>
-  readonly #objects: Pending<Objects>
+  readonly #objects: Pending<ScopeObjects>
   readonly #namespace: Pending<string>
   readonly #extras: Record<keyof KubeconfigExtras, unknown>
   #cluster?: Output<Exact<Cluster>>
@@ -109,8 +94,7 @@ export class ClusterAccessScope extends Component {
     const about = `ClusterAccessScope ${JSON.stringify(name)}`
     const args = argumentsOf(about, given)
     const { namespace, cluster } = namespacedSite(args, about)
-    const scope = { name, namespace: namespaceNameOf(namespace) }
-    const names = cross(scopeAccount, scope, { about })
+    const home = namespaceNameOf(namespace)
     const { preset, rule, rules, resources, allowOriginNamespace, clusterWide, permanentToken = true } = args
     if (typeof permanentToken !== "boolean")
       throw refusal(`${about}: permanentToken: expected a plain boolean`)
@@ -122,62 +106,18 @@ export class ClusterAccessScope extends Component {
     const extraNamespaces = reshape(args.extraNamespaces, list =>
       Array.isArray(list) ? list.map(namespaceNameOf) : list,
     )
-    const bindings = cross(
-      scopeBindings,
-      { ...scope, allowOriginNamespace, extraNamespaces, clusterWide },
-      { about },
-    )
-
-    const register = async (): Pending<Objects> => {
-      if (opts?.dependsOn) await peel(this.urn)
-      const provider = providerOf(await cluster)
-      if (!provider) {
-        leaveOut(about)
-        return new Settled(undefined).asUnknown()
-      }
-      const after = (...resources: PulumiResource[]): CustomResourceOptions =>
-        mergeOptions(
-          { ...lifetimeOptions(opts), dependsOn: handedDown(opts), provider },
-          { dependsOn: resources },
-        )
-      const metadata = (key: string): Output<types.input.meta.v1.ObjectMeta> => toOutput(dig(names, key))
-
-      const account = new core.v1.ServiceAccount(name, { metadata: metadata("account") }, after())
-      setOrigin(account, { object: account, sent: { metadata: dig(names, "account") } })
-      const role = new rbac.v1.ClusterRole(
-        name,
-        { metadata: metadata("role"), rules: toOutput(granted) },
-        after(),
-      )
-      const token = !permanentToken
-        ? undefined
-        : Secret.create(
-            `${name}-token`,
-            {
-              namespace: toOutput(namespace),
-              metadata: metadata("token"),
-              type: "kubernetes.io/service-account-token",
-            },
-            after(account),
-          )
-      const bound = await bindings
-      if (!bound.known) leaveOut(`the bindings of ${about}`)
-      const made = bound.map(all => all.map(binding => bind(bound.with(binding), after(account, role))))
-      countAsChildren(this, account, role, ...(token ? [token] : []), ...(made.known ? made.value : []))
-      return new Settled({ account, token, bindings: made })
-    }
+    const reach = { allowOriginNamespace, extraNamespaces, clusterWide }
+    const plan = { name, about, opts, namespace, cluster, rules: granted, reach, permanentToken }
 
     this.#about = about
     this.#origin = cluster
-    this.#namespace = scope.namespace
+    this.#namespace = home
     const contextNamespace =
       args.contextNamespace === undefined
         ? undefined
-        : chain(args.contextNamespace, given =>
-            given === true ? scope.namespace : namespaceNameOf(given || undefined),
-          )
+        : chain(args.contextNamespace, given => (given === true ? home : namespaceNameOf(given || undefined)))
     this.#extras = { contextNamespace, inlineCa: args.inlineCa }
-    this.#objects = constructs(this, register())
+    this.#objects = constructs(this, registerScope(this, plan))
     this.serviceAccountName = lazyOutput(() => chain(this.#objects, ({ account }) => nameOf(account)))
   }
 
@@ -209,7 +149,7 @@ export class ClusterAccessScope extends Component {
     })
   }
 
-  async #scope({ account, token, bindings }: Objects): Pending<Exact<Cluster>> {
+  async #scope({ account, token, bindings }: ScopeObjects): Pending<Exact<Cluster>> {
     if (!token) {
       throw refusal(
         `${this.#about} has no cluster, since permanentToken is false; use its issueKubeconfig`,
@@ -220,12 +160,19 @@ export class ClusterAccessScope extends Component {
     // A dry run of the Secret has no token.
     if (!bound.known || (value.value === "" && runtime.isDryRun())) return value.markedBy(bound).asUnknown()
     const request = {
-      cluster: this.#origin,
+      cluster: this.#identified(),
       account: liveMetadata(account),
       token: value.markedBy(bound),
       ...this.#extras,
     }
     return cross(scopedCluster, request, { about: this.#about })
+  }
+
+  /** The account may not read the cluster's identity, so its entity carries that. */
+  async #identified(): Pending<Cluster> {
+    const origin = await this.#origin
+    const uid = (await targetOf(origin))?.uid
+    return uid ? origin.map(it => ({ ...it, metadata: { ...it.metadata, [CLUSTER_UID]: uid } })) : origin
   }
 
   /** @deprecated Use the constructor, with `rules` and `resources`. */
@@ -240,18 +187,6 @@ export class ClusterAccessScope extends Component {
   }
 }
 
-function whenBound(bindings: Objects["bindings"]): Pending<unknown> {
+function whenBound(bindings: ScopeObjects["bindings"]): Pending<unknown> {
   return chain(bindings, all => settle(all.map(({ urn }) => urn)))
-}
-
-function bind(binding: Settled<ScopeBinding>, opts: CustomResourceOptions): PulumiResource {
-  const { resourceName, metadata, roleRef, subjects } = binding.value
-  // One property is enough for the dependencies, and each further Output costs a stack trace.
-  const marked = <T>(value: T): Input<T> => (binding.secret ? toOutput(binding.with(value)) : value)
-  const Binding = metadata.namespace ? rbac.v1.RoleBinding : rbac.v1.ClusterRoleBinding
-  return new Binding(
-    resourceName,
-    { metadata: toOutput(binding.with(metadata)), roleRef: marked(roleRef), subjects: marked(subjects) },
-    opts,
-  )
 }

@@ -12,7 +12,9 @@ import { cross } from "../runtime/bridge"
 import { Component, constructs, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, combine, dig, omit } from "../runtime/inputs"
+import { impliedOptions, lifetimeOptions, mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput, toSecretOutput } from "../runtime/outputs"
+import { ownAncestorsOf, Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
@@ -20,11 +22,16 @@ import { Settled } from "../runtime/settled"
 import { accessPointFacts, isOurs } from "./access-point"
 import type { CertificateInput, GatewayRouteInput } from "./contracts"
 import { certificateMediator, gatewayRouteMediator } from "./contracts"
+import type { Put } from "./issue-certificate"
 import { issueCertificate } from "./issue-certificate"
 import type { AccessPointRouteArgs } from "./route-arguments"
 import { serveRoute } from "./serve-route"
 
 type Options = ComponentResourceOptions | undefined
+
+/** @internal The Pulumi type of an `AccessPointRoute`. */
+export const ROUTE_TYPE = "highstate:common:AccessPointRoute"
+const CERTIFICATE_TYPE = "highstate:k8s:Certificate"
 
 /** The certificate of a route. */
 export class TlsCertificate extends Component {
@@ -38,7 +45,11 @@ export class TlsCertificate extends Component {
     super("highstate:common:TlsCertificate", name, opts)
     const issue = async (): Pending<unknown> => {
       const ref = dig<ImplementationReference>(spec.issuer, "implRef")
-      if (await isOurs(spec.issuer)) return new Settled(await issueCertificate(name, spec, dig(ref, "data")))
+      if (await isOurs(spec.issuer)) {
+        const place = await Placement.beside(this, opts, CERTIFICATE_TYPE, name)
+        const put: Put = make => place.put(CERTIFICATE_TYPE, owner => owner, lifetimeOptions(opts), make)
+        return new Settled(await issueCertificate(name, spec, dig(ref, "data"), put))
+      }
       return combine(ref, spec, (ref, spec) =>
         certificateMediator.invoke(ref, { name, spec } as CertificateInput),
       )
@@ -63,8 +74,8 @@ export class GatewayRoute extends Component {
 
   /** @internal */
   constructor(name: string, args: { gateway: unknown }, given: Options) {
-    super("highstate:common:GatewayRoute", name, given)
-    const opts = { ...given, parent: this }
+    super("highstate:common:GatewayRoute", name, withoutHooks(given))
+    const opts = mainOptions(given, this)
     const serve = async (): Pending<unknown> => {
       const ref = dig<ImplementationReference>(args.gateway, "implRef")
       if (await isOurs(args.gateway)) return serveRoute(name, args, dig(ref, "data"), opts)
@@ -93,14 +104,14 @@ export class AccessPointRoute extends Component {
   constructor(name: string, given: AccessPointRouteArgs, opts?: ComponentResourceOptions) {
     const about = `Route ${JSON.stringify(name)}`
     const args = argumentsOf(about, given)
-    super("highstate:common:AccessPointRoute", name, opts)
+    super(ROUTE_TYPE, name, withoutHooks(opts))
     const request = {
       args: omit(args, ["accessPoint", "metadata", "certificate"]),
       accessPoint: accessPointFacts(args.accessPoint, "clientAuth"),
     }
     const parts = cross(planAccessPointRoute, request, { about }).then(plan => {
       if (!plan.known) leaveOut(about)
-      return plan.revealed().map(() => carryOut(plan, name, args, { ...opts, parent: this }))
+      return plan.revealed().map(() => carryOut(plan, name, args, opts, this))
     })
     this.route = toOutput(constructs(this, dig<GatewayRoute>(parts, "route")))
     this.tlsCertificate = toOutput(owns(this, dig<TlsCertificate | undefined>(parts, "certificate")))
@@ -112,18 +123,24 @@ function carryOut(
   name: string,
   { accessPoint, metadata }: { accessPoint: unknown; metadata?: Input<object> },
   opts: Options,
+  parent: AccessPointRoute,
 ): { route: GatewayRoute; certificate?: TlsCertificate } {
   const { route, issuer } = plan.value
   const names = route.fqdns.join()
-  if (issuer !== undefined && !certificates().has(name)) {
+  // Two Certificates under this key would have one URN.
+  const key = [...ownAncestorsOf(parent), name].join("$")
+  if (issuer !== undefined && !certificates().has(key)) {
     const spec = {
       issuer: dig(accessPoint, "tlsIssuers", String(issuer)),
       dnsNames: plan.with(route.fqdns),
       metadata,
     }
-    certificates().set(name, { certificate: new TlsCertificate(name, spec, opts), names })
+    certificates().set(key, {
+      certificate: new TlsCertificate(name, spec, impliedOptions(opts, parent)),
+      names,
+    })
   }
-  const cached = issuer === undefined ? undefined : certificates().get(name)
+  const cached = issuer === undefined ? undefined : certificates().get(key)
   if (cached && cached.names !== names) {
     throw refusal(
       `Route ${JSON.stringify(name)}: a route for other names has this name and its certificate; rename one`,
@@ -136,5 +153,5 @@ function carryOut(
     metadata: metadata ?? {},
     certificate,
   }
-  return { route: new GatewayRoute(name, args, opts), certificate }
+  return { route: new GatewayRoute(name, args, mainOptions(opts, parent)), certificate }
 }

@@ -10,14 +10,16 @@ import type {
 import type { Cluster, Exact, L3Endpoint, NamespacedResourceEntity } from "../native"
 import { gatewaySpec, parseEndpoint } from "../native"
 import { cross } from "../runtime/bridge"
+import { overwriteGuard } from "../runtime/identity"
 import { chain, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
 import { ownFields } from "../runtime/lifecycle"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
 import { NamespacedLifecycle, namespacedBase, namespacedSite } from "../runtime/namespaced"
+import { merged } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
-import { clusterFacts } from "../runtime/provider"
+import { clusterFacts, targetOf } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import { entityOf, NamespacedResource } from "../runtime/resource"
 import type { GatewaySpec, GatewayStatus } from "./api-types"
@@ -125,9 +127,12 @@ export abstract class Gateway extends NamespacedResource {
     const [name, home, facts] = parts.value as unknown as [string, string, Cluster]
     const key = [name, home, facts.name, facts.id].join(".")
 
+    const observer = (await targetOf(await cluster))?.observer
     const first = createdOnce().get(key)
     if (!first) {
-      const gateway = Gateway.create(key, args, opts)
+      const advice = "Its Pulumi name holds the cluster's name and id: set them to those of the last update."
+      const hooks = observer && { beforeCreate: [overwriteGuard(`once-${key}`, observer, advice)] }
+      const gateway = Gateway.create(key, args, merged(opts ?? {}, { hooks }))
       createdOnce().set(key, { gateway, patches: 0 })
       return gateway
     }

@@ -44,12 +44,15 @@ async function namespaceFor(spec: unknown, cluster: Pending<Cluster>, about: str
   })
 }
 
+/** Constructs the Certificate, with the options of the place where it stands. */
+export type Put = (make: (opts?: ComponentResourceOptions) => Certificate) => Certificate
+
 /** Asks the ClusterIssuer in `data` for a certificate. `spec` and `data` may hold Inputs. */
 export async function issueCertificate(
   name: string,
   spec: unknown,
   data: unknown,
-  opts?: ComponentResourceOptions,
+  put: Put,
 ): Promise<{ resource: Certificate; certificate: Output<Exact<TlsCertificateEntity>> }> {
   const about = `Certificate ${JSON.stringify(name)}`
   const cluster = dig<Cluster>(data, "cluster")
@@ -61,7 +64,7 @@ export async function issueCertificate(
   const own = await cross(certificateSpec, { name, spec: wanted, data: issuer }, { about })
   const fields = own.members(["secretName"])
   const namespace = toOutput(await namespaceFor(spec, cluster, about))
-  const resource = Certificate.create(name, { ...fields, namespace } as CertificateArgs, opts)
+  const resource = put(opts => Certificate.create(name, { ...fields, namespace } as CertificateArgs, opts))
 
   const issued = { name, uid: onceCreated(resource, "metadata", "uid"), data: dig(resource.secret, "data") }
   return { resource, certificate: toSecretOutput(cross(certificateEntity, issued, { about })) }

@@ -5,13 +5,16 @@ import type { DeepInput, InputArray, ScopedResourceArgs } from "../kinds/common"
 import type { RouteKind } from "../native"
 import { objectMetadata, prefixMatch, routeSpec } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, constructs } from "../runtime/component"
+import { Component, constructs } from "../runtime/component"
+import { Dependencies } from "../runtime/dependencies"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, omit, peel, reshape } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
+import { namedBy, namingOf } from "../runtime/naming"
+import { mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
-import { providerOf } from "../runtime/provider"
+import { targetOf } from "../runtime/provider"
 import { clusterOf } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
@@ -19,7 +22,7 @@ import type { HttpRouteFilter, HttpRouteMatch, ParentRef, RouteSpec, RouteStatus
 import type { BackendRef } from "./backend"
 import { referToBackend } from "./backend"
 import { Gateway } from "./gateway"
-import { gatewayObjects } from "./objects"
+import { API_VERSION, gatewayObjects } from "./objects"
 
 type RouteArgs = Omit<ScopedResourceArgs, "namespace"> & {
   /** The gateway to attach to. The route goes in its namespace. */
@@ -113,7 +116,7 @@ export abstract class Route extends Component {
   ) {
     const about = `${type} ${JSON.stringify(name)}`
     const args = argumentsOf(about, given)
-    super(`highstate:k8s:${type}`, name, opts)
+    super(`highstate:k8s:${type}`, name, withoutHooks(opts))
     this.route = toOutput(constructs(this, this.#register(kind, name, args, opts, about)))
   }
 
@@ -129,18 +132,22 @@ export abstract class Route extends Component {
       throw refusal(`${about}: gateway: expected a Gateway, from Gateway.create, get or wrap`)
     }
     const cluster = await clusterOf(args.gateway)
-    const provider = providerOf(cluster)
-    if (!provider) {
+    const target = await targetOf(cluster)
+    if (!target) {
       leaveOut(about)
       return cluster.revealed().asUnknown()
     }
-    const namespace = chosen(gateway, "metadata", "namespace")
+    const namespace = chosen<string>(gateway, "metadata", "namespace")
     const own = reshape(args.metadata as object, metadata => omit(metadata, ["namespace"]))
-    const metadata = cross(
-      objectMetadata,
-      { name: args.name, metadata: own, namespace, fallbackName: name },
-      { about },
-    )
+    const names = { name: args.name, metadata: own, namespace }
+    const naming = await namingOf(target.observer, {
+      about,
+      component: this,
+      apiVersion: API_VERSION,
+      kind,
+      ...names,
+    })
+    const metadata = cross(objectMetadata, { ...names, ...namedBy(naming, name) }, { about })
     const spec = cross(
       routeSpec,
       {
@@ -150,9 +157,11 @@ export abstract class Route extends Component {
       },
       { about, refer: referToBackend },
     )
-    const props = { metadata: toOutput(metadata), spec: toOutput(spec) }
+    const dependencies = new Dependencies()
+    const props = dependencies.loosen({ metadata, spec })
+    const more = { ...target.options, ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
     return new Settled(
-      gatewayObjects(kind).create(name, props, childOptions(opts, this, provider)) as RouteResource,
+      gatewayObjects(kind).create(name, props, mainOptions(opts, this, more)) as RouteResource,
     )
   }
 }

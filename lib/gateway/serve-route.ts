@@ -4,7 +4,7 @@ import type { ComponentResourceOptions, Output, Resource } from "@pulumi/pulumi"
 import { Certificate } from "../kinds/certificate"
 import { Namespace } from "../kinds/namespace"
 import type { ServiceArgs } from "../kinds/service"
-import { Service } from "../kinds/service"
+import { SERVICE_TYPE, Service } from "../kinds/service"
 import type {
   ClientAuth,
   Cluster,
@@ -17,14 +17,16 @@ import type {
 import { gatewaySettings, planGatewayRoute } from "../native"
 import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
-import { childOptions, countAsChildren } from "../runtime/component"
 import { refusal } from "../runtime/errors"
+import { countAsChildren } from "../runtime/family"
 import { chain, dig, pick, reshape, settle } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
 import { isNamespace } from "../runtime/namespaced"
+import { impliedOptions, mainOptions, merged } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
-import { clusterFacts, providerOf, settleCluster } from "../runtime/provider"
+import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { clientAuthMediator, NAMESPACE_KEY } from "./contracts"
@@ -108,30 +110,23 @@ export async function serveRoute(
     return plan.asUnknown()
   }
 
+  // Without a parent, nothing else would hand down the transformations and the aliases.
+  const implied = opts?.parent ? impliedOptions(opts, opts.parent) : opts
   const gateway = Gateway.create(
     name,
     { ...plan.member("gateway").members(), namespace: toOutput(namespace) },
-    opts,
+    implied,
   )
   // No request may be routed before its client's certificate is checked.
-  const guards = await authenticateClients(name, args, data, gateway, opts)
-  await registerSupport(plan, gateway, dig<Cluster>(data, "cluster"), opts)
+  const guards = await authenticateClients(name, args, data, gateway, implied)
+  await registerSupport(plan, gateway, dig<Cluster>(data, "cluster"), implied)
 
   const { kind } = plan.value
   const parent = kind === "HTTPRoute" ? opts?.parent : gateway
-  const dependsOn =
-    guards.length > 0
-      ? {
-          dependsOn: toOutput(
-            settle([opts?.dependsOn ?? [], guards]).then(all => all.map(lists => lists.flat() as Resource[])),
-          ),
-        }
-      : {}
-  const resource = new ROUTES[kind](name, { ...plan.member("route").members(), gateway } as never, {
-    ...opts,
-    ...dependsOn,
-    parent,
-  })
+  const options = parent
+    ? mainOptions(opts, parent, { dependsOn: guards })
+    : merged(opts ?? {}, { dependsOn: guards })
+  const resource = new ROUTES[kind](name, { ...plan.member("route").members(), gateway } as never, options)
   return new Settled({ resource, endpoints: gateway.endpoints })
 }
 
@@ -164,25 +159,33 @@ async function registerSupport(
 ): Promise<void> {
   const { services, grants } = plan.value
   if (services.length + grants.length === 0) return
-  const provider = providerOf(await settleCluster(cluster))
+  const target = await targetOf(await settleCluster(cluster))
   const marked = <T>(value: T): Output<T> => toOutput(plan.with(value))
   for (const { name, spec, subsets } of services) {
-    const service = Service.create(name, {
-      ...plan.with(spec).members(),
-      namespace: gateway.namespace,
-    } as ServiceArgs)
+    const args = { ...plan.with(spec).members(), namespace: gateway.namespace } as ServiceArgs
+    const place = await Placement.beside(gateway, opts, SERVICE_TYPE, name)
+    const service = place.put(
+      SERVICE_TYPE,
+      () => name,
+      {},
+      at => Service.create(name, args, at),
+    )
     if (opts?.parent) countAsChildren(opts.parent, service)
-    if (!subsets || !provider) continue
+    if (!subsets || !target) continue
     const metadata = { name, namespace: toOutput(chosen<string>(service, "metadata", "namespace")) }
-    new core.v1.Endpoints(name, { metadata, subsets: marked(subsets) }, childOptions(opts, service, provider))
+    new core.v1.Endpoints(
+      name,
+      { metadata, subsets: marked(subsets) },
+      impliedOptions(opts, service, { ...target.options, ...place.transformations }),
+    )
   }
   // Without a provider of ours, Pulumi would use the machine's own kubeconfig.
-  if (!provider) return leaveOut("the Endpoints and grants of a route")
+  if (!target) return leaveOut("the Endpoints and grants of a route")
   for (const { metadata, spec } of grants) {
     gatewayObjects("ReferenceGrant").create(
       metadata.name,
       { metadata, spec: marked(spec) },
-      childOptions(opts, gateway, provider),
+      impliedOptions(opts, gateway, target.options),
     )
   }
 }

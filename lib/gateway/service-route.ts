@@ -11,12 +11,13 @@ import type { Source } from "../runtime/inputs"
 import { chain, dig, omit, peel, pick, reshape } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
+import type { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { isOurs } from "./access-point"
-import { AccessPointRoute } from "./access-point-route"
+import { AccessPointRoute, ROUTE_TYPE } from "./access-point-route"
 import { NAMESPACE_KEY } from "./contracts"
 
 const CHOICE_KEYS = ["serviceName", "servicePort", "targetPort"]
@@ -36,6 +37,8 @@ export interface RouteOwner {
   /** A chart's defaults. */
   accessPoint?: unknown
   servicePort?: unknown
+  /** A workload's routes stand beside it, but for those of Highstate's own class. */
+  place?: Placement
 }
 
 /** Those of a Service's endpoints that a preview knows: its DNS name. They are all that our gateway reads. */
@@ -113,5 +116,7 @@ export async function serviceRoute(
     else rules[rule] = { ...marked(plan, omit(plan.value.rules[rule] as object, REPLACED_KEYS)), backend }
   }
   if (platform) return platform(name, given.with(args), opts)
-  return new Settled(new AccessPointRoute(name, args as never, opts))
+  const make = (options?: ComponentResourceOptions): AccessPointRoute =>
+    new AccessPointRoute(name, args as never, options)
+  return new Settled(owner.place?.put(ROUTE_TYPE, () => name, {}, make) ?? make(opts))
 }

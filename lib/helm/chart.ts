@@ -32,7 +32,8 @@ export class Chart extends Component {
   readonly #contents: ChartContents
 
   constructor(name: string, given: ChartArgs | OlderChartArgs, opts?: ComponentResourceOptions) {
-    super("highstate:k8s:Chart", name, opts)
+    // Inherited, they would run after the transform of the main Service. So each child is handed them.
+    super("highstate:k8s:Chart", name, { ...opts, transforms: undefined })
     const about = `Chart ${JSON.stringify(name)}`
     const args = argumentsOf(about, given as ChartArgs)
     const installation = { name, about, args, opts, component: this, ...namespacedSite(args, about) }

@@ -1,8 +1,9 @@
 // The Command of a KubeCommand, in a program that is no Highstate unit.
 import { homedir } from "node:os"
 import type { ComponentResource, ComponentResourceOptions, Output } from "@pulumi/pulumi"
-import { Component, childOptions } from "../runtime/component"
+import { Component } from "../runtime/component"
 import { peel } from "../runtime/inputs"
+import { mainOptions, withoutHooks } from "../runtime/options"
 import { commandProviderOf, localCommand } from "./local-command"
 
 /** A command that runs on the machine that runs Pulumi. */
@@ -18,20 +19,23 @@ export interface Command extends ComponentResource {
 /** @internal What to run at each step of the resource's life. */
 export type Scripts = Partial<Record<"create" | "update" | "delete", Output<string>>>
 
+/** @internal The Pulumi type of both Commands. */
+export const COMMAND_TYPE = "highstate:common:Command"
+
 /** @internal It has the type and the child of Highstate's own, so a stack can move between the two. */
 export class BuiltInCommand extends Component implements Command {
   readonly stdout: Output<string>
   readonly stderr: Output<string>
 
   constructor(name: string, scripts: Scripts, kubeconfig: Output<string>, opts: ComponentResourceOptions) {
-    super("highstate:common:Command", name, opts)
+    super(COMMAND_TYPE, name, withoutHooks(opts))
     const environment = { HIGHSTATE_KUBECONFIG: kubeconfig }
     // Neither an edit nor a new credential runs the command again.
-    const ignoreChanges = [...(opts.ignoreChanges ?? []), "create", "update", "delete", "environment"]
+    const ignoreChanges = ["create", "update", "delete", "environment"]
     const command = localCommand(
       name,
       { ...scripts, dir: homedir(), addPreviousOutputInEnv: false, environment },
-      { ...childOptions(opts, this), provider: commandProviderOf(this), ignoreChanges },
+      { ...mainOptions(opts, this, { ignoreChanges }), provider: commandProviderOf(this) },
     )
     this.stdout = command.stdout
     this.stderr = command.stderr

@@ -6,6 +6,7 @@ import type { Exact, UnitTerminal } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { chain, compute, dig } from "../runtime/inputs"
+import { lifetimeOptions } from "../runtime/options"
 import { leaveOut, placeholderName } from "../runtime/preview"
 import type { Pending, Settled } from "../runtime/settled"
 import { DaemonSet } from "../workload/daemon-set"
@@ -33,8 +34,9 @@ export class ChartContents {
 
   constructor(installation: Installation, chart: Pending<helm.v4.Chart>) {
     this.#installation = installation
-    // Several wrappers cannot share an alias, and they have no state to carry over.
-    this.#options = { ...installation.opts, aliases: undefined }
+    // A wrapper has no object, and so no state to carry over.
+    const { opts } = installation
+    this.#options = { ...lifetimeOptions(opts), dependsOn: opts?.dependsOn, parent: opts?.parent }
     this.#rawServices = objectsOf(chart, [SERVICE_TYPE])
     this.#workloads = keepsRunning(this.#wrapWorkloads(chart))
   }

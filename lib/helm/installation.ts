@@ -2,13 +2,13 @@
 import { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions } from "@pulumi/pulumi"
 import type { Component } from "../runtime/component"
-import { childOptions } from "../runtime/component"
 import { omit } from "../runtime/inputs"
 import type { Site } from "../runtime/lifecycle"
 import { namespaceNameOf } from "../runtime/live"
+import { mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
-import { providerOf } from "../runtime/provider"
+import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { resolveHelmChart } from "./archive"
@@ -31,8 +31,8 @@ export interface Installation extends Required<Site> {
 export async function install(installation: Installation): Pending<helm.v4.Chart> {
   const { name, about, args, opts, component, namespace } = installation
   const cluster = await installation.cluster
-  const provider = providerOf(cluster)
-  if (!provider) {
+  const target = await targetOf(cluster)
+  if (!target) {
     leaveOut(about)
     return cluster.revealed().asUnknown()
   }
@@ -43,8 +43,10 @@ export async function install(installation: Installation): Pending<helm.v4.Chart
     namespace: toOutput(namespaceNameOf(namespace)),
     values: toOutput(valuesOf(args, about)),
   }
-  const transforms = [...(opts?.transforms ?? []), mainServiceTransform(installation)]
-  return new Settled(
-    new helm.v4.Chart(name, inputs, { ...childOptions(opts, component, provider), transforms }),
-  )
+  // It has no one object, so its hooks stay with the component.
+  const more = {
+    provider: target.options.provider,
+    transforms: [...(opts?.transforms ?? []), mainServiceTransform(installation)],
+  }
+  return new Settled(new helm.v4.Chart(name, inputs, mainOptions(withoutHooks(opts), component, more)))
 }

@@ -5,19 +5,21 @@ import type { Cluster } from "../native"
 import { kubeconfigFile, kubeconfigText, kubectlCommand } from "../native"
 import { platformKubectl } from "../platform/command"
 import { cross } from "../runtime/bridge"
-import { Component, handedDown, owns } from "../runtime/component"
+import { Component, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, chain, dig, omit, peel, pick } from "../runtime/inputs"
 import { chosen, nameOf, namespaceNameOf } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"
+import { handedDown, withoutHooks } from "../runtime/options"
 import { toOutput, toSecretOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { clusterOf } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { Workload } from "../workload/workload"
 import type { Command, Scripts } from "./command"
-import { BuiltInCommand } from "./command"
+import { BuiltInCommand, COMMAND_TYPE } from "./command"
 import { commandProviderOf } from "./local-command"
 
 /** Each is shell syntax, and an array is joined by spaces without quoting. Editing one does not run it again. */
@@ -53,6 +55,7 @@ export type ExecKubeCommandArgs = Commands & {
 const WORKLOAD = Symbol("workload")
 type Arguments = KubeCommandArgs & { [WORKLOAD]?: unknown }
 
+const commandName = (name: string): string => `kubectl-${name}`
 const aboutCommand = (name: string): string => `KubeCommand ${JSON.stringify(name)}`
 
 /** Runs `kubectl` on the machine that runs Pulumi. */
@@ -65,13 +68,13 @@ export class KubeCommand extends Component {
   readonly stderr: Output<string>
 
   constructor(name: string, args: KubeCommandArgs, opts?: ComponentResourceOptions) {
-    super("highstate:k8s:KubeCommand", name, opts)
-    // The command has no parent to inherit its provider from.
+    super("highstate:k8s:KubeCommand", name, withoutHooks(opts))
+    // The command is no child, and would not inherit its provider.
     const options = { ...opts, dependsOn: handedDown(opts), provider: commandProviderOf(this) }
     const own = argumentsOf(aboutCommand(name), args)
     const command = owns(
       this,
-      peel(opts?.dependsOn && this.urn).then(() => register(name, own, options)),
+      peel(opts?.dependsOn && this.urn).then(() => register(this, name, own, options)),
     )
     this.command = toOutput(command)
     this.stdout = toOutput(dig<string>(command, "stdout"))
@@ -120,24 +123,28 @@ function scriptsOf(args: Arguments, about: string, writesKubeconfig: boolean): S
 }
 
 async function register(
+  owner: KubeCommand,
   name: string,
   args: Arguments,
   opts: ComponentResourceOptions = {},
 ): Pending<Command> {
   const about = aboutCommand(name)
   if (!args.cluster) throw refusal(`${about}: cluster: is required; for a Namespace, use forNamespace`)
-  // It has no parent: existing stacks have it at the top. The aliases are those of the KubeCommand.
+  // These two are the KubeCommand's own.
   const options = omit(opts, ["parent", "aliases"])
   const kubeconfig = dig(args.cluster, "kubeconfig")
 
   const makeCommand = await platformKubectl()
   if (!makeCommand) {
     const text = toSecretOutput(cross(kubeconfigText, { kubeconfig }, { about }))
-    return new Settled(new BuiltInCommand(`kubectl-${name}`, scriptsOf(args, about, true), text, options))
+    const place = await Placement.beside(owner, opts, COMMAND_TYPE, commandName(name))
+    const make = (at: ComponentResourceOptions): Command =>
+      new BuiltInCommand(commandName(name), scriptsOf(args, about, true), text, at)
+    return new Settled(place.put(COMMAND_TYPE, commandName, { ...options, ...place.transformations }, make))
   }
   const file = await cross(kubeconfigFile, pick(args.cluster, "kubeconfig", "id", "connectionId"), { about })
   if (!file.known) leaveOut(about)
   return file
     .revealed()
-    .map(known => makeCommand(`kubectl-${name}`, scriptsOf(args, about, false), known, options))
+    .map(known => makeCommand(commandName(name), scriptsOf(args, about, false), known, options))
 }

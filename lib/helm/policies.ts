@@ -1,9 +1,10 @@
 // The network policies that a Chart's arguments ask for.
 import { COMPOSED_DESCRIPTION } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
-import { childOptions, constructs } from "../runtime/component"
+import { constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { peel } from "../runtime/inputs"
+import { impliedOptions } from "../runtime/options"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
@@ -44,7 +45,9 @@ function policyOf(installation: Installation, given: Settled<unknown>, index: nu
     namespace,
     [COMPOSED_DESCRIPTION]: `Network policy for Helm chart "${name}"`,
   }
-  const options = childOptions(opts, component)
-  if (index === 0) return new NetworkPolicy(name, args, options)
-  return new NetworkPolicy(`${name}-${index}`, args, { ...options, aliases: undefined })
+  return new NetworkPolicy(
+    index === 0 ? name : `${name}-${index}`,
+    args,
+    impliedOptions(opts, component, { transforms: opts?.transforms }),
+  )
 }

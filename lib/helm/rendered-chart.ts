@@ -4,9 +4,10 @@ import type { NamespaceLike } from "../kinds/common"
 import type { ChartManifest } from "../native"
 import { helmTemplateCommand } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, owns } from "../runtime/component"
+import { Component, owns } from "../runtime/component"
 import { argumentsOf, dig } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
+import { mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { Settled } from "../runtime/settled"
 import { resolveHelmChart } from "./archive"
@@ -30,7 +31,7 @@ export class RenderedChart extends Component {
   readonly manifest: Output<string>
 
   constructor(name: string, given: RenderedChartArgs, opts?: ComponentResourceOptions) {
-    super("highstate:k8s:RenderedChart", name, opts)
+    super("highstate:k8s:RenderedChart", name, withoutHooks(opts))
     const about = `RenderedChart ${JSON.stringify(name)}`
     const { chart, namespace, values } = argumentsOf(about, given)
     const request = { archive: resolveHelmChart(chart), namespace: namespaceNameOf(namespace), values }
@@ -38,9 +39,11 @@ export class RenderedChart extends Component {
 
     // The text repeats the values, so the options have to wait to learn whether one is secret.
     const work = line.then(create => {
+      const { parent, aliases, transformations, transforms } = opts ?? {}
       const options: CustomResourceOptions = {
-        ...childOptions(opts, this),
-        parent: opts?.parent ?? this,
+        ...mainOptions(opts, this),
+        // Existing stacks have it beside a chart that has a parent, where it inherits nothing from the chart.
+        ...(parent && { parent, aliases, transformations, transforms }),
         provider: commandProviderOf(this),
       }
       if (create.secret) options.additionalSecretOutputs = ["stdout", "stderr"]

@@ -2,9 +2,9 @@
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { RouteOwner } from "../gateway/service-route"
 import { serviceRoute } from "../gateway/service-route"
-import { childOptions } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { peel, settle } from "../runtime/inputs"
+import { impliedOptions } from "../runtime/options"
 import { leaveOut } from "../runtime/preview"
 import type { Pending, Settled } from "../runtime/settled"
 import type { Installation } from "./installation"
@@ -28,8 +28,7 @@ export async function routesOf(
     given.unshift(["default", first])
   }
   const owner = { namespace, service, accessPoint: args.accessPoint, servicePort: args.servicePort }
-  // Several routes cannot share an alias. Each follows the chart's through its parent.
-  const options = { ...childOptions(opts, component), aliases: undefined }
+  const options = impliedOptions(opts, component, { transforms: opts?.transforms })
   const routes = given.map(([key, route]) => serviceRoute(`${name}-${key}`, route, owner, options))
   const all = (await settle(routes as unknown)) as Settled<AccessPointRoute[]>
   return record.known ? all : all.asUnknown()

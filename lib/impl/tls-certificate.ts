@@ -8,5 +8,5 @@ export function createCertificate(
   { name, spec, opts }: CertificateInput,
   data: Record<string, unknown>,
 ): Promise<CertificateResult> {
-  return keepsRunning(issueCertificate(name, spec, data, opts))
+  return keepsRunning(issueCertificate(name, spec, data, make => make(opts)))
 }

@@ -7,6 +7,7 @@ import { onceCreated } from "../runtime/live"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { customObjects } from "../runtime/objects"
 import { toOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
 import { entityOf, NamespacedResource } from "../runtime/resource"
 import type { CertificateSpec, CertificateStatus } from "./certificate-types"
 import type {
@@ -116,10 +117,13 @@ class ManagedCertificate extends Certificate {
 
   get secret(): Output<Secret> {
     this.#secret ??= toOutput(
-      dig(this, "spec").then(spec => {
+      dig(this, "spec").then(async spec => {
         // The Secret does not exist before the Certificate does.
         const name = toOutput(onceCreated<string>(this, "spec", "secretName"))
-        return spec.with(Secret.get(`${this.#name}.secret`, { name, namespace: this.namespace }))
+        const [type, own] = ["highstate:k8s:ExternalSecret", `${this.#name}.secret`]
+        const read = (opts: ComponentResourceOptions): Secret =>
+          Secret.get(own, { name, namespace: this.namespace }, opts)
+        return spec.with((await Placement.beside(this, undefined, type, own)).put(type, () => own, {}, read))
       }),
     )
     return this.#secret

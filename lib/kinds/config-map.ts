@@ -2,7 +2,7 @@ import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
-import type { Parts } from "../runtime/lifecycle"
+import type { Additions, Parts, Survey } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
 import { entityOf, NamespacedResource } from "../runtime/resource"
@@ -24,6 +24,10 @@ export type WrappedConfigMapArgs = WrappedResourceArgs & {
 
 /** The arguments of `ConfigMap.get`. */
 export type ExternalConfigMapArgs = ExternalResourceArgs
+
+/** @internal In the arguments of a ConfigMap that another of our components makes. */
+export const ADDITIONS = Symbol("additions")
+type Extended = { [ADDITIONS]?(survey: Survey): Promise<Additions> }
 
 /** A ConfigMap. */
 export abstract class ConfigMap extends NamespacedResource {
@@ -101,6 +105,7 @@ const lifecycle = new NamespacedLifecycle<ConfigMap, ConfigMapArgs>({
   reusesNamespace: true,
   Managed: ManagedConfigMap,
   objects: builtInObjects(core.v1, "ConfigMap"),
+  additions: ({ args }, survey) => (args as Extended)[ADDITIONS]?.(survey) ?? {},
   body({ about, args: { data, binaryData, immutable } }) {
     warnOfLargeData(about, data, binaryData)
     return { data, binaryData, immutable }

@@ -3,6 +3,7 @@ import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { secretValue } from "../native"
+import { SHARED_OUTPUTS } from "../runtime/concealment"
 import { compute, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
@@ -103,19 +104,15 @@ class ManagedSecret extends Secret {
   }
 }
 
-const objects = builtInObjects(core.v1, "Secret")
-
 const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
   name: "Secret",
   wrapKey: "secret",
   reusesNamespace: true,
   Managed: ManagedSecret,
-  objects: {
-    ...objects,
-    // Not every supported SDK marks these on a SecretPatch.
-    patch: (name, props, opts) =>
-      objects.patch(name, props, { ...opts, additionalSecretOutputs: ["data", "stringData"] }),
-  },
+  objects: builtInObjects(core.v1, "Secret"),
+  // A later `kubectl apply` would copy the data into an annotation.
+  additions: () => ({ options: { additionalSecretOutputs: SHARED_OUTPUTS } }),
+  confidential: ["data", "stringData"],
   body({ about, args: { data, stringData, type, immutable } }) {
     warnOfLargeData(about, stringData, data)
     return {

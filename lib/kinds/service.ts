@@ -124,6 +124,9 @@ class ManagedService extends Service {
   }
 }
 
+/** @internal The Pulumi type of a Service that is created. */
+export const SERVICE_TYPE = "highstate:k8s:Service"
+
 const lifecycle = new NamespacedLifecycle<Service, ServiceArgs>({
   name: "Service",
   wrapKey: "service",

@@ -5,9 +5,10 @@ import { ComponentResource } from "@pulumi/pulumi"
 import type { Cluster, ImplementationReference, NormalizedPolicy } from "../native"
 import { normalizeNetworkPolicy } from "../native"
 import { Mediator } from "../platform/mediator"
-import { Component, childOptions } from "../runtime/component"
+import { Component } from "../runtime/component"
 import { inheritedHardening } from "../runtime/hardening"
 import { combine, omit } from "../runtime/inputs"
+import { mainOptions, merged, withoutHooks } from "../runtime/options"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { crossWithSlots } from "../runtime/slots"
@@ -30,6 +31,12 @@ export const networkPolicyMediator: Mediator<
   result => (ComponentResource.isInstance(result) ? undefined : "expected a ComponentResource"),
 )
 
+/** What each built-in backend writes. */
+export const BACKEND_OBJECTS = {
+  native: { apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy" },
+  cilium: { apiVersion: "cilium.io/v2", kind: "CiliumNetworkPolicy" },
+}
+
 /** A `networking.k8s.io/v1` policy, from normalised arguments. It uses the provider in `opts`. */
 export class NativeNetworkPolicy extends Component {
   /** The resource of the manifest. */
@@ -39,28 +46,40 @@ export class NativeNetworkPolicy extends Component {
   /** @internal */
   constructor(name: string, manifest: PolicyManifest, opts?: ResourceOptions)
   constructor(name: string, args: GivenArgs | PolicyManifest, opts?: ResourceOptions) {
-    super("k8s:native-network-policy", name, opts)
-    const { metadata, spec } =
+    super("k8s:native-network-policy", name, withoutHooks(opts))
+    const { metadata, spec, options } =
       args instanceof PolicyManifest
         ? args
         : new PolicyManifest("native", { name, args, cluster: args.cluster, normalized: true })
     this.networkPolicy = new networking.v1.NetworkPolicy(
       name,
       { metadata, spec: spec as never },
-      childOptions(opts, this),
+      mainOptions(opts, this, options),
     )
   }
 }
 
-/** Stands in for `@highstate/cilium`, under its URNs: the component has no parent. */
+/** The type of `@highstate/cilium`'s component, which stands beside its NetworkPolicy. */
+export const CILIUM_TYPE = "highstate:cilium:NetworkPolicy"
+
+/** Stands in for `@highstate/cilium`, under its URNs. */
 export class CiliumNetworkPolicy extends Component {
   /** The resource of the manifest. */
   readonly networkPolicy: Resource
 
-  constructor(name: string, { metadata, spec }: PolicyManifest, opts: ResourceOptions) {
-    super("highstate:cilium:NetworkPolicy", name, undefined)
-    const manifest = { apiVersion: "cilium.io/v2", kind: "CiliumNetworkPolicy", metadata, spec }
-    this.networkPolicy = new apiextensions.CustomResource(name, manifest, childOptions(opts, this))
+  constructor(
+    name: string,
+    { metadata, spec, options }: PolicyManifest,
+    place: ResourceOptions,
+    opts: ResourceOptions,
+  ) {
+    super(CILIUM_TYPE, name, place)
+    const manifest = { ...BACKEND_OBJECTS.cilium, metadata, spec }
+    this.networkPolicy = new apiextensions.CustomResource(
+      name,
+      manifest,
+      merged({ ...opts, parent: this }, options),
+    )
   }
 }
 

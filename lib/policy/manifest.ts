@@ -1,15 +1,17 @@
 // A policy's arguments, on their way into Rust.
-import type { Output, Resource } from "@pulumi/pulumi"
+import type { CustomResourceOptions, Output, Resource } from "@pulumi/pulumi"
 
 import type { Cluster, PolicyBackend } from "../native"
 import { networkPolicySpec, objectMetadata } from "../native"
 import type { CrossOptions } from "../runtime/bridge"
 import { cross } from "../runtime/bridge"
+import { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { dig, omit } from "../runtime/inputs"
 import { ownFields } from "../runtime/lifecycle"
 import { chosen, kindOf, namespaceNameOf, referTo } from "../runtime/live"
+import { DEFAULT_NAMING, namedBy } from "../runtime/naming"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Resource as Component } from "../runtime/resource"
@@ -38,19 +40,22 @@ export interface Policy {
 export class PolicyManifest {
   readonly metadata: Output<object>
   readonly spec: Output<object>
+  /** What the object needs besides its component's options. */
+  readonly options: CustomResourceOptions
 
-  constructor(backend: PolicyBackend, { name, args, cluster, normalized }: Policy) {
+  constructor(backend: PolicyBackend, { name, args, cluster, normalized }: Policy, naming = DEFAULT_NAMING) {
+    const dependencies = new Dependencies()
     const isNative = backend === "native"
     const metadata = {
       kind: "NetworkPolicy",
       name: args.name,
       metadata: args.metadata,
       namespace: namespaceNameOf(args.namespace),
-      fallbackName: name,
+      ...namedBy(naming, name),
       description: isNative ? args.description : undefined,
     }
-    this.metadata = toOutput(
-      cross(objectMetadata, metadata, { about: aboutPolicy(name), warningsOf: annotationWarnings }),
+    this.metadata = dependencies.loosen(
+      toOutput(cross(objectMetadata, metadata, { about: aboutPolicy(name), warningsOf: annotationWarnings })),
     )
 
     // Reading no more of the cluster than is needed keeps the spec known in more previews.
@@ -70,7 +75,8 @@ export class PolicyManifest {
       ...policyCrossing(name),
       warningsOf: ({ warnings, spec }) => [...warnings, ...specWarnings(spec)],
     })
-    this.spec = toOutput(written.then(result => result.map(({ spec }) => spec)))
+    this.spec = dependencies.loosen(toOutput(written.then(result => result.map(({ spec }) => spec))))
+    this.options = { ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
   }
 }
 

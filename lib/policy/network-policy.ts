@@ -1,21 +1,32 @@
 import type { Input, Output, Resource, ResourceOptions } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
 import type { InputArray } from "../kinds/common"
 import type { Namespace } from "../kinds/namespace"
 import type { Cluster, InputEndpoint } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
-import { Component, childOptions, owns } from "../runtime/component"
-
+import { Component, owns } from "../runtime/component"
 import { argumentsOf, peel } from "../runtime/inputs"
+import { namespaceNameOf } from "../runtime/live"
 import { isNamespace, notANamespace } from "../runtime/namespaced"
+import { namingOf } from "../runtime/naming"
+import { mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
-import { clusterFacts, providerOf, settleCluster } from "../runtime/provider"
+import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
 import { clusterOf } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import type { NetworkPolicyArgs, OlderNetworkPolicyArgs } from "./arguments"
-import { CiliumNetworkPolicy, handOff, NativeNetworkPolicy, networkPolicyMediator } from "./backends"
+import {
+  BACKEND_OBJECTS,
+  CILIUM_TYPE,
+  CiliumNetworkPolicy,
+  handOff,
+  NativeNetworkPolicy,
+  networkPolicyMediator,
+} from "./backends"
 import type { Policy } from "./manifest"
 import { aboutPolicy, PolicyManifest } from "./manifest"
 import type { Preset } from "./presets"
@@ -27,7 +38,7 @@ export class NetworkPolicy extends Component {
   readonly networkPolicy: Output<Resource>
 
   constructor(name: string, given: NetworkPolicyArgs | OlderNetworkPolicyArgs, opts?: ResourceOptions) {
-    super("k8s:network-policy", name, opts)
+    super("k8s:network-policy", name, withoutHooks(opts))
     const args = argumentsOf(aboutPolicy(name), given)
     const written = owns(this, this.#write({ name, args, cluster: clusterFor(name, args) }, opts))
     this.networkPolicy = toOutput(
@@ -38,21 +49,39 @@ export class NetworkPolicy extends Component {
     )
   }
 
-  /** Constructs a built-in backend at once. Another package's has to wait for the arguments. */
+  /** Constructs a built-in backend as soon as it can be named. Another package's has to wait for the arguments. */
   async #write(policy: Policy, opts: ResourceOptions | undefined): Pending<Resource> {
     const cluster = await peel(policy.cluster)
     const choice = await cross(networkPolicyBackend, clusterFacts(cluster, "networkPolicyImplRef", "cni"))
     if (!choice.known) return choice.asUnknown()
 
     const { implRef, builtIn } = choice.value
-    if (implRef && !(builtIn && (await networkPolicyMediator.lacksPackage(implRef))))
+    const { name, args } = policy
+    const about = aboutPolicy(name)
+    if (implRef && !(builtIn && (await networkPolicyMediator.lacksPackage(implRef)))) {
+      if (opts?.hooks)
+        log.warn(`${about}: hooks: they do not run, since ${implRef.package} writes this policy`)
       return handOff(implRef, policy)
+    }
 
-    const provider = providerOf(cluster)
-    if (!provider || !builtIn) return choice.asUnknown()
-    const [manifest, options] = [new PolicyManifest(builtIn, policy), childOptions(opts, this, provider)]
-    if (builtIn === "cilium") return new Settled(new CiliumNetworkPolicy(policy.name, manifest, options))
-    return new Settled(new NativeNetworkPolicy(policy.name, manifest, options).networkPolicy)
+    const target = await targetOf(cluster)
+    if (!target || !builtIn) return choice.asUnknown()
+    const names = { name: args.name, metadata: args.metadata, namespace: namespaceNameOf(args.namespace) }
+    const naming = await namingOf(target.observer, {
+      about,
+      component: this,
+      ...BACKEND_OBJECTS[builtIn],
+      ...names,
+    })
+    const options = mainOptions(opts, this, target.options)
+    const manifest = (): PolicyManifest => new PolicyManifest(builtIn, policy, naming)
+    if (builtIn === "native")
+      return new Settled(new NativeNetworkPolicy(name, manifest(), options).networkPolicy)
+
+    const place = await Placement.beside(this, opts, CILIUM_TYPE, name)
+    const make = (at: ResourceOptions): Resource =>
+      new CiliumNetworkPolicy(name, manifest(), at, { ...options, ...place.transformations })
+    return new Settled(place.put(CILIUM_TYPE, owner => owner, {}, make))
   }
 
   /** Denies all traffic of the namespace's pods that no other policy allows. */

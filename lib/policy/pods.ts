@@ -9,6 +9,8 @@ export const PODS = Symbol("pods")
 export interface Pods {
   /** The workload's Pulumi name. */
   name: string
+  /** The one that it was created under, which the names of its connections follow. */
+  firstName: string | Promise<string>
   /** The object's name, or where the program does not choose that, the component's URN. */
   id(): Pending<string>
   /** The name of the namespace that the pods run in. */

@@ -7,20 +7,26 @@ import type {
   CustomResourceOptions,
   Inputs,
   Output,
-  Resource as PulumiResource,
 } from "@pulumi/pulumi"
 import type { Namespace } from "../kinds/namespace"
-import type { Cluster, MetadataRequest } from "../native"
+import type { Cluster, MetadataRequest, ObjectMarks } from "../native"
 import { objectMetadata } from "../native"
 import { cross } from "./bridge"
-import { childOptions, constructs } from "./component"
+import { constructs } from "./component"
+import { isPatched, notePatch, SHARED_OUTPUTS, unconcealed } from "./concealment"
+import { Dependencies } from "./dependencies"
 import { refusal } from "./errors"
 import { argumentsOf, chain, combine, dig, omit, pick } from "./inputs"
 import { namespaceNameOf, onceCreated, setOrigin } from "./live"
+import type { Naming } from "./naming"
+import { DEFAULT_NAMING, namedBy, namingOf } from "./naming"
 import type { Objects } from "./objects"
+import { isRealEngine } from "./observer"
+import { mainOptions, merged, withoutHooks } from "./options"
 import { lazyOutput, toOutput } from "./outputs"
 import { leaveOut } from "./preview"
-import { providerOf } from "./provider"
+import type { Target } from "./provider"
+import { targetOf } from "./provider"
 import type { Resource } from "./resource"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
@@ -31,9 +37,6 @@ type ObjectMeta = types.output.meta.v1.ObjectMeta
 
 /** How a component relates to its object. */
 type Mode = "create" | "patch" | "get" | "wrap"
-
-/** In a kind's body: resources that the object depends on as a whole, and through none of its inputs. */
-export const AFTER = Symbol("after")
 
 /** Where an object is. */
 export interface Site {
@@ -60,6 +63,19 @@ export interface Draft<Args> extends Site {
   opts: Options
   /** The component, once it has been constructed. */
   self(): Promise<ComponentResource>
+  /** What the cluster says of the object. Only a write under the real engine asks. */
+  survey?: Promise<Survey>
+}
+
+/** What is found out before an object is written. */
+export interface Survey extends Naming {
+  target?: Target
+}
+
+/** What a kind adds to its object, once it has looked at the cluster. */
+export interface Additions {
+  marks?: ObjectMarks[]
+  options?: CustomResourceOptions
 }
 
 /** What a kind's private subclass is constructed from. */
@@ -88,13 +104,18 @@ export interface Kind<Component, Args, Implied> {
   Managed: new (
     parts: Parts<Args, Implied>,
   ) => Component
+  /** Its outputs that are secret whenever someone else may have written them. */
+  confidential?: string[]
   /** Starts on the other resources that the arguments ask for. */
   implied?(draft: Draft<Args>): Implied
   /** What the object is given besides its metadata. Values are Inputs. */
   body(
     draft: Draft<Args> & { args: Args },
     implied: Implied,
-  ): Record<string, unknown> & { [AFTER]?: Promise<PulumiResource[]> }
+    dependencies: Dependencies,
+  ): Record<string, unknown>
+  /** Runs under the real engine, for an object that is created. */
+  additions?(draft: Draft<Args>, survey: Survey, implied: Implied): Promise<Additions> | Additions
   /** Arguments that the kind's rule for metadata reads. */
   metadata?(args: Args): { [Key in keyof MetadataRequest]?: unknown }
 }
@@ -118,6 +139,8 @@ interface Making {
   body?: Record<string, unknown>
   /** In the place of the object's own. */
   metadata?: Pending<ObjectMeta>
+  /** What the object was given, its metadata included. */
+  inputs?: Record<string, unknown>
   /** What a preview may fall back on. */
   sent?: object
 }
@@ -166,32 +189,81 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     const args = argumentsOf(about, given)
     const self = (): Promise<Component> => Promise.resolve().then(() => component)
     const draft: Draft<Args> = { mode, name, about, args, opts, self, ...this.siteOf(args, about) }
+    const isWritten = mode === "create" || mode === "patch"
+    if (isWritten && isRealEngine()) draft.survey = this.survey(draft)
     const implied = this.kind.implied?.(draft) as Implied
-    const { object, body = {}, metadata, sent } = make(draft, implied)
+    const { object, body = {}, metadata, inputs, sent } = make(draft, implied)
+    const live = <T>(key: string): Pending<T> =>
+      mode === "wrap" || !SHARED_OUTPUTS.includes(key) || this.kind.confidential?.includes(key)
+        ? dig(object, key)
+        : unconcealed(object, key, inputs?.[key])
 
     const component = new this.kind.Managed({
       ...draft,
-      head: [`highstate:k8s:${TYPE_NAMES[mode](this.kind.name)}`, name, {}, opts],
+      head: [
+        `highstate:k8s:${TYPE_NAMES[mode](this.kind.name)}`,
+        name,
+        {},
+        isWritten ? withoutHooks(opts) : opts,
+      ],
       implied,
       object,
       body,
-      metadata: metadata ? toOutput(metadata) : lazyOutput(() => dig<ObjectMeta>(object, "metadata")),
-      live: key => lazyOutput(() => dig(object, key)),
+      metadata: metadata ? toOutput(metadata) : lazyOutput(() => live("metadata")),
+      live: key => lazyOutput(() => live(key)),
     })
     setOrigin(component, { object, sent })
     if (mode !== "wrap") constructs(component, object)
     return component
   }
 
+  private async survey({ mode, about, args, cluster, namespace, self }: Draft<Args>): Promise<Survey> {
+    const [resolved, component] = await Promise.all([cluster, self()])
+    const target = await targetOf(resolved)
+    const { apiVersion, kind } = component as Resource
+    const { name, metadata } = args
+    const subject = {
+      about,
+      component,
+      apiVersion,
+      kind,
+      name,
+      metadata,
+      namespace: namespaceNameOf(namespace),
+    }
+    const naming = await namingOf(target?.observer, subject)
+    // A patch's name is that of another's object.
+    return mode === "create"
+      ? { ...naming, target }
+      : { ...DEFAULT_NAMING, at: naming.at, given: naming.given, target }
+  }
+
+  private async additions(draft: Draft<Args>, implied: Implied): Promise<Naming & Additions> {
+    const survey = await (draft.survey as Promise<Survey>)
+    const own = await this.kind.additions?.(draft, survey, implied)
+    const isShared = isPatched(this.kind.name, survey.given ?? survey.kept ?? draft.name)
+    const options = {
+      ignoreChanges: survey.ignoreChanges,
+      additionalSecretOutputs: isShared ? SHARED_OUTPUTS : undefined,
+    }
+    return {
+      ...survey,
+      marks: [...survey.marks, ...(own?.marks ?? [])],
+      options: merged(options, own?.options),
+    }
+  }
+
   private write(mode: "create" | "patch", draft: Draft<Args>, implied: Implied): Making {
     const { kind } = this
     const { name } = draft
     const args = draft.args as Args
+    if (mode === "patch") notePatch(kind.name, args.name ?? (args.metadata ? undefined : name))
+    const additions = mode === "create" && draft.survey ? this.additions(draft, implied) : undefined
     const identity = {
       kind: kind.name,
       name: args.name,
       namespace: namespaceNameOf(draft.namespace),
-      fallbackName: name,
+      ...namedBy(additions ?? DEFAULT_NAMING, name),
     }
     const metadata = cross(
       objectMetadata,
@@ -204,13 +276,16 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
         ? whole
         : cross(objectMetadata, { ...identity, metadata: pick(args.metadata, "name", "namespace") }, draft),
     )
-    const { [AFTER]: after, ...body } = kind.body({ ...draft, args }, implied)
-    const object = register(draft, options => {
-      // The SDK flattens it.
-      if (after) options.dependsOn = [options.dependsOn ?? [], after].flat() as PulumiResource[]
-      return kind.objects[mode](name, { metadata: toOutput(metadata), ...body }, options)
-    })
-    return { object, body, sent: { ...body, metadata: names } }
+    const dependencies = new Dependencies()
+    const body = kind.body({ ...draft, args }, implied, dependencies)
+    const inputs = dependencies.loosen({ metadata, ...body })
+    const own = {
+      ...dependencies.options(),
+      additionalSecretOutputs: mode === "patch" ? SHARED_OUTPUTS : undefined,
+    }
+    const more = additions?.then(({ options }) => merged(own, options)) ?? own
+    const object = register(draft, more, options => kind.objects[mode](name, inputs, options))
+    return { object, body, inputs, sent: { ...body, metadata: names } }
   }
 
   private read(draft: Draft<Args>): Making {
@@ -221,8 +296,10 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       if (typeof name !== "string" || !name) throw refusal(`${about}: name: expected the object's name`)
       return namespace ? `${namespace}/${name}` : name
     })
-    const object = register(draft, options => this.kind.objects.read(name, toOutput(id), options))
-    const metadata = dig<ObjectMeta>(object, "metadata").then(async live => {
+    const object = register(draft, { additionalSecretOutputs: SHARED_OUTPUTS }, options =>
+      this.kind.objects.read(name, toOutput(id), options),
+    )
+    const metadata = unconcealed<ObjectMeta>(object, "metadata", undefined).then(async live => {
       if (live.value) return live
       throw refusal(`${about}: the read of ${(await id).value} came back without metadata`)
     })
@@ -234,14 +311,15 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
   }
 }
 
-/** The child is registered as soon as its provider is known. All else about it is an Output. */
+/** The child is registered as soon as its provider and its options are known. All else about it is an Output. */
 async function register(
   { cluster, about, opts, self }: Draft<unknown>,
+  more: CustomResourceOptions | Promise<CustomResourceOptions>,
   make: (options: CustomResourceOptions) => CustomResource,
 ): Pending<CustomResource> {
-  const [resolved, parent] = await Promise.all([cluster, self()])
-  const provider = providerOf(resolved)
-  if (provider) return new Settled(make(childOptions(opts, parent, provider)))
+  const [resolved, parent, own] = await Promise.all([cluster, self(), more])
+  const target = await targetOf(resolved)
+  if (target) return new Settled(make(mainOptions(opts, parent, merged(target.options, own))))
   leaveOut(about)
   return resolved.revealed().asUnknown()
 }

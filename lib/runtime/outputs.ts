@@ -172,6 +172,13 @@ export function toOutput<T>(value: Reading<T>): Output<T> {
   return output
 }
 
+/** The Output of `whole`. Our own code reads `members` in its place, and so each of them alone. */
+export function withOpenMembers<T>(members: object, whole: Pending<T>): Output<T> {
+  const output = toOutput(whole)
+  readings.set(output, new Deferred(() => new Settled(members)))
+  return output
+}
+
 /** `toOutput`, for what must be secret however it came. */
 export function toSecretOutput<T>(pending: Pending<T>): Output<T> {
   return toOutput(pending.then(value => value.concealed()))

@@ -1,20 +1,40 @@
 import { Provider } from "@pulumi/kubernetes"
-import type { Input } from "@pulumi/pulumi"
+import type { Input, ResourceHook, ResourceOptions } from "@pulumi/pulumi"
 import { containsUnknowns, log } from "@pulumi/pulumi"
 import type { Cluster, Exact } from "../native"
 import { kubeconfigText, providerName } from "../native"
+import { keepsRunning } from "./component"
+import { CLUSTER_UID, IDENTIFY_FIRST, identify, overwriteGuard } from "./identity"
 import type { Source } from "./inputs"
 import { hasInputs, pick, settle } from "./inputs"
+import { isRealEngine, Observer } from "./observer"
 import { toOutput } from "./outputs"
 import { placeholderName } from "./preview"
 import { perRun } from "./registry"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
 
-const providers = perRun(() => new Map<string, { provider: Provider; kubeconfigs: Set<string> }>())
+/** Where objects are sent. */
+export interface Target {
+  /** For each object: its provider, and perhaps a hook that guards it. */
+  options: Pick<ResourceOptions, "provider" | "hooks">
+  /** Absent under mocks, and in a preview that does not know the kubeconfig. */
+  observer?: Observer
+  /** The cluster's identity, if it is known. */
+  uid?: string
+  /** Another provider for it, which edits a ConfigMap's data where the first would replace the object. */
+  editingProvider?(): Provider
+}
+
+interface Connection {
+  provider: Provider
+  target: Promise<Target>
+}
+
+const connections = perRun(() => new Map<string, Connection & { kubeconfigs: Set<string> }>())
 
 /** All that is in one namespace asks with the same object. */
-const found = perRun(() => new WeakMap<Cluster, Provider | undefined>())
+const found = perRun(() => new WeakMap<Cluster, Connection | undefined>())
 
 /** Resolves a cluster. Its name and id stay known in a preview that does not know its kubeconfig. */
 export function settleCluster(cluster: Source<Cluster>): Pending<Exact<Cluster>> {
@@ -29,39 +49,70 @@ export async function clusterFacts(cluster: Source<Cluster>, ...keys: string[]):
   return (await pick(cluster, ...keys)).revealed() as Settled<Cluster>
 }
 
-function newProvider(name: string, kubeconfig: Settled<string>): Provider {
-  return new Provider(name, { kubeconfig: toOutput(kubeconfig.concealed()) })
+function connect(name: string, text: Settled<string>, declaredUid?: unknown): Connection {
+  const kubeconfig = toOutput(text.concealed())
+  if (!text.known || !isRealEngine()) {
+    const provider = new Provider(name, { kubeconfig })
+    return { provider, target: Promise.resolve({ options: { provider } }) }
+  }
+  const observer = new Observer(text.value)
+  // The SDK reads these once the inputs have resolved. Only a transformation gives them to it uncopied.
+  const late = { ignoreChanges: [] as string[], hooks: {} as { beforeUpdate?: ResourceHook[] } }
+  const uid = keepsRunning(identify(name, observer, declaredUid)).then(({ uid, guard }) => {
+    if (!uid) late.ignoreChanges.push("clusterIdentifier")
+    if (guard) late.hooks.beforeUpdate = [guard]
+    return uid
+  })
+  const make = (name: string, more?: object): Provider =>
+    new Provider(
+      name,
+      { kubeconfig, clusterIdentifier: uid as Promise<string>, ...more },
+      { transformations: [({ props, opts }) => ({ props, opts: { ...opts, ...late } })] },
+    )
+  const provider = make(name)
+  let editing: Provider | undefined
+  const editingProvider = (): Provider => {
+    editing ??= make(`${name}.editing`, { enableConfigMapMutable: true })
+    return editing
+  }
+  const target = uid.then(uid => {
+    const hooks = uid ? undefined : { beforeCreate: [overwriteGuard(name, observer, IDENTIFY_FIRST)] }
+    return { options: { provider, hooks }, observer, uid, editingProvider }
+  })
+  return { provider, target }
 }
 
-/** The provider of a resolved cluster, unless a preview does not know what to call it. */
-export function providerOf(cluster: Settled<Cluster>): Provider | undefined {
-  if (!cluster.known || typeof cluster.value !== "object" || !cluster.value) return findProvider(cluster)
-  if (!found().has(cluster.value)) found().set(cluster.value, findProvider(cluster))
-  return found().get(cluster.value)
+/** Where the objects of a resolved cluster go, unless a preview does not know what to call its provider. */
+export function targetOf(cluster: Settled<Cluster>): Promise<Target> | undefined {
+  if (!cluster.known || typeof cluster.value !== "object" || !cluster.value)
+    return connectionOf(cluster)?.target
+  if (!found().has(cluster.value)) found().set(cluster.value, connectionOf(cluster))
+  return found().get(cluster.value)?.target
 }
 
-function findProvider(cluster: Settled<Cluster>): Provider | undefined {
-  const { id, name, connectionId, kubeconfig } = cluster.value ?? {}
+function connectionOf(cluster: Settled<Cluster>): Connection | undefined {
+  const { id, name, connectionId, kubeconfig, metadata } = cluster.value ?? {}
   if (!cluster.known || containsUnknowns([name, connectionId ?? id])) return undefined
 
   const key = providerName({ id: connectionId ?? id, name })
   const fingerprint = containsUnknowns(kubeconfig)
     ? undefined
     : JSON.stringify(kubeconfig?.content ?? kubeconfig)
-  let entry = providers().get(key)
+  let entry = connections().get(key)
   if (!entry) {
-    const text = containsUnknowns(kubeconfig)
+    const uid = metadata?.[CLUSTER_UID]
+    const text = containsUnknowns([kubeconfig, uid])
       ? cluster.asUnknown<string>()
       : cluster.with(kubeconfigText({ kubeconfig }))
-    entry = { provider: newProvider(key, text), kubeconfigs: new Set() }
-    providers().set(key, entry)
+    entry = { ...connect(key, text, uid), kubeconfigs: new Set() }
+    connections().set(key, entry)
   }
   if (fingerprint && !entry.kubeconfigs.has(fingerprint) && entry.kubeconfigs.add(fingerprint).size > 1) {
     log.warn(
       `Two kubeconfigs share the provider ${key}, which uses the first. Give each its own connectionId.`,
     )
   }
-  return entry.provider
+  return entry
 }
 
 /** The provider for a cluster. There is one for each cluster name and connection. */
@@ -70,11 +121,11 @@ export function getProvider(cluster: Cluster): Provider
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider>
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider> {
   if (hasInputs(cluster)) return getProviderAsync(cluster)
-  return findProvider(new Settled(cluster as Cluster)) as Provider
+  return connectionOf(new Settled(cluster as Cluster))?.provider as Provider
 }
 
 /** `getProvider`, once the cluster has resolved. */
 export async function getProviderAsync(cluster: Input<Cluster>): Promise<Provider> {
   const resolved = await settleCluster(cluster)
-  return providerOf(resolved) ?? newProvider(placeholderName(), resolved.asUnknown())
+  return (connectionOf(resolved) ?? connect(placeholderName(), resolved.asUnknown())).provider
 }

@@ -2,13 +2,15 @@ import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import { output } from "@pulumi/pulumi"
 import { images } from "../images"
 import type { InputArray, ScopedResourceArgs } from "../kinds/common"
-import { ConfigMap } from "../kinds/config-map"
+import { ADDITIONS, ConfigMap } from "../kinds/config-map"
 import type { Exact, L3Endpoint, ScriptDistribution, ScriptRequest } from "../native"
 import { scriptEndpoints, scriptImage, scriptMounts, scriptVariables, scriptVolumes } from "../native"
-import { Component, childOptions } from "../runtime/component"
+import { Component } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, within } from "../runtime/inputs"
+import type { Survey } from "../runtime/lifecycle"
 import { nameOf } from "../runtime/live"
+import { mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { crossWithSlots } from "../runtime/slots"
 import type { ContainerEnvironment, ContainerVolumeMount, WorkloadVolume } from "../workload/arguments"
@@ -16,6 +18,7 @@ import { dataOf } from "./data"
 import type { ScriptEnvironment } from "./environment"
 import { partOf } from "./parts"
 import { findPrograms } from "./programs"
+import { takeOver } from "./take-over"
 
 /** The arguments of a `ScriptBundle`. `name` and `metadata` are those of its ConfigMap. */
 export type ScriptBundleArgs = ScopedResourceArgs & {
@@ -49,14 +52,15 @@ export class ScriptBundle extends Component {
     const args = argumentsOf(about, given)
     if (typeof args.distribution !== "string")
       throw refusal(`${about}: distribution: expected alpine or ubuntu, as a plain string`)
-    super("highstate:k8s:ScriptBundle", name, opts)
+    super("highstate:k8s:ScriptBundle", name, withoutHooks(opts))
 
     const { distribution, environment, environments, ...scope } = args
     const pair = { environment, environments }
     const programs = findPrograms(pair, distribution, about)
     const hasPrograms = programs.then(found => found.length > 0)
     const data = toOutput(dataOf(pair, distribution, programs, about))
-    const configMap = ConfigMap.create(name, { ...scope, data }, childOptions(opts, this))
+    const own = { ...scope, data, [ADDITIONS]: (survey: Survey) => takeOver(survey, name, about) }
+    const configMap = ConfigMap.create(name, own, mainOptions(opts, this))
 
     /** What `rule` makes of the field `key`, of each environment and of its part for the distribution. */
     const property = <T, More>(

@@ -3,7 +3,7 @@ import type { ScriptContainerRequest } from "../native"
 import { scriptContainerField } from "../native"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, chain, dig, settle } from "../runtime/inputs"
-import { toOutput } from "../runtime/outputs"
+import { withOpenMembers } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import { crossWithSlots } from "../runtime/slots"
 import type { Container } from "../workload/arguments"
@@ -49,5 +49,6 @@ export function createScriptContainer(options: ScriptContainer): Output<Containe
     // JSON would drop an `undefined`, which here removes a variable.
     environment: field("environment", { environment: eachValue(own.environment, value => value ?? null) }),
   }
-  return toOutput(settle<unknown>(container, { partial: true }) as Pending<Container>)
+  // A Service reads only the ports, and must not wait for the variables or depend on the scripts.
+  return withOpenMembers(container, settle<unknown>(container, { partial: true }) as Pending<Container>)
 }

@@ -79,7 +79,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   /** @internal */
   override [PODS](): Pods {
     const parts = this.#parts
-    if (parts.mode === "create") return sentPods(parts.implied.kind, parts)
+    if (parts.mode === "create") return sentPods(parts.implied.kind, parts, parts.implied.firstName)
     // The whole object's spec. An answer to a patch that has no uid is a preview's echo of what was sent.
     const spec = Promise.all([dig(this.#object, "spec"), dig(this.#object, "metadata", "uid")]).then(
       ([live, uid]) => (parts.mode === "patch" && !(uid.known && uid.value) ? live.asUnknown() : live),

@@ -5,9 +5,9 @@ import type { Namespace } from "../kinds/namespace"
 import { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import { statefulSetClaims } from "../native"
 import { cross } from "../runtime/bridge"
-import { childOptions } from "../runtime/component"
 import { dig, pick } from "../runtime/inputs"
 import { nameOf, onceCreated } from "../runtime/live"
+import { impliedOptions } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
@@ -38,7 +38,7 @@ export async function readClaims(
       const exists = uid.known && !(claim.isAwaited && runtime.isDryRun())
       const id = new Settled(claim.name)
       const read = { name: toOutput(exists ? id : id.asUnknown<string>()), namespace: home }
-      return PersistentVolumeClaim.get(claim.resourceName, read, childOptions(opts, set))
+      return PersistentVolumeClaim.get(claim.resourceName, read, impliedOptions(opts, set))
     }),
   )
 }

@@ -1,9 +1,10 @@
 // The Service and the NetworkPolicy that a workload's arguments ask for.
 //
 // Where a preview cannot tell whether one will exist, it lists it: that is the likely outcome.
+import type { ResourceOptions } from "@pulumi/pulumi"
 import type { Namespace } from "../kinds/namespace"
 import type { ServiceArgs } from "../kinds/service"
-import { Service } from "../kinds/service"
+import { SERVICE_TYPE, Service } from "../kinds/service"
 import type { ServiceEntity } from "../native"
 import { givenService, impliedService, mergeHardening } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
@@ -11,12 +12,13 @@ import { COMPOSED_DESCRIPTION } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
 import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
-import { lifetimeOptions } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { concat, dig, isOpaque, isWrapped, pick } from "../runtime/inputs"
 import type { Draft } from "../runtime/lifecycle"
 import { chosen } from "../runtime/live"
+import { impliedOptions, lifetimeOptions } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
@@ -65,7 +67,7 @@ export async function impliedPolicy(
         : cross(mergeHardening, { inherited: args.hardening, own: own.hardening }, { about }),
     [COMPOSED_DESCRIPTION]: `Network policy for "${name}"`,
   }
-  return new Settled(new NetworkPolicy(name, policy as never, { ...opts, parent: await self() }))
+  return new Settled(new NetworkPolicy(name, policy as never, impliedOptions(opts, await self())))
 }
 
 async function asksForService({ service, args, route, routes }: Record<string, unknown>): Promise<boolean> {
@@ -90,21 +92,30 @@ export async function impliedServiceOf(
     return entity.map(known => known && Service.for(known, resolved as never))
   }
 
+  const place = await placeOfService({ name, opts, self })
   const own = {
     service: args.service,
     args: pick(args.args, "service", "external"),
     ...reshapePair(args, "container", ({ port, ports }) => ({ port, ports })),
   }
-  const selector = labels ?? chosen(await self(), "spec", "selector", "matchLabels")
+  const selector = labels ?? (await chosen(await self(), "spec", "selector", "matchLabels")).revealed()
   const given = await cross(impliedService, { args: own, selector }, { about })
   const service = given.members(["ports"])
   // Its name is no secret or unknown for its ports being so, and a StatefulSet's spec holds that name.
   if (!given.known || given.secret) Object.assign(service, await namesOf(args))
   const home = toOutput(namespace as Pending<Namespace>)
-  // It has no parent: existing stacks have it at the top.
-  return new Settled(
-    Service.create(name, { ...service, namespace: home } as ServiceArgs, lifetimeOptions(opts)),
-  )
+  const create = (options: ResourceOptions): Service =>
+    Service.create(name, { ...service, namespace: home } as ServiceArgs, options)
+  return new Settled(place.put(SERVICE_TYPE, owner => owner, lifetimeOptions(opts), create))
+}
+
+/** Where a workload's Service stands, and its routes. */
+export async function placeOfService({
+  name,
+  opts,
+  self,
+}: Pick<Workload, "name" | "opts" | "self">): Promise<Placement> {
+  return Placement.beside(await self(), opts, SERVICE_TYPE, name)
 }
 
 /** The Service's name and metadata alone. */

@@ -1,5 +1,4 @@
 // The one path that every kind of workload takes.
-import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
@@ -7,16 +6,17 @@ import type { WorkloadKind } from "../native"
 import { NAME_LABEL, podLabels, podTemplatePath, workloadSpec } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
+import { SHARED_OUTPUTS } from "../runtime/concealment"
+import type { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
 import type { Draft, Parts } from "../runtime/lifecycle"
-import { AFTER, ownFields } from "../runtime/lifecycle"
+import { ownFields } from "../runtime/lifecycle"
 import { nameOf, namespaceNameOf } from "../runtime/live"
 import { givenNamespace, NamespacedLifecycle } from "../runtime/namespaced"
 import type { Objects } from "../runtime/objects"
-import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
-import type { Pending, Settled } from "../runtime/settled"
+import type { Pending } from "../runtime/settled"
 import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
 import { allowedEndpointsOf, podArguments } from "./containers"
@@ -24,6 +24,8 @@ import { addGenericKind } from "./generic"
 import { impliedPolicy, impliedServiceOf, NONE } from "./implied"
 import { Mounts } from "./mounts"
 import { impliedRoutes } from "./routes"
+import type { Standing } from "./standing"
+import { hasSeveralWriters, standingOf, updateOf } from "./standing"
 import type { Workload } from "./workload"
 
 /** All that tells one kind of workload from another, on this side of the bridge. */
@@ -42,6 +44,10 @@ export interface Implied {
   policy: Pending<NetworkPolicy | undefined>
   service: Pending<Service | undefined>
   routes?: Pending<AccessPointRoute[]>
+  /** Only a write under the real engine has it. */
+  standing?: Promise<Standing>
+  /** The Pulumi name that its labels and containers follow. */
+  firstName: string | Promise<string>
 }
 
 /** What a workload is constructed from. */
@@ -65,16 +71,13 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
       parts: unknown,
     ) => Component,
     implied: draft => imply(descriptor, draft),
-    body(draft, implied) {
-      const made = specOf(descriptor, draft, implied)
-      // The spec reports a failure.
-      return {
-        spec: toOutput(made.then(({ spec }) => spec)),
-        [AFTER]: made.then(
-          ({ after }) => after,
-          () => [],
-        ),
-      }
+    // Its containers' variables.
+    confidential: ["spec"],
+    body: (draft, implied, dependencies) => ({ spec: specOf(descriptor, draft, implied, dependencies) }),
+    async additions(_draft, _survey, implied) {
+      const standing = await (implied.standing as Promise<Standing>)
+      const additionalSecretOutputs = hasSeveralWriters(standing) ? SHARED_OUTPUTS : undefined
+      return { marks: standing.marks, options: { additionalSecretOutputs } }
     },
   })
   addGenericKind(name, lifecycle)
@@ -85,20 +88,26 @@ function imply(
   { name: kind, service: when }: WorkloadDescriptor<unknown>,
   draft: Draft<WorkloadServiceArgs>,
 ): Implied {
-  const { name, args, mode, about } = draft
-  if (mode === "get") return { kind, policy: NONE, service: NONE }
-  if (mode === "wrap")
-    return { kind, policy: NONE, service: when === "always" ? peel(args.service as Service) : NONE }
+  const { name, args, mode, about, survey } = draft
+  if (mode === "get" || mode === "wrap") {
+    const service = mode === "wrap" && when === "always" ? peel(args.service as Service) : NONE
+    return { kind, firstName: name, policy: NONE, service }
+  }
 
   if (args.metadata && mode === "create") void warnOfOtherNamespace(draft)
+  const standing = survey && standingOf(kind, { ...draft, survey })
+  const firstName = standing?.then(it => it.firstName) ?? name
   const given = pick(dig(args, ...podTemplatePath(kind), "metadata", "labels"), NAME_LABEL)
-  const labels = mode === "create" ? cross(podLabels, { name, labels: given }, { about }) : undefined
+  const labels =
+    mode === "create" ? cross(podLabels, { name: firstName, labels: given }, { about }) : undefined
   const service = when ? impliedServiceOf(draft, labels, when === "always" && mode === "create") : NONE
   return {
     kind,
+    standing,
+    firstName,
     policy: impliedPolicy(draft, labels),
     service,
-    routes: when && impliedRoutes(draft, service),
+    routes: when && impliedRoutes(draft, service, firstName),
   }
 }
 
@@ -119,9 +128,10 @@ function sizeWarnings(spec: Record<string, unknown>, templatePath: string[]): st
 async function specOf(
   descriptor: WorkloadDescriptor<unknown>,
   draft: Draft<WorkloadServiceArgs>,
-  { kind, service }: Implied,
-): Promise<{ spec: Settled<object>; after: Resource[] }> {
-  const { name, args, mode, about, cluster } = draft
+  { kind, service, standing, firstName }: Implied,
+  dependencies: Dependencies,
+): Pending<object> {
+  const { args, mode, about, cluster } = draft
   const own = {
     ...omit(ownFields(args), ["networkPolicy", "service", "route", "routes", "terminal"]),
     ...podArguments(args),
@@ -131,7 +141,7 @@ async function specOf(
     descriptor.service === "always" && mode === "create" ? chain(service, it => it && nameOf(it)) : undefined
   const request = {
     kind,
-    name,
+    name: firstName,
     args: own,
     cluster: clusterFacts(cluster, "quirks"),
     patch: mode === "patch",
@@ -140,7 +150,7 @@ async function specOf(
   }
   const mounts = new Mounts()
   const path = podTemplatePath(kind)
-  const [spec, reached] = await Promise.all([
+  const [asked, reached] = await Promise.all([
     cross(workloadSpec, request, {
       about,
       refer: mounts.refer,
@@ -148,6 +158,10 @@ async function specOf(
     }),
     settle([allowedEndpointsOf(args, "container"), allowedEndpointsOf(args, "initContainer")]),
   ])
+  const spec = standing
+    ? await updateOf(kind, draft, await standing, { spec: asked, mounts, dependencies })
+    : asked
+  await mounts.finish(spec, path)
   // The pods still start after the Services that they may reach.
-  return mounts.finish(spec.markedBy(reached.revealed()), path)
+  return spec.markedBy(reached.revealed())
 }

@@ -46,17 +46,22 @@ function selectorIn(spec: unknown, path: string[], about: string): ReturnType<Po
 }
 
 /** The pods that a workload's arguments ask for. The rule that writes its spec says what they come to. */
-export function sentPods(kind: WorkloadKind, { name, args, about, namespace }: Sent): Pods {
+export function sentPods(
+  kind: WorkloadKind,
+  { name, args, about, namespace }: Sent,
+  firstName: string | Promise<string> = name,
+): Pods {
   const path = podTemplatePath(kind)
   const specOf = (part: unknown): Pending<unknown> =>
-    cross(workloadSpec, { kind, name, args: part }, { about })
+    cross(workloadSpec, { kind, name: firstName, args: part }, { about })
   const metadata = (key: string, request: object): Pending<string> => {
     const given = open(args.metadata, it => ({ [key]: it[key] }))
     return dig(cross(objectMetadata, { ...request, metadata: given }, { about }), key)
   }
   return {
     name,
-    id: () => metadata("name", { name: args.name, fallbackName: name }),
+    firstName,
+    id: () => metadata("name", { name: args.name, fallbackName: firstName }),
     namespace: () => metadata("namespace", { namespace: namespaceNameOf(namespace) }),
     selector() {
       const labels = along(args, path.slice(0, -1), ({ selector, template }) => ({
@@ -91,6 +96,7 @@ export function livePods(
   })
   return {
     name,
+    firstName: name,
     id: () => dig(workload, "urn"),
     async namespace() {
       const own = (await chosen<string>(workload, "metadata", "namespace")).revealed()

@@ -11,12 +11,15 @@ import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import type { WorkloadServiceArgs } from "./arguments"
+import { placeOfService } from "./implied"
 
 /** One route for each of `route` and `routes`. An `existing` workload keeps the routes that it has. */
 export function impliedRoutes(
-  { name, args, about, namespace }: Omit<Draft<WorkloadServiceArgs>, "mode">,
+  draft: Omit<Draft<WorkloadServiceArgs>, "mode">,
   service: Pending<Service | undefined>,
+  firstName: string | Promise<string> = draft.name,
 ): Pending<AccessPointRoute[]> {
+  const { args, about, namespace } = draft
   if (args.existing || !(args.route || args.routes)) return Promise.resolve(new Settled([]))
   const owner = { namespace: namespace as Pending<Namespace>, service: () => service as Pending<Service> }
   const register = async (): Pending<AccessPointRoute[]> => {
@@ -29,9 +32,10 @@ export function impliedRoutes(
       leaveOut(`the routes of ${about}`)
       return given.asUnknown()
     }
-    // They have no parent and no options: existing stacks have them so.
+    // Their objects and Secrets are named after them, so a rename of the workload leaves their names alone.
+    const [name, place] = await Promise.all([firstName, placeOfService(draft)])
     const routes = given.value.map((route, index) =>
-      serviceRoute(`${name}.${index}`, given.with(route), owner),
+      serviceRoute(`${name}.${index}`, given.with(route), { ...owner, place }),
     )
     return settle(routes as unknown) as Pending<AccessPointRoute[]>
   }

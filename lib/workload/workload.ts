@@ -105,7 +105,8 @@ export abstract class Workload extends NamespacedResource {
 
   /** Selects the workload's pods, by all the labels of its template. */
   get selector(): Output<SelectorLike> {
-    const labels = dig(this.podTemplate, "metadata", "labels")
+    // Labels are no secret for standing beside a secret variable.
+    const labels = dig(this.podTemplate, "metadata", "labels").then(it => it.revealed())
     return toOutput<SelectorLike>(cross(podSelector, { name: this.#name, labels }))
   }
 

@@ -19,6 +19,8 @@ use crate::{ErrorCode, Result};
 pub struct Scope {
     name: String,
     namespace: String,
+    /// The name that its account has kept from before a rename.
+    account: Option<String>,
 }
 
 /// The metadata of a scope's account, role and token Secret.
@@ -65,7 +67,7 @@ fn metadata(name: String, namespace: Option<&str>, annotation: Option<(&str, Str
 impl Scope {
     /// The names of the account and of the role.
     fn names(&self) -> Result<(String, String)> {
-        let account = slug(&self.name);
+        let account = slug(self.account.as_ref().unwrap_or(&self.name));
         if account.is_empty() {
             let message = format!("the scope's name {} needs a letter or a digit", quote(&self.name));
             return Err(ErrorCode::InvalidArgument.error(message));
@@ -96,7 +98,7 @@ impl Scope {
 impl BindingsRequest {
     /// One binding for the cluster, or one for each namespace. There may be none.
     pub fn bindings(&self) -> Result<Vec<Binding>> {
-        let Scope { name, namespace: home } = &self.scope;
+        let Scope { name, namespace: home, .. } = &self.scope;
         let (account, role) = self.scope.names()?;
         let binding = |resource_name, namespace: Option<&str>| Binding {
             resource_name,

@@ -27,6 +27,8 @@ export type ScopeDescription = {
   name: string
   /** The home of its account. */
   namespace: string
+  /** The name that its account has kept from before a rename. */
+  account?: string
 }
 
 /** The metadata of the objects that every scope has. */

@@ -21,6 +21,8 @@ export type MetadataRequest = {
   privileged?: boolean
   /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
   description?: string
+  /** What a later update will need to know. */
+  marks?: ObjectMarks[]
 }
 
 /** A component's arguments as plain data, and what decides their defaults. */

@@ -22,4 +22,5 @@ mod runtime;
 pub mod script;
 pub mod testing;
 pub mod unit;
+pub mod update;
 pub mod workload;

@@ -7,6 +7,7 @@
 mod discovery;
 mod external_ips;
 mod forward;
+mod reader;
 mod review;
 mod served;
 mod snapshot;
@@ -17,6 +18,7 @@ mod transport;
 pub use discovery::{Discovered, discover_cluster};
 pub use external_ips::detect_external_ips;
 pub use forward::{Forward, ForwardRequest};
+pub use reader::{Collection, Reader, Sighting};
 pub use review::AccessQuestion;
 pub use snapshot::{Snapshot, snapshot};
 pub use status::{Report, StatusWatch, Watched, wait_until_ready};

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::error::Locate;
 use crate::json::{Fields, Object, null_as_default, object_at};
 use crate::names::safe_subdomain;
+use crate::update::Marks;
 
 /// The annotation that says what an object is for.
 pub const DESCRIPTION: &str = "kubernetes.io/description";
@@ -27,6 +28,9 @@ pub struct MetadataRequest {
     privileged: bool,
     /// A NetworkPolicy's.
     description: Option<String>,
+    /// What a later update will need to know.
+    #[serde(default, deserialize_with = "null_as_default")]
+    marks: Vec<Marks>,
 }
 
 /// The given metadata with its name and namespace. `name` wins over `metadata.name`, whereas
@@ -40,6 +44,7 @@ pub fn object_metadata(request: MetadataRequest) -> Result<Object> {
         fallback_name,
         privileged,
         description,
+        marks,
     } = request;
     let kind = kind.as_deref().unwrap_or_default();
     // The helpers put endpoints into a policy's Pulumi name.
@@ -66,6 +71,13 @@ pub fn object_metadata(request: MetadataRequest) -> Result<Object> {
     if privileged {
         let labels = object_at(&mut metadata, &["labels"]).at("metadata")?;
         labels.insert("pod-security.kubernetes.io/enforce".to_owned(), "privileged".into());
+    }
+    for Marks { labels, annotations } in marks {
+        for (key, added) in [("labels", labels), ("annotations", annotations)] {
+            if !added.is_empty() {
+                object_at(&mut metadata, &[key]).at("metadata")?.extend(added);
+            }
+        }
     }
     Ok(metadata)
 }

@@ -23,6 +23,11 @@ const FOLDER: &str = "/scripts";
 /// The file that a container starts with.
 const ENTRYPOINT: &str = "entrypoint.sh";
 
+/// Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote.
+pub fn has_foreign_entrypoint(data: &serde_json::Value) -> bool {
+    data[ENTRYPOINT].as_str().is_some_and(|script| !script.contains("entrypoint_child"))
+}
+
 fn path_of(key: &str) -> String {
     format!("{FOLDER}/{key}")
 }

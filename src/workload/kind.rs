@@ -68,12 +68,12 @@ impl WorkloadKind {
         self.template_path().iter().rev().fold(template, wrap)
     }
 
-    pub(super) fn template_in(self, spec: &Value) -> &Value {
+    pub(crate) fn template_in(self, spec: &Value) -> &Value {
         self.template_path().iter().fold(spec, |value, key| &value[key])
     }
 
     /// The object at `path` within the pod template, made where it is absent.
-    pub(super) fn in_template<'a>(self, spec: &'a mut Object, path: &[&str]) -> Result<&'a mut Object> {
+    pub(crate) fn in_template<'a>(self, spec: &'a mut Object, path: &[&str]) -> Result<&'a mut Object> {
         object_at(spec, &[self.template_path(), path].concat())
     }
 }

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use http::{HeaderValue, Uri};
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
-use kube::config::{AuthInfo, Kubeconfig};
+use kube::config::{AuthInfo, Cluster, Kubeconfig};
 use kube::{Client, Config};
 use serde_json::Value;
 
 use super::plugin::{self, Variables};
 use super::{failure, retry};
 use crate::blocking::unblock;
+use crate::names::sha256_hex;
 use crate::{ErrorCode, Result, json};
 
 /// A client whose credentials may expire.
@@ -62,6 +63,10 @@ fn client_config(kubeconfig: Kubeconfig) -> Result<Config> {
     let mut config = Config::try_from(kubeconfig).map_err(|error| failure::unusable_kubeconfig(&error))?;
     // As in kubectl: NO_PROXY does not override `proxy-url`, and HTTPS_PROXY is not for every server.
     config.proxy_url = declared.or(config.proxy_url.filter(|_| takes_ambient_proxy(&config.cluster_url)));
+    // As in kubectl: anyone on the way could read credentials that are sent without TLS.
+    if config.cluster_url.scheme_str() == Some("http") {
+        config.auth_info = AuthInfo::default();
+    }
     // kube retries a 503 for minutes, and a 500 or a 502 never.
     config.default_retry = false;
     config.connect_timeout = None;
@@ -70,11 +75,21 @@ fn client_config(kubeconfig: Kubeconfig) -> Result<Config> {
     Ok(config)
 }
 
+/// A digest of the current context's server and authority.
+pub fn address_of(kubeconfig: &str) -> Option<String> {
+    let kubeconfig = read_kubeconfig(kubeconfig).ok()?;
+    let Cluster { server, certificate_authority_data, .. } = current_cluster(&kubeconfig)?;
+    Some(sha256_hex(&serde_json::json!([server, certificate_authority_data]).to_string())[..12].to_owned())
+}
+
 fn declared_proxy(kubeconfig: &Kubeconfig) -> Option<&str> {
+    current_cluster(kubeconfig)?.proxy_url.as_deref().filter(|url| !url.is_empty())
+}
+
+fn current_cluster(kubeconfig: &Kubeconfig) -> Option<&Cluster> {
     let current = kubeconfig.current_context.as_ref()?;
     let context = kubeconfig.contexts.iter().find(|it| it.name == *current)?.context.as_ref()?;
-    let cluster = kubeconfig.clusters.iter().find(|it| it.name == context.cluster)?.cluster.as_ref()?;
-    cluster.proxy_url.as_deref().filter(|url| !url.is_empty())
+    kubeconfig.clusters.iter().find(|it| it.name == context.cluster)?.cluster.as_ref()
 }
 
 fn takes_ambient_proxy(server: &Uri) -> bool {

@@ -7,7 +7,7 @@ use kube::Client;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
-use super::client::{SignedIn, sign_in};
+use super::client::{SignedIn, address_of, sign_in};
 use super::failure::{self, Attempt};
 use super::plugin::Variables;
 use crate::json::Fields;
@@ -56,6 +56,11 @@ impl Connection {
             variables: variables.into(),
             signed_in: Arc::default(),
         }
+    }
+
+    /// A digest of the server's URL and authority, unless the kubeconfig cannot be read.
+    pub fn address(&self) -> Option<String> {
+        address_of(&self.kubeconfig)
     }
 
     pub(in crate::cluster) fn kubeconfig(&self) -> &str {

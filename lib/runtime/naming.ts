@@ -1,0 +1,77 @@
+// An object's default name follows its Pulumi name, and outlasts a change of that, as an auto-name would.
+import type { Resource } from "@pulumi/pulumi"
+import { getProject, getStack, log, runtime } from "@pulumi/pulumi"
+import type { ObjectCollection, ObjectMarks } from "../native"
+import { keptName, objectMetadata } from "../native"
+import { cross } from "./bridge"
+import { familyOf } from "./family"
+import { dig, pick } from "./inputs"
+import { formerNamesOf } from "./lineage"
+import type { Observer } from "./observer"
+import type { Pending } from "./settled"
+
+/** An object that is about to be created or updated. */
+export interface Subject {
+  /** For a warning. */
+  about: string
+  component: Resource
+  apiVersion: string
+  kind: string
+  /** The arguments of those names. */
+  name?: unknown
+  metadata?: unknown
+  namespace?: Pending<string>
+}
+
+/** What an object is called in the cluster. */
+export interface Naming {
+  /** Absent if a preview does not know where the object is. */
+  at?: ObjectCollection
+  /** The name that the program gives. */
+  given?: string
+  /** The name that the object records from before a rename. It takes the place of the default. */
+  kept?: string
+  /** The Pulumi names that aliases give. */
+  formerNames: string[]
+  marks: ObjectMarks[]
+  /** The state knows what the object is called, where we cannot. */
+  ignoreChanges?: string[]
+}
+
+/** Under mocks. */
+export const DEFAULT_NAMING: Naming = { formerNames: [], marks: [] }
+
+/** Finds out whether the object has a name from before a rename. */
+export async function namingOf(observer: Observer | undefined, subject: Subject): Promise<Naming> {
+  if (!observer) return DEFAULT_NAMING
+  const { about, component, apiVersion, kind, name, namespace } = subject
+  const metadata = pick(subject.metadata, "name", "namespace")
+  const [names, formerNames] = await Promise.all([
+    cross(objectMetadata, { name, namespace, metadata }, { about }),
+    formerNamesOf(component),
+  ])
+  if (!names.known) return { formerNames, marks: [] }
+  const at = { apiVersion, kind, namespace: names.value.namespace }
+  if (names.value.name !== undefined) return { at, given: names.value.name, formerNames, marks: [] }
+
+  const renamed = await observer.renamed(at)
+  const stack = `${getProject()}/${getStack()}`
+  const kept = keptName({ name: familyOf(component).__name, formerNames, stack, renamed: renamed ?? [] })
+  for (const warning of kept.warnings) log.warn(`${about}: ${warning}`)
+  if (!renamed && formerNames.length > 0) {
+    log.warn(`${about}: its kind cannot be listed, so its name lasts only as long as its alias; set name`)
+  }
+  const isInDoubt = formerNames.length > 0 || (!runtime.isDryRun() && (await observer.contact).failure)
+  // Pulumi refuses to ignore a part of what it does not know.
+  const canIgnore =
+    isInDoubt && (await cross(objectMetadata, { metadata: subject.metadata }, { about })).known
+  const ignoreChanges = canIgnore ? ["metadata.name"] : undefined
+  return { at, kept: kept.name, formerNames, marks: [kept.marks], ignoreChanges }
+}
+
+/** What `objectMetadata` takes of a naming. */
+export function namedBy(naming: Promise<Naming> | Naming, fallbackName: string): object {
+  return naming instanceof Promise
+    ? { fallbackName: naming.then(({ kept }) => kept ?? fallbackName), marks: dig(naming, "marks") }
+    : { fallbackName: naming.kept ?? fallbackName, marks: naming.marks }
+}

@@ -1,0 +1,92 @@
+// A workload's object as it runs in the cluster, and what its next spec owes to that.
+import type { Resource } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
+import type { ObjectMarks, WorkloadKind } from "../native"
+import { podTemplatePath, workloadFirstName, workloadUpdate } from "../native"
+import { cross } from "../runtime/bridge"
+import type { Dependencies } from "../runtime/dependencies"
+import { familyOf } from "../runtime/family"
+import { dig } from "../runtime/inputs"
+import type { Draft, Survey } from "../runtime/lifecycle"
+import { onceCreated } from "../runtime/live"
+import type { LiveObject } from "../runtime/observer"
+import type { Settled } from "../runtime/settled"
+import type { WorkloadArgs } from "./arguments"
+import type { Mounts } from "./mounts"
+import { annotateUnknown } from "./mounts"
+
+type Workload = Draft<WorkloadArgs> & { survey: Promise<Survey> }
+
+/** What the cluster has of a workload. */
+export interface Standing {
+  live?: LiveObject
+  /** The Pulumi name that its labels and containers follow: the one that it was created under. */
+  firstName: string
+  marks: ObjectMarks[]
+}
+
+/** Reads the workload's object, under whichever name it has. */
+export async function standingOf(
+  kind: WorkloadKind,
+  { name, mode, about, survey }: Workload,
+): Promise<Standing> {
+  const { at, given, kept, formerNames, target } = await survey
+  const known = given ?? kept
+  let live: LiveObject | undefined
+  for (const candidate of known === undefined ? [name, ...formerNames] : [known]) {
+    const seen = at && (await target?.observer?.get(at, candidate))
+    if (at && !seen && formerNames.length > 0) {
+      log.warn(`${about}: its object cannot be read, so a rename may change its selector and replace it`)
+    }
+    live = seen?.found
+    if (!seen || live) break
+  }
+  if (mode === "patch") return { live, firstName: name, marks: [] }
+  const first = workloadFirstName({ kind, name, formerNames, live })
+  return { live, firstName: first.name, marks: [first.marks] }
+}
+
+/** Whether a patch, perhaps another stack's, has written to the object. */
+export function hasSeveralWriters({ live }: Standing): boolean {
+  const writers = (live?.metadata.managedFields ?? []) as { manager?: string }[]
+  return new Set(writers.flatMap(({ manager }) => (manager?.startsWith("pulumi-") ? [manager] : []))).size > 1
+}
+
+async function describeSource(source: Resource): Promise<object> {
+  const parts = await Promise.all([
+    dig(source, "metadata", "name"),
+    onceCreated(source, "metadata", "uid"),
+    onceCreated(source, "metadata", "creationTimestamp"),
+  ])
+  const [name, uid, created] = parts.map(({ known, value }) => (known ? value : undefined))
+  return { kind: familyOf(source).__pulumiType.split(":").at(-1), name, uid, created }
+}
+
+/** The spec to send in the place of `spec`. It rolls the pods when a Secret or ConfigMap of theirs is replaced. */
+export async function updateOf(
+  kind: WorkloadKind,
+  { args, mode, about, opts }: Draft<WorkloadArgs>,
+  { live }: Standing,
+  made: { spec: Settled<object>; mounts: Mounts; dependencies: Dependencies },
+): Promise<Settled<object>> {
+  const mounted = await made.mounts.resources()
+  const sources = [...made.spec.dependencies].filter(
+    it => /^kubernetes:core\/v1:(Secret|ConfigMap)$/.test(familyOf(it).__pulumiType) && !mounted.has(it),
+  )
+  const request = {
+    kind,
+    spec: made.spec,
+    live,
+    sources: sources.map(describeSource),
+    ownSelector: (args as { selector?: unknown }).selector,
+    patch: mode === "patch",
+    ignoreChanges: opts?.ignoreChanges,
+  }
+  const update = await cross(workloadUpdate, request, { about, warningsOf: ({ warnings }) => warnings })
+  const spec = update.member<object>("spec")
+  if (!update.known) return spec
+  const { replacedWith, unknownAnnotation } = update.value
+  for (const index of replacedWith) made.dependencies.tied.add(sources[index] as Resource)
+  if (unknownAnnotation) annotateUnknown(spec, podTemplatePath(kind), unknownAnnotation)
+  return spec
+}

@@ -1,0 +1,178 @@
+//! Names that outlast a rename in Pulumi.
+//!
+//! An object's default name, and a workload's labels, follow the Pulumi name, and Kubernetes can change
+//! neither. An alias tells of a rename only while the program has it, so the object records it too.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::quote;
+use crate::json::Object;
+use crate::names::{safe_label, sha256_hex};
+use crate::workload::{NAME_LABEL, WorkloadKind};
+
+/// On an object that has kept its name: a digest of its present Pulumi name.
+pub const RENAMED_LABEL: &str = "highstate.io/renamed-to";
+/// Beside that label: the project and stack that renamed it.
+const RENAMED_BY: &str = "highstate.io/renamed-by";
+/// On a renamed workload: the Pulumi name that its labels and containers follow.
+const FIRST_NAME: &str = "highstate.io/first-name";
+
+/// Labels and annotations to add to an object.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Marks {
+    /// For `metadata.labels`.
+    pub labels: Object,
+    /// For `metadata.annotations`.
+    pub annotations: Object,
+}
+
+/// An object whose program gives it no name.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KeptNameRequest {
+    /// The Pulumi name.
+    name: String,
+    /// Those that its aliases give.
+    former_names: Vec<String>,
+    /// `project/stack`.
+    stack: String,
+    /// The metadata of each object beside it that has [`RENAMED_LABEL`].
+    renamed: Vec<Value>,
+}
+
+/// The name that an object has from before a rename.
+#[derive(Debug, Serialize)]
+pub struct KeptName {
+    /// Absent if no object records one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    marks: Marks,
+    warnings: Vec<String>,
+}
+
+fn digest(name: &str) -> String {
+    sha256_hex(name).split_off(32)
+}
+
+/// Finds the object that was renamed to this Pulumi name, or to a former one.
+pub fn kept_name(KeptNameRequest { name, former_names, stack, renamed }: KeptNameRequest) -> KeptName {
+    let digests: Vec<_> = [&name].into_iter().chain(&former_names).map(|it| digest(it)).collect();
+    let namesakes =
+        digests.iter().flat_map(|digest| renamed.iter().filter(|it| it["labels"][RENAMED_LABEL] == *digest));
+    let (own, foreign): (Vec<_>, Vec<_>) = namesakes.partition(|it| it["annotations"][RENAMED_BY] == stack);
+    let name_of = |metadata: &&Value| metadata["name"].as_str().map(str::to_owned);
+    let kept = own.first().and_then(name_of);
+
+    let mut marks = Marks::default();
+    let mut warnings = Vec::new();
+    if kept.is_some() || !former_names.is_empty() {
+        marks.labels.insert(RENAMED_LABEL.into(), digest(&name).into());
+        marks.annotations.insert(RENAMED_BY.into(), stack.into());
+    } else if let Some(other) = foreign.first().and_then(name_of) {
+        // The stack itself may have been renamed. Taking another stack's object would be worse than asking.
+        let other = quote(&other);
+        warnings.push(format!(
+            "a stack of another name gave this Pulumi name to the object {other}; \
+             if that is this stack's object, set name: {other}, or it will be replaced"
+        ));
+    }
+    KeptName { name: kept, marks, warnings }
+}
+
+/// A workload, and its object if it has one.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FirstNameRequest {
+    kind: WorkloadKind,
+    name: String,
+    former_names: Vec<String>,
+    #[serde(default)]
+    live: Value,
+}
+
+/// The Pulumi name that a workload's labels and containers follow.
+#[derive(Debug, Serialize)]
+pub struct FirstName {
+    name: String,
+    marks: Marks,
+}
+
+/// The name that the object records, else the former name that its pods show, else the present one.
+pub fn first_name(FirstNameRequest { kind, name, former_names, live }: FirstNameRequest) -> FirstName {
+    let template = kind.template_in(&live["spec"]);
+    let names = || [&name].into_iter().chain(&former_names);
+    let labelled = names().find(|it| template["metadata"]["labels"][NAME_LABEL] == **it);
+    // A program may have set that label itself.
+    let shown = labelled.or(names().find(|it| template["spec"]["containers"][0]["name"] == safe_label(it)));
+    let recorded = live["metadata"]["annotations"][FIRST_NAME].as_str();
+    let first = recorded.unwrap_or(shown.unwrap_or(&name)).to_owned();
+
+    let mut marks = Marks::default();
+    if first != name {
+        marks.annotations.insert(FIRST_NAME.into(), first.clone().into());
+    }
+    FirstName { name: first, marks }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::json::from_value;
+
+    fn kept(name: &str, former: &[&str], stack: &str, renamed: &[Value]) -> KeptName {
+        let request = json!({ "name": name, "formerNames": former, "stack": stack, "renamed": renamed });
+        kept_name(from_value(request).unwrap())
+    }
+
+    fn marked(name: &str, KeptName { marks, .. }: KeptName) -> [Value; 1] {
+        [json!({ "name": name, "labels": marks.labels, "annotations": marks.annotations })]
+    }
+
+    #[test]
+    fn an_object_that_was_never_renamed_gets_no_mark() {
+        let KeptName { name, marks, warnings } = kept("data", &[], "app/prod", &[]);
+        assert!(name.is_none() && marks.labels.is_empty() && warnings.is_empty());
+    }
+
+    #[test]
+    fn the_name_outlasts_the_alias_and_a_second_rename() {
+        let once = marked("data", kept("uploads", &["data"], "app/prod", &[]));
+        assert_eq!(kept("uploads", &[], "app/prod", &once).name.unwrap(), "data");
+        assert_eq!(kept("other", &[], "app/prod", &once).name, None);
+
+        let twice = marked("data", kept("files", &["uploads"], "app/prod", &once));
+        assert_eq!(kept("files", &[], "app/prod", &twice).name.unwrap(), "data");
+    }
+
+    #[test]
+    fn the_object_of_another_stack_is_not_taken() {
+        let theirs = marked("data", kept("uploads", &["data"], "app/staging", &[]));
+        let ours = kept("uploads", &[], "app/prod", &theirs);
+        assert_eq!(ours.name, None);
+        assert!(ours.warnings[0].contains(r#"set name: "data""#));
+    }
+
+    fn first(former: &[&str], annotations: &Value, label: &str, container: &str) -> FirstName {
+        let pod = json!({ "containers": [{ "name": container }] });
+        let template = json!({ "metadata": { "labels": { NAME_LABEL: label } }, "spec": pod });
+        let live = json!({ "metadata": { "annotations": annotations }, "spec": { "template": template } });
+        let request = json!({ "kind": "Deployment", "name": "shop", "formerNames": former, "live": live });
+        first_name(from_value(request).unwrap())
+    }
+
+    #[test]
+    fn labels_follow_the_name_that_the_pods_have() {
+        let none = Value::Null;
+        assert_eq!(first(&["web"], &none, "web", "app").name, "web");
+        assert_eq!(first(&["web"], &none, "chosen", "web").name, "web");
+        assert_eq!(first(&["web"], &none, "shop", "shop").name, "shop");
+        assert!(first(&[], &none, "web", "web").marks.annotations.is_empty());
+
+        let recorded = first(&["web"], &none, "web", "web").marks.annotations.into();
+        assert_eq!(first(&[], &recorded, "web", "web").name, "web");
+    }
+}

@@ -1,0 +1,121 @@
+//! A workload's spec, fitted to the object that it updates.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::immutable::{is_within, replacement_warnings};
+use super::sources::{self, Source};
+use crate::Result;
+use crate::json::{Object, items, member, null_as_default};
+use crate::workload::{NAME_LABEL, WorkloadKind};
+
+/// The spec that a workload's arguments ask for, and what it meets in the cluster.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkloadUpdateRequest {
+    kind: WorkloadKind,
+    spec: Object,
+    /// The whole object, if it exists and may be read.
+    #[serde(default)]
+    live: Value,
+    /// Those that the hash of the mounts does not cover.
+    sources: Vec<Source>,
+    /// The `selector` in the arguments.
+    #[serde(default)]
+    own_selector: Value,
+    #[serde(default, deserialize_with = "null_as_default")]
+    patch: bool,
+    #[serde(default, deserialize_with = "null_as_default")]
+    ignore_changes: Vec<String>,
+}
+
+/// What to send.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkloadUpdate {
+    spec: Object,
+    /// An annotation of the pod template whose value a preview does not know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unknown_annotation: Option<String>,
+    /// The positions of the sources that the workload must be replaced with.
+    replaced_with: Vec<usize>,
+    warnings: Vec<String>,
+}
+
+/// Keeps an adopted selector, rolls the pods for a replaced source, and warns of a replacement.
+pub fn workload_update(request: WorkloadUpdateRequest) -> Result<WorkloadUpdate> {
+    let WorkloadUpdateRequest { kind, spec, live, sources, own_selector, patch, ignore_changes } = request;
+    let (mut sent, running) = (Value::Object(spec), &live["spec"]);
+    let mut update = WorkloadUpdate::default();
+
+    if !patch && live.is_object() {
+        keep_adopted_selector(&mut sent, &own_selector, &running["selector"]);
+        update.warnings = replacement_warnings(kind, &sent, running, &ignore_changes);
+    }
+    let template = kind.template_in(&sent);
+    // A Job's pods cannot roll, and any annotation would run it again on an upgrade.
+    let annotation = if kind == WorkloadKind::Job {
+        let mut named = sources::read_by(&template["spec"]);
+        let pulls = items(&template["spec"]["imagePullSecrets"]).iter();
+        named.extend(pulls.filter_map(|it| Some(("Secret", it["name"].as_str()?))));
+        update.replaced_with = (0..sources.len()).filter(|index| sources[*index].is_among(&named)).collect();
+        None
+    } else {
+        sources::annotation(template, &sources, (&live["metadata"], kind.template_in(running)), patch)
+    };
+
+    update.spec = crate::json::from_value(sent)?;
+    if let Some((key, value)) = annotation {
+        update.unknown_annotation = value.is_none().then(|| key.clone());
+        kind.in_template(&mut update.spec, &["metadata", "annotations"])?
+            .insert(key, value.unwrap_or_default().into());
+    }
+    Ok(update)
+}
+
+/// We add our label to a program's selector, but not where the object already has just that selector.
+fn keep_adopted_selector(sent: &mut Value, own: &Value, live: &Value) {
+    let is_adopted = own.is_object() && is_within(own, live) && is_within(live, own);
+    if is_adopted && member(&own["matchLabels"], NAME_LABEL).is_none() {
+        sent["selector"] = own.clone();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn update(request: Value) -> WorkloadUpdate {
+        workload_update(crate::json::from_value(request).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_selector_stays_as_the_object_has_it() {
+        let own = json!({ "matchLabels": { "app": "web" } });
+        let merged = json!({ "matchLabels": { NAME_LABEL: "web", "app": "web" } });
+        for live in [&own, &merged] {
+            let done = update(json!({
+                "kind": "Deployment",
+                "spec": { "selector": merged },
+                "ownSelector": own,
+                "live": { "spec": { "selector": live } },
+                "sources": [],
+            }));
+            assert_eq!((&done.spec["selector"], done.warnings.len()), (live, 0));
+        }
+    }
+
+    #[test]
+    fn a_job_is_replaced_with_what_it_names_and_other_kinds_roll() {
+        let pod = json!({ "containers": [{ "name": "a", "envFrom": [{ "secretRef": { "name": "db" } }] }] });
+        let sources = json!([{ "kind": "Secret", "name": "other" }, { "kind": "Secret", "name": "db" }]);
+        let of = |kind| {
+            update(json!({ "kind": kind, "spec": { "template": { "spec": pod } }, "sources": sources }))
+        };
+        assert_eq!((of("Job").replaced_with, of("Job").unknown_annotation), (vec![1], None));
+        assert!(of("DaemonSet").replaced_with.is_empty());
+        assert_eq!(of("DaemonSet").unknown_annotation.unwrap(), "highstate.io/sources");
+    }
+}
