@@ -1660,6 +1660,9 @@ export declare function chartServiceSpec(request: ChartServiceSpecRequest): Othe
 /** Merges `values` over `chartValues`, where arrays concatenate, then applies the patches in order. */
 export declare function chartValues(request: ChartValuesRequest): OtherFields
 
+/** Refuses a change after which the provider could delete objects from the cluster that keeps them. */
+export declare function checkClusterChange(change: { name: string; before: OtherFields; now: OtherFields; isReachable: boolean }): void
+
 /** Refuses keys that the endpoint's metadata may not have. */
 export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
 
@@ -1668,6 +1671,9 @@ export declare function checkEntityCluster(entity: ResourceEntity, clusterId: st
 
 /** The `spec` of a PersistentVolumeClaim. */
 export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
+
+/** The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read. */
+export declare const CLUSTER_UID: string
 
 /** The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin. */
 export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOptions): Exact<Cluster>

@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process"
 import { once } from "node:events"
 import http from "node:http"
+import https from "node:https"
 import type { AddressInfo } from "node:net"
 import net from "node:net"
 import { pipeline } from "node:stream"
@@ -9,6 +10,7 @@ import { fileURLToPath } from "node:url"
 import { inspect, promisify } from "node:util"
 import { expect, onTestFinished } from "vitest"
 import type { ErrorCode } from "../index.js"
+import { selfSigned } from "./certificate.ts"
 
 export const SECRET = "hunter2"
 export const IP = "203.0.113.1"
@@ -20,21 +22,34 @@ export function nodeList(ip: string, next?: string) {
   return JSON.stringify({ apiVersion: "v1", kind: "NodeList", metadata: { continue: next }, items })
 }
 
-/** A server for one test. By default it lists one node. */
-export async function serve(answer: http.RequestListener = (_, response) => response.end(nodeList(IP))) {
+const identity = selfSigned()
+const listOneNode: http.RequestListener = (_, response) => response.end(nodeList(IP))
+
+async function listen(scheme: string, listener: http.Server) {
   const requests: http.IncomingMessage[] = []
-  const listener = http.createServer(answer).on("request", request => requests.push(request))
+  listener.on("request", request => requests.push(request))
   await once(listener.listen(0, "127.0.0.1"), "listening")
   const close = () => new Promise<void>(resolve => listener.close(() => resolve()).closeAllConnections())
   onTestFinished(close)
-  return { server: `http://127.0.0.1:${(listener.address() as AddressInfo).port}`, requests, close, listener }
+  return {
+    server: `${scheme}://127.0.0.1:${(listener.address() as AddressInfo).port}`,
+    requests,
+    close,
+    listener,
+  }
 }
+
+/** A server for one test, whose certificate `kubeconfig` trusts. By default it lists one node. */
+export const serve = (answer = listOneNode) => listen("https", https.createServer(identity, answer))
+
+/** `serve`, without TLS. */
+export const servePlain = (answer = listOneNode) => listen("http", http.createServer(answer))
 
 export const serveSilence = () => serve(() => {})
 
 export function kubeconfig(cluster: object, user: object = { token: SECRET }, rest: object = {}) {
   return JSON.stringify({
-    clusters: [{ name: "test", cluster }],
+    clusters: [{ name: "test", cluster: { "certificate-authority-data": btoa(identity.cert), ...cluster } }],
     users: [{ name: "test", user }],
     contexts: [{ name: "test", context: { cluster: "test", user: "test" } }],
     "current-context": "test",
@@ -72,7 +87,7 @@ export async function outputOf(program: string, config: string, env: NodeJS.Proc
 /** An HTTP proxy for one test. It tunnels to `port` on loopback whatever it is asked for, and notes the asking. */
 export async function serveProxy(port: number | string) {
   const asked: http.IncomingMessage[] = []
-  const { server, listener } = await serve()
+  const { server, listener } = await servePlain()
   listener.on("connect", (request, client) => {
     asked.push(request)
     const far = net.connect(Number(port), "127.0.0.1", () => client.write("HTTP/1.1 200 OK\r\n\r\n"))

@@ -19,6 +19,7 @@ import {
   printToken,
   SECRET,
   serve,
+  servePlain,
   serveProxy,
   serveSilence,
 } from "../live.ts"
@@ -39,7 +40,7 @@ describe("requests", () => {
   })
 
   test("YAML is read, and its current context is used", async () => {
-    const [other, current] = [await serve(), await serve()]
+    const [other, current] = [await servePlain(), await servePlain()]
     const text = `
 clusters:
   - { name: other, cluster: { server: "${other.server}" } }
@@ -50,6 +51,12 @@ contexts:
 current-context: current`
     await detectExternalIps(text, "never")
     expect([other.requests.length, current.requests.length]).toEqual([0, 1])
+  })
+
+  test("no credential is sent without TLS", async () => {
+    const { server, requests } = await servePlain()
+    await detectExternalIps(kubeconfig({ server }), "never")
+    expect(requests.map(it => it.headers.authorization)).toEqual([undefined])
   })
 
   test("null stands for an absent field", async () => {
@@ -96,7 +103,7 @@ current-context: current`
     const { server } = await serve()
     const held: http.ServerResponse[] = []
     let isOpen = false
-    const gate = await serve((_, response) => (isOpen ? response.end() : held.push(response)))
+    const gate = await servePlain((_, response) => (isOpen ? response.end() : held.push(response)))
     const user = plugin(`fetch("${gate.server}").then(() => ${printToken})`)
 
     const waiting = detectExternalIps(kubeconfig({ server }, user), "never")
@@ -145,7 +152,7 @@ describe("failed requests", () => {
   })
 
   test("a server that does not speak TLS", async () => {
-    const { server } = await serve()
+    const { server } = await servePlain()
     await expectRequestFailure(
       kubeconfig({ server: server.replace("http", "https") }),
       /TLS handshake failed/,
@@ -163,8 +170,8 @@ describe("failed requests", () => {
   })
 
   test("an exec plugin that never answers", async () => {
-    const { server } = await serveSilence()
-    const user = plugin(`fetch("${server}")`)
+    const { server } = await serve()
+    const user = plugin(`fetch("${(await servePlain(() => {})).server}")`)
     await expectTimeout(kubeconfig({ server }, user), /within 0.5 s.*exec plugin/)
   })
 })
@@ -230,8 +237,8 @@ describe("a signal", () => {
 
   test("ends an exec plugin", async () => {
     const controller = new AbortController()
-    const { server, requests } = await serve(() => controller.abort())
-    const text = kubeconfig({ server }, plugin(`fetch("${server}")`))
+    const { server, requests } = await servePlain(() => controller.abort())
+    const text = kubeconfig({ server: (await serve()).server }, plugin(`fetch("${server}")`))
     await expect(detectExternalIps(text, "never", { signal: controller.signal })).rejects.toMatchObject(
       aborted,
     )
@@ -291,7 +298,7 @@ describe("unusable kubeconfigs", () => {
     ["a token with a line break", server => kubeconfig({ server }, { token: `${SECRET}\n` }), /line breaks/],
     [
       "a proxy of no known kind",
-      server => kubeconfig({ server, "proxy-url": server.replace("http://", `ftp://admin:${SECRET}@`) }),
+      server => kubeconfig({ server, "proxy-url": server.replace("https://", `ftp://admin:${SECRET}@`) }),
       /proxy-url.*must be an http, https or socks5 URL/,
     ],
     [
@@ -369,7 +376,7 @@ describe("in a process of its own", () => {
   })
 
   test("HTTPS_PROXY is not used for loopback", async () => {
-    const [{ server }, proxy] = [await serve(), await serve()]
+    const [{ server }, proxy] = [await serve(), await servePlain()]
     expect(await outputOf(printAddress, kubeconfig({ server }), { HTTPS_PROXY: proxy.server })).toBe(IP)
     expect(proxy.requests).toEqual([])
   })

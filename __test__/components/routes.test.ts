@@ -93,15 +93,21 @@ test("a rule that is undefined does not publish every path", async () => {
 })
 
 test("two routes of one name do not share a certificate for other names", async () => {
-  const program = () => {
-    const metadata = { "k8s.namespace": k8s.Namespace.create("app", { cluster }) }
+  const program = (parentOf: (host: string) => pulumi.Resource) => () => {
     for (const host of ["a", "b"]) {
-      const parent = new pulumi.ComponentResource(`test:index:${host}`, host)
+      const metadata = { "k8s.namespace": k8s.Namespace.create(host, { cluster }) }
       const args = { type: "http", fqdn: `${host}.example.com`, path: "/", accessPoint: point(), metadata }
-      new k8s.AccessPointRoute("r", args, { parent })
+      new k8s.AccessPointRoute("r", args, { parent: parentOf(host) })
     }
   }
-  await expect(render(program)).rejects.toThrow("rename one")
+  const { manifests } = await render(
+    program(host => new pulumi.ComponentResource(`test:index:${host}`, host)),
+  )
+  const names = manifests.flatMap(it => (it.kind === "Certificate" ? it.spec.dnsNames : []))
+  expect(names.sort()).toEqual(["a.example.com", "b.example.com"])
+
+  const oneIsOurs = host => (host === "a" ? k8s.Namespace.create("parent", { cluster }) : undefined)
+  await expect(render(program(oneIsOurs))).rejects.toThrow("rename one")
 })
 
 test("depending on a route's resource waits for its manifest", async () => {

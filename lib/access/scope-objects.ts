@@ -78,7 +78,7 @@ export async function registerScope(scope: Resource, plan: ScopePlan): Pending<S
   const role = put(`${RBAC}:ClusterRole`, name, {}, at => new rbac.v1.ClusterRole(name, roleArgs, at))
   const tokenArgs = {
     namespace: toOutput(plan.namespace),
-    metadata: toOutput(dig<object>(names, "token")),
+    metadata: toOutput(dig<object>(names, "token").then(it => it.revealed())),
     type: "kubernetes.io/service-account-token",
   }
   // The Secret finds the provider and its guard by itself.

@@ -13,11 +13,10 @@ import type {
   ResourceEntity,
   ScopePreset,
 } from "../native"
-import { resourceRules, scopedCluster, scopeRules } from "../native"
+import { CLUSTER_UID, resourceRules, scopedCluster, scopeRules } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { CLUSTER_UID } from "../runtime/identity"
 import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
 import { liveMetadata, nameOf, namespaceNameOf, onceCreated } from "../runtime/live"
 import { namespacedSite } from "../runtime/namespaced"

@@ -4,10 +4,12 @@ import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { secretValue } from "../native"
 import { SHARED_OUTPUTS } from "../runtime/concealment"
-import { compute, settle } from "../runtime/inputs"
+import { refusal } from "../runtime/errors"
+import { compute, dig, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
+import { isRealEngine } from "../runtime/observer"
 import { concealed, toOutput, toSecretOutput } from "../runtime/outputs"
 import { entityOf, NamespacedResource } from "../runtime/resource"
 import { warnOfLargeData } from "../runtime/size"
@@ -104,6 +106,19 @@ class ManagedSecret extends Secret {
   }
 }
 
+/** The provider encrypts nothing of a Secret's inputs but its data. */
+async function withoutSecrets(metadata: unknown, about: string): Promise<unknown> {
+  for (const key of ["labels", "annotations"]) {
+    const { value, secret } = await settle(dig(metadata, key))
+    if (!secret || !value) continue
+    throw refusal(
+      `${about}: metadata.${key}: holds a Pulumi secret, which the provider would store unencrypted; ` +
+        "move it to stringData, or pass it through pulumi.unsecret",
+    )
+  }
+  return metadata
+}
+
 const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
   name: "Secret",
   wrapKey: "secret",
@@ -112,6 +127,8 @@ const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
   objects: builtInObjects(core.v1, "Secret"),
   // A later `kubectl apply` would copy the data into an annotation.
   additions: () => ({ options: { additionalSecretOutputs: SHARED_OUTPUTS } }),
+  metadata: ({ metadata }, about) =>
+    metadata && isRealEngine() ? { metadata: withoutSecrets(metadata, about) } : {},
   confidential: ["data", "stringData"],
   body({ about, args: { data, stringData, type, immutable } }) {
     warnOfLargeData(about, stringData, data)

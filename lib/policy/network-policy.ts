@@ -51,8 +51,10 @@ export class NetworkPolicy extends Component {
 
   /** Constructs a built-in backend as soon as it can be named. Another package's has to wait for the arguments. */
   async #write(policy: Policy, opts: ResourceOptions | undefined): Pending<Resource> {
-    const cluster = await peel(policy.cluster)
-    const choice = await cross(networkPolicyBackend, clusterFacts(cluster, "networkPolicyImplRef", "cni"))
+    const choosing = cross(networkPolicyBackend, clusterFacts(policy.cluster, "networkPolicyImplRef", "cni"))
+    const isCilium = choosing.then(({ value }) => value.builtIn === "cilium")
+    const placing = Placement.besideIf(isCilium, this, opts, CILIUM_TYPE, policy.name)
+    const [cluster, choice, place] = await Promise.all([peel(policy.cluster), choosing, placing])
     if (!choice.known) return choice.asUnknown()
 
     const { implRef, builtIn } = choice.value
@@ -75,10 +77,8 @@ export class NetworkPolicy extends Component {
     })
     const options = mainOptions(opts, this, target.options)
     const manifest = (): PolicyManifest => new PolicyManifest(builtIn, policy, naming)
-    if (builtIn === "native")
-      return new Settled(new NativeNetworkPolicy(name, manifest(), options).networkPolicy)
+    if (!place) return new Settled(new NativeNetworkPolicy(name, manifest(), options).networkPolicy)
 
-    const place = await Placement.beside(this, opts, CILIUM_TYPE, name)
     const make = (at: ResourceOptions): Resource =>
       new CiliumNetworkPolicy(name, manifest(), at, { ...options, ...place.transformations })
     return new Settled(place.put(CILIUM_TYPE, owner => owner, {}, make))

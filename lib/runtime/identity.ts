@@ -1,90 +1,94 @@
 // Which cluster a provider leads to.
 //
-// While a provider's `clusterIdentifier` stays the same, no change of its kubeconfig replaces anything, and
-// when it changes, everything is replaced. A replacement within one cluster writes over each object and then
-// deletes it. So the identifier is the cluster's own, and the hooks here refuse that where it is in doubt.
+// While a provider's `clusterIdentifier` stays the same, no change of its kubeconfig replaces anything. So it
+// is the uid of `kube-system`, which nothing rotates. The state keeps that, and the address, in a component.
 import type { ResourceHookArgs } from "@pulumi/pulumi"
-import { ComponentResource, log, ResourceHook } from "@pulumi/pulumi"
+import { ComponentResource, log, ResourceHook, runtime } from "@pulumi/pulumi"
 import type { ObjectCollection } from "../native"
+import { CLUSTER_UID, checkClusterChange } from "../native"
 import { refusal } from "./errors"
-import { dig, peel, settle } from "./inputs"
-import { Observer } from "./observer"
+import { peel, settle } from "./inputs"
+import type { Contact, Observer } from "./observer"
 import { perRun } from "./registry"
-
-/** The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read. */
-export const CLUSTER_UID = "k8s.clusterUid"
 
 const DECLARE = `the cluster's metadata["${CLUSTER_UID}"]`
 
-/** What is known of a provider's cluster. */
-export interface Identity {
-  uid?: string
-  /** To run before the provider is updated. */
-  guard?: ResourceHook
+/** An update hook is the one place where a program sees what the state has. */
+class ClusterIdentity extends ComponentResource {
+  /** The last uid that was known. */
+  readonly #memory: { uid?: string }
+
+  constructor(key: string, name: string, now: { address: string; uid?: string }, isReachable: boolean) {
+    const memory = { uid: now.uid }
+    const check = ({ oldInputs, oldOutputs }: ResourceHookArgs): void => {
+      if (!oldInputs?.address) return
+      const before = { address: oldInputs.address, uid: oldInputs.uid ?? oldOutputs?.uid }
+      checkClusterChange({ name, before, now, isReachable })
+      memory.uid ??= before.uid
+    }
+    const hooks = { beforeUpdate: [new ResourceHook(`identity-${key}`, check, { onDryRun: true })] }
+    // The hook runs only for a change, and an outage must not lose the uid. A preview has none to show.
+    const inputs = isReachable ? now : { ...now, unreachableAt: new Date().toISOString() }
+    const ignoreChanges = !isReachable && runtime.isDryRun() ? ["uid", "unreachableAt"] : []
+    super("highstate:k8s:ClusterIdentity", key, inputs, { hooks, ignoreChanges })
+    this.#memory = memory
+  }
+
+  protected override async initialize(): Promise<void> {
+    await peel(this.urn)
+    this.registerOutputs(this.#memory)
+  }
 }
 
-/** By address. */
-const records = perRun(() => new Map<string, { uid?: string; stored: Promise<unknown> }>())
+interface ClusterRecord {
+  address: string
+  uid: Promise<string | undefined>
+  stored: Promise<unknown>
+}
 
-/** Finds the identity of the cluster of the provider `name`, and checks it against the last update's. */
-export async function identify(name: string, observer: Observer, declared: unknown): Promise<Identity> {
+/** By the cluster's name. Several may have one. */
+const records = perRun(() => new Map<string, ClusterRecord[]>())
+
+/** The identity of the cluster `name`, once it has been checked against the last update's. */
+export async function identify(
+  name: string,
+  observer: Observer,
+  declared: unknown,
+): Promise<string | undefined> {
+  const about = `Cluster ${JSON.stringify(name)}`
   if (declared != null && (typeof declared !== "string" || !declared))
-    throw refusal(`${DECLARE}: expected the uid of the namespace kube-system`)
-  const { uid: read, failure } = await observer.contact
-  const uid = declared ?? read
-  if (observer.address) await record(observer.address, uid)
-  if (uid) return { uid }
+    throw refusal(`${about}: metadata["${CLUSTER_UID}"]: expected the uid of the namespace kube-system`)
+  const { address, contact } = observer
+  const own = contact.then(({ uid }) => declared ?? uid)
+  const record = address === undefined ? undefined : recordOf(name, address, own, contact)
+  const [uid, first, { failure }] = await Promise.all([own, record?.uid, contact, record?.stored])
+  if (uid && first && uid !== first)
+    throw refusal(`${about}: metadata["${CLUSTER_UID}"]: two connections to it give two uids; give both one`)
+  if (uid) return uid
 
+  const forbidden = `its user may not get the namespace kube-system; allow that, or give its uid as ${DECLARE}`
   log.warn(
-    `The provider ${name} cannot tell which cluster it leads to, so a new URL or authority may be refused: ` +
-      (failure ??
-        `its user may not get the namespace kube-system; allow that, or give that namespace's uid as ${DECLARE}`),
+    `${about}: its identity is unknown, so a new URL or authority may be refused: ${failure ?? forbidden}`,
   )
-  return { guard: failure ? blindMoveGuard(name, observer) : undefined }
+  return undefined
 }
 
-/**
- * Keeps the uid in the state, under the address. If another cluster answers there, as after a restore from a
- * backup, the old provider would delete its objects from the new cluster.
- */
-async function record(address: string, uid: string | undefined): Promise<void> {
-  const refuseChange = ({ oldInputs }: ResourceHookArgs): void => {
-    if (!oldInputs?.uid) return
-    throw refusal(
-      `The cluster at this URL was ${oldInputs.uid}, and is now ${uid}. Replacing its objects would delete ` +
-        `them from the new cluster. To go on with the objects that are there, set ${DECLARE} to ` +
-        `"${oldInputs.uid}", and run pulumi refresh.`,
-    )
-  }
-  const first = records().get(address)
-  if (first?.uid && uid && first.uid !== uid)
-    throw refusal(
-      `${DECLARE}: two clusters have one URL, and the uids ${first.uid} and ${uid}; give both one`,
-    )
-  if (!first) {
-    const opts = uid
-      ? {
-          hooks: {
-            beforeUpdate: [new ResourceHook(`same-cluster-${address}`, refuseChange, { onDryRun: true })],
-          },
-        }
-      : { ignoreChanges: ["uid"] }
-    const { urn } = new ComponentResource("highstate:k8s:ClusterIdentity", address, { uid }, opts)
-    records().set(address, { uid, stored: peel(urn) })
-  }
-  await records().get(address)?.stored
-}
-
-/** The old identifier would stay on a provider that may now lead elsewhere. */
-function blindMoveGuard(name: string, observer: Observer): ResourceHook {
-  return new ResourceHook(`stays-${name}`, async ({ oldInputs }) => {
-    const before = (await dig<string>(oldInputs, "kubeconfig")).value
-    if (!oldInputs?.clusterIdentifier || Observer.addressOf(before) === observer.address) return
-    throw refusal(
-      `The provider ${name} has a new URL or authority, and the cluster cannot be read there, so it may be ` +
-        `another one. Update when it can be reached, or give its uid as ${DECLARE}.`,
-    )
-  })
+function recordOf(
+  name: string,
+  address: string,
+  uid: ClusterRecord["uid"],
+  contact: Promise<Contact>,
+): ClusterRecord {
+  const namesakes = records().get(name) ?? []
+  const known = namesakes.find(it => it.address === address)
+  if (known) return known
+  const key = namesakes.length === 0 ? name : `${name}.${namesakes.length}`
+  const stored = Promise.all([uid, contact]).then(([uid, { failure }]) =>
+    peel(new ClusterIdentity(key, name, { address, uid }, !failure).urn),
+  )
+  const record = { address, uid, stored }
+  records().set(name, [...namesakes, record])
+  return record
 }
 
 /** A hook that refuses to create an object which Pulumi has made already. `advice` says why that happens. */

@@ -117,7 +117,7 @@ export interface Kind<Component, Args, Implied> {
   /** Runs under the real engine, for an object that is created. */
   additions?(draft: Draft<Args>, survey: Survey, implied: Implied): Promise<Additions> | Additions
   /** Arguments that the kind's rule for metadata reads. */
-  metadata?(args: Args): { [Key in keyof MetadataRequest]?: unknown }
+  metadata?(args: Args, about: string): { [Key in keyof MetadataRequest]?: unknown }
 }
 
 const TYPE_NAMES: Record<Mode, (kind: string) => string> = {
@@ -267,7 +267,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     }
     const metadata = cross(
       objectMetadata,
-      { ...identity, metadata: args.metadata, ...kind.metadata?.(args) },
+      { ...identity, metadata: args.metadata, ...kind.metadata?.(args, draft.about) },
       { about: draft.about, warningsOf: annotationWarnings },
     )
     // One unknown or secret label must not hide the name from all that refers to this object.

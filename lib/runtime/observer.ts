@@ -40,11 +40,6 @@ export class Observer {
     return this.#reader.address ?? undefined
   }
 
-  /** The `address` of a kubeconfig. */
-  static addressOf(kubeconfig: string): string | undefined {
-    return new ObjectReader({ kubeconfig }).address ?? undefined
-  }
-
   /** An object. */
   get(at: ObjectCollection, name: string): Promise<Sighting<LiveObject> | undefined> {
     return this.#look(() => this.#reader.get(at, name))

@@ -22,6 +22,12 @@ type Naming = (owner: string) => string
 /** The types and names that stand at the top in this run, and so are no one's former place. */
 const atTheTop = perRun(() => new Set<string>())
 
+/** What may yet turn out to stand there. Each promise settles once that is decided. */
+const undecided = perRun(() => new Map<string, Promise<unknown>[]>())
+
+/** Those whose place at the top is another's. So is that of all that belongs to them. */
+const displaced = new WeakSet<Resource>()
+
 /** The nearest ancestor that is the program's own. */
 function anchorOf(owner: Resource): Resource | undefined {
   return lineOf(parentOf(owner)).find(it => !OUR_TYPE.test(familyOf(it).__pulumiType))
@@ -42,6 +48,17 @@ export class Placement {
     private readonly isLinked: boolean,
   ) {}
 
+  /** `beside`, if `isNeeded` says so. Namesakes under a parent wait for the answer. */
+  static besideIf(
+    isNeeded: Promise<boolean>,
+    ...[owner, opts, type, name]: Parameters<typeof Placement.beside>
+  ): Promise<Placement | undefined> {
+    const placing = isNeeded.then(is => (is ? Placement.beside(owner, opts, type, name) : undefined))
+    const key = `${type} ${name}`
+    if (!anchorOf(owner)) undecided().set(key, [...(undecided().get(key) ?? []), placing])
+    return placing
+  }
+
   /** `type` and `name` are those of the first resource that is to stand there. */
   static async beside(
     owner: Resource,
@@ -58,10 +75,12 @@ export class Placement {
       return new Placement(owner, parent, await places, false, isLinked)
     }
     await nextTurn()
+    await Promise.allSettled(undecided().get(`${type} ${name}`) ?? [])
     const stack = familyOf(lineOf(parent).at(-1) as Resource).__parentResource
     const isNamesake = (it: Resource): boolean =>
       familyOf(it).__name === name && familyOf(it).__pulumiType === type
     const isTaken =
+      lineOf(owner).some(it => displaced.has(it)) ||
       atTheTop().has(`${type} ${name}`) ||
       [...((stack && familyOf(stack).__childResources) ?? [])].some(isNamesake)
     return new Placement(owner, parent, await places, !isTaken, isLinked)
@@ -78,6 +97,7 @@ export class Placement {
     // `--target-dependents` finds it by this. The owner itself would stand for all its children.
     const dependsOn = this.isLinked ? [new DependencyResource(owner.urn as never)] : undefined
     const resource = make(merged(opts, { parent, aliases: this.#aliases(type, naming), dependsOn }))
+    if (parent && !this.wasAtTheTop) displaced.add(resource)
     // An owner that depends on its own parent would wait for it, and it for the owner.
     if (parent) familyOf(parent).__childResources?.delete(resource)
     return resource

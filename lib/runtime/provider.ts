@@ -1,10 +1,10 @@
 import { Provider } from "@pulumi/kubernetes"
-import type { Input, ResourceHook, ResourceOptions } from "@pulumi/pulumi"
+import type { Input, ResourceOptions } from "@pulumi/pulumi"
 import { containsUnknowns, log } from "@pulumi/pulumi"
 import type { Cluster, Exact } from "../native"
-import { kubeconfigText, providerName } from "../native"
+import { CLUSTER_UID, kubeconfigText, providerName } from "../native"
 import { keepsRunning } from "./component"
-import { CLUSTER_UID, IDENTIFY_FIRST, identify, overwriteGuard } from "./identity"
+import { IDENTIFY_FIRST, identify, overwriteGuard } from "./identity"
 import type { Source } from "./inputs"
 import { hasInputs, pick, settle } from "./inputs"
 import { isRealEngine, Observer } from "./observer"
@@ -49,25 +49,26 @@ export async function clusterFacts(cluster: Source<Cluster>, ...keys: string[]):
   return (await pick(cluster, ...keys)).revealed() as Settled<Cluster>
 }
 
-function connect(name: string, text: Settled<string>, declaredUid?: unknown): Connection {
+function connect(name: string, text: Settled<string>, cluster?: Cluster): Connection {
   const kubeconfig = toOutput(text.concealed())
   if (!text.known || !isRealEngine()) {
     const provider = new Provider(name, { kubeconfig })
     return { provider, target: Promise.resolve({ options: { provider } }) }
   }
   const observer = new Observer(text.value)
-  // The SDK reads these once the inputs have resolved. Only a transformation gives them to it uncopied.
-  const late = { ignoreChanges: [] as string[], hooks: {} as { beforeUpdate?: ResourceHook[] } }
-  const uid = keepsRunning(identify(name, observer, declaredUid)).then(({ uid, guard }) => {
-    if (!uid) late.ignoreChanges.push("clusterIdentifier")
-    if (guard) late.hooks.beforeUpdate = [guard]
-    return uid
-  })
+  // The SDK reads this once the inputs have resolved. Only a transformation gives it to the SDK uncopied.
+  const ignoreChanges: string[] = []
+  const uid = keepsRunning(identify(cluster?.name ?? name, observer, cluster?.metadata?.[CLUSTER_UID])).then(
+    uid => {
+      if (!uid) ignoreChanges.push("clusterIdentifier")
+      return uid
+    },
+  )
   const make = (name: string, more?: object): Provider =>
     new Provider(
       name,
       { kubeconfig, clusterIdentifier: uid as Promise<string>, ...more },
-      { transformations: [({ props, opts }) => ({ props, opts: { ...opts, ...late } })] },
+      { transformations: [({ props, opts }) => ({ props, opts: { ...opts, ignoreChanges } })] },
     )
   const provider = make(name)
   let editing: Provider | undefined
@@ -104,7 +105,7 @@ function connectionOf(cluster: Settled<Cluster>): Connection | undefined {
     const text = containsUnknowns([kubeconfig, uid])
       ? cluster.asUnknown<string>()
       : cluster.with(kubeconfigText({ kubeconfig }))
-    entry = { ...connect(key, text, uid), kubeconfigs: new Set() }
+    entry = { ...connect(key, text, cluster.value), kubeconfigs: new Set() }
     connections().set(key, entry)
   }
   if (fingerprint && !entry.kubeconfigs.has(fingerprint) && entry.kubeconfigs.add(fingerprint).size > 1) {

@@ -82,10 +82,12 @@ export async function updateOf(
     patch: mode === "patch",
     ignoreChanges: opts?.ignoreChanges,
   }
-  const update = await cross(workloadUpdate, request, { about, warningsOf: ({ warnings }) => warnings })
+  const update = await cross(workloadUpdate, request, { about })
   const spec = update.member<object>("spec")
   if (!update.known) return spec
-  const { replacedWith, unknownAnnotation } = update.value
+  const { replacedWith, unknownAnnotation, warnings } = update.value
+  // The engine must have shown these before it acts.
+  for (const warning of warnings) await log.warn(`${about}: ${warning}`)
   for (const index of replacedWith) made.dependencies.tied.add(sources[index] as Resource)
   if (unknownAnnotation) annotateUnknown(spec, podTemplatePath(kind), unknownAnnotation)
   return spec

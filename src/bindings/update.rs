@@ -12,6 +12,19 @@ use crate::Result;
 use crate::cluster::Reader;
 use crate::update::{self, FirstName, KeptName, WorkloadUpdate};
 
+/// The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read.
+#[napi]
+pub const CLUSTER_UID: &str = update::CLUSTER_UID;
+
+/// Refuses a change after which the provider could delete objects from the cluster that keeps them.
+#[napi(
+    catch_unwind,
+    ts_args_type = "change: { name: string; before: OtherFields; now: OtherFields; isReachable: boolean }"
+)]
+pub fn check_cluster_change(change: Arg) -> Result<()> {
+    update::check_cluster_change(change.request()?)
+}
+
 /// The name that an object has from before its resource was renamed.
 #[napi(catch_unwind, ts_args_type = "request: KeptNameRequest", ts_return_type = "KeptName")]
 pub fn kept_name(request: Arg) -> Result<Json<KeptName>> {

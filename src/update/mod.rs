@@ -3,11 +3,13 @@
 //! Pulumi does not show a program its own state. So these rules are given the live object instead, and
 //! leave on it the few marks that a later update will need.
 
+mod identity;
 mod immutable;
 mod names;
 mod sources;
 mod workload;
 
+pub use identity::{CLUSTER_UID, ClusterChange, check_cluster_change};
 pub use names::{
     FirstName, FirstNameRequest, KeptName, KeptNameRequest, Marks, RENAMED_LABEL, first_name, kept_name,
 };
