@@ -1,9 +1,8 @@
 // Finds the Pulumi CLI and the Kubernetes provider for __test__/engine, and builds with Go what is missing.
 import { createHash } from "node:crypto"
 import fs from "node:fs"
-import os from "node:os"
 import path from "node:path"
-import { findPrograms } from "./programs.mjs"
+import { cacheRoot, findPrograms } from "./programs.mjs"
 import { root, run } from "./shell.mjs"
 
 const MODULES = path.join(root, "__test__/engine/tools")
@@ -23,13 +22,12 @@ const BUILDS = {
   },
 }
 
-/** Outside the checkout, and a new one whenever a Go module changes. */
+/** A new one whenever a Go module changes. */
 function cacheFolder() {
   const hash = createHash("sha256")
   for (const file of ["cli/go.mod", "provider/go.mod", "provider/main.go"])
     hash.update(fs.readFileSync(path.join(MODULES, file)))
-  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache")
-  return path.join(cache, "highstate-k8s-native", `engine-${hash.digest("hex").slice(0, 12)}`)
+  return path.join(cacheRoot(), `engine-${hash.digest("hex").slice(0, 12)}`)
 }
 
 /** As `findPrograms`: those on PATH, else those that were built. */

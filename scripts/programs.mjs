@@ -1,6 +1,7 @@
 // Finds the programs that some suites run, and the third-party data that some read.
 import { execFileSync } from "node:child_process"
 import fs from "node:fs"
+import os from "node:os"
 import path from "node:path"
 import { root } from "./shell.mjs"
 
@@ -15,6 +16,10 @@ export const HELM = ["helm"]
 
 /** What __test__/browser needs. */
 export const BROWSER = ["chromium"]
+
+/** Where what takes long to build is kept, outside the checkout. */
+export const cacheRoot = () =>
+  path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "highstate-k8s-native")
 
 function isProgram(file) {
   try {

@@ -2,11 +2,13 @@
 //
 //   node scripts/test.mjs            all of them but the last two
 //   node scripts/test.mjs cluster    those on a real API server
-//   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds unless given --if-built
+//   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds, with the released package
 //   node scripts/test.mjs package    those that install the release build, or with --debug the other
+//
+// With --no-skips, a skipped test fails the run.
 import { execFileSync } from "node:child_process"
 import { parseArgs } from "node:util"
-import { buildEngine, findEngine } from "./engine.mjs"
+import { buildEngine } from "./engine.mjs"
 import {
   BROWSER,
   CONTROL_PLANE,
@@ -17,6 +19,7 @@ import {
   HELM,
   SHELLS,
 } from "./programs.mjs"
+import { buildReleased } from "./released.mjs"
 import { run, tool } from "./shell.mjs"
 
 const cluster = {
@@ -36,15 +39,9 @@ const helm = { folder: "__test__/helm/", programs: HELM, hint: "conda-forge has 
 
 const { positionals, values: options } = parseArgs({
   allowPositionals: true,
-  options: { "if-built": { type: "boolean" }, debug: { type: "boolean" } },
+  options: { "no-skips": { type: "boolean" }, debug: { type: "boolean" } },
 })
 const only = { cluster, engine, package: install }[positionals[0]]
-
-if (only === engine && options["if-built"] && findEngine().missing.length > 0) {
-  const missing = findEngine().missing.join(" and ")
-  console.log(`SKIPPED: ${engine.folder} needs ${missing}. \`npm run test:engine\` builds them with Go.`)
-  process.exit()
-}
 
 const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(
   ({ folder, programs, find = findPrograms, hint }) => {
@@ -52,23 +49,28 @@ const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(
     return missing.length > 0 ? [{ folder, reason: `${folder} needs ${missing.join(", ")}. ${hint}` }] : []
   },
 )
-if (skipped.length > 0 && (only || process.env.CI === "true")) {
+if (skipped.length > 0 && (only || options["no-skips"] || process.env.CI === "true")) {
   for (const { reason } of skipped) console.error(reason)
   process.exit(1)
 }
 
 if (options.debug) process.env.HIGHSTATE_K8S_DEBUG_BUILD = "1"
 run(process.execPath, ["scripts/build.mjs", ...(only === install && !options.debug ? ["--release"] : [])])
-if (only === engine) buildEngine()
+if (only === engine) {
+  buildEngine()
+  buildReleased()
+}
 
+const reporters = options["no-skips"] ? ["--reporter=default", "--reporter=./scripts/no-skips.mjs"] : []
 if (only) {
-  tool("vitest", ["run", only.folder])
+  tool("vitest", ["run", ...reporters, only.folder])
 } else {
   // napi builds for an explicit target. Naming the same one shares the compiled dependencies.
   const host = /^host: (.+)$/m.exec(execFileSync("rustc", ["-vV"], { encoding: "utf8" }))[1]
   run("cargo", ["test", "--locked", "--lib", "--target", host])
   tool("vitest", [
     "run",
+    ...reporters,
     ...[engine, install, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`]),
   ])
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)

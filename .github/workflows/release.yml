@@ -80,10 +80,17 @@ jobs:
 
   check:
     runs-on: ubuntu-24.04
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The upgrade test builds the released commit.
+          fetch-depth: 0
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+          cache: false
       - uses: actions/setup-node@v5
         with:
           node-version: 20
