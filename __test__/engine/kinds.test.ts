@@ -7,13 +7,13 @@ import * as k8s from "../../dist/index.js"
 import { findCrds } from "../../scripts/programs.mjs"
 import { root } from "../../scripts/shell.mjs"
 import { setVariables, sha256, temporaryFolder } from "../commands.ts"
-import { created, deploy, observe, useEngine } from "./stack.ts"
+import { withNewToken } from "./kubeconfigs.ts"
+import { created, deploy, observe, skipAwait, useEngine } from "./stack.ts"
 
 const engine = useEngine()
 const admin = () => k8s.clusterFromKubeconfig({ path: engine.kubeconfig })
 const get = (url: string) => engine.plane.request("GET", url)
 const container = { image: "example/app", port: { containerPort: 80 } }
-const skipAwait = { annotations: { "pulumi.com/skipAwait": "true" } }
 
 test("a chart's objects become components, and its main Service is changed", async () => {
   const cache = temporaryFolder()
@@ -103,7 +103,7 @@ test.skipIf(!findCrds())("a workload's route is previewed as it is made", async 
   expect(created(await deploy(stack))).toContainEqual(expect.stringMatching(/:HTTPRoute::web\.0$/))
 })
 
-test("new data rolls the pods that mount it, and replaces a workload that has it as a variable", async () => {
+test("new data rolls the pods that read it, and the preview says so", async () => {
   let value = "first"
   const stack = await engine.stack("rotation", () => {
     const namespace = k8s.Namespace.create("rotation", { cluster: admin() })
@@ -120,23 +120,20 @@ test("new data rolls the pods that mount it, and replaces a workload that has it
     const { steps } = await observe(stack, operation)
     const stepsOf = (name: string) => steps.filter(({ urn }) => urn.endsWith(name)).map(({ op }) => op)
     expect(stepsOf("Deployment::mounts")).toEqual(["update"])
-    expect(stepsOf("Deployment::variable")).toContain("replace")
+    expect(stepsOf("Deployment::variable")).toEqual(["update"])
   }
   expect((await get("/apis/apps/v1/namespaces/rotation/deployments/mounts")).metadata.generation).toBe(2)
   await stack.preview({ expectNoChanges: true })
 })
 
 test("a new admin token updates the provider, and replaces nothing", async () => {
-  const config = JSON.parse(engine.plane.kubeconfig)
+  let { kubeconfig } = engine.plane
   const stack = await engine.stack("token", () => {
-    const cluster = k8s.clusterFromKubeconfig({ kubeconfig: JSON.stringify(config) })
+    const cluster = k8s.clusterFromKubeconfig({ kubeconfig })
     k8s.ConfigMap.create("settings", { namespace: k8s.Namespace.create("token", { cluster }) })
   })
   await deploy(stack)
-  await engine.plane.kubectl(["create", "serviceaccount", "admin"])
-  const binding = ["--clusterrole=cluster-admin", "--serviceaccount=default:admin"]
-  await engine.plane.kubectl(["create", "clusterrolebinding", "second-admin", ...binding])
-  config.users[0].user.token = (await engine.plane.kubectl(["create", "token", "admin"])).stdout.trim()
+  kubeconfig = await withNewToken(kubeconfig, engine.plane)
   expect((await observe(stack, "up")).steps).toMatchObject([
     { op: "update", urn: expect.stringContaining("pulumi:providers:kubernetes") },
   ])
