@@ -11,12 +11,13 @@ import type { Source } from "../runtime/inputs"
 import { chain, dig, omit, peel, pick, reshape } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
+import type { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { isOurs } from "./access-point"
-import { AccessPointRoute } from "./access-point-route"
+import { AccessPointRoute, ROUTE_TYPE } from "./access-point-route"
 import { NAMESPACE_KEY } from "./contracts"
 
 const CHOICE_KEYS = ["serviceName", "servicePort", "targetPort"]
@@ -36,6 +37,8 @@ export interface RouteOwner {
   /** A chart's defaults. */
   accessPoint?: unknown
   servicePort?: unknown
+  /** A workload's routes stand beside it, but for those of Highstate's own class. */
+  place?: Placement
 }
 
 /** Those of a Service's endpoints that a preview knows: its DNS name. They are all that our gateway reads. */
@@ -64,6 +67,12 @@ function backendOf(
   return { endpoints: toOutput(endpoints) }
 }
 
+/** Each member as an Output with the marks of `from`. An absent one stays absent, since an Output is truthy. */
+function marked(from: Settled<unknown>, members: object): Record<string, unknown> {
+  const present = Object.entries(members).filter(([, value]) => value != null)
+  return Object.fromEntries(present.map(([key, value]) => [key, toOutput(peel(from.with(value)))]))
+}
+
 /** Registers one route. */
 export async function serviceRoute(
   name: string,
@@ -87,8 +96,6 @@ export async function serviceRoute(
 
   const platform = await platformRoutes()
   const isByName = !platform && (await isOurs(dig(accessPoint, "gateway")))
-  const marked = (from: Settled<unknown>, members: object): Record<string, unknown> =>
-    Object.fromEntries(Object.entries(members).map(([key, value]) => [key, toOutput(peel(from.with(value)))]))
   const rules: Record<string, unknown> = {}
   const args: Record<string, unknown> = {
     ...marked(given, omit(given.value, [...CHOICE_KEYS, ...REPLACED_KEYS])),
@@ -108,5 +115,8 @@ export async function serviceRoute(
     if (rule === undefined) args.backend = backend
     else rules[rule] = { ...marked(plan, omit(plan.value.rules[rule] as object, REPLACED_KEYS)), backend }
   }
-  return new Settled(platform ? platform(name, args, opts) : new AccessPointRoute(name, args as never, opts))
+  if (platform) return platform(name, given.with(args), opts)
+  const make = (options?: ComponentResourceOptions): AccessPointRoute =>
+    new AccessPointRoute(name, args as never, options)
+  return new Settled(owner.place?.put(ROUTE_TYPE, () => name, {}, make) ?? make(opts))
 }

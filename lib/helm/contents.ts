@@ -2,10 +2,11 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions } from "@pulumi/pulumi"
 import { Service } from "../kinds/service"
-import type { UnitTerminal } from "../native"
+import type { Exact, UnitTerminal } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { chain, compute, dig } from "../runtime/inputs"
+import { lifetimeOptions } from "../runtime/options"
 import { leaveOut, placeholderName } from "../runtime/preview"
 import type { Pending, Settled } from "../runtime/settled"
 import { DaemonSet } from "../workload/daemon-set"
@@ -33,8 +34,9 @@ export class ChartContents {
 
   constructor(installation: Installation, chart: Pending<helm.v4.Chart>) {
     this.#installation = installation
-    // Several wrappers cannot share an alias, and they have no state to carry over.
-    this.#options = { ...installation.opts, aliases: undefined }
+    // A wrapper has no object, and so no state to carry over.
+    const { opts } = installation
+    this.#options = { ...lifetimeOptions(opts), dependsOn: opts?.dependsOn, parent: opts?.parent }
     this.#rawServices = objectsOf(chart, [SERVICE_TYPE])
     this.#workloads = keepsRunning(this.#wrapWorkloads(chart))
   }
@@ -76,7 +78,7 @@ export class ChartContents {
   }
 
   /** The terminals of every workload. Where there are several workloads, a title says whose it is. */
-  terminals(): Pending<UnitTerminal[]> {
+  terminals(): Pending<Exact<UnitTerminal>[]> {
     return chain(this.#workloads, all => {
       const titled = all.flatMap(({ name, workload }) =>
         workload.terminals.map(terminal =>
@@ -85,7 +87,7 @@ export class ChartContents {
           ),
         ),
       )
-      return compute(titled as unknown, terminals => terminals as UnitTerminal[])
+      return compute(titled as unknown, terminals => terminals as Exact<UnitTerminal>[])
     })
   }
 

@@ -1,5 +1,5 @@
 import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, NamespacedResourceEntity } from "../native"
+import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { dig, settle } from "../runtime/inputs"
 import type { Parts } from "../runtime/lifecycle"
 import { ownFields } from "../runtime/lifecycle"
@@ -7,6 +7,7 @@ import { onceCreated } from "../runtime/live"
 import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { customObjects } from "../runtime/objects"
 import { toOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
 import { entityOf, NamespacedResource } from "../runtime/resource"
 import type { CertificateSpec, CertificateStatus } from "./certificate-types"
 import type {
@@ -48,7 +49,7 @@ export abstract class Certificate extends NamespacedResource {
   /** The Secret that holds the certificate and its key. It is read when this is first used. */
   abstract get secret(): Output<Secret>
 
-  override get entity(): Output<NamespacedResourceEntity> {
+  override get entity(): Output<Exact<NamespacedResourceEntity>> {
     return entityOf(this)
   }
 
@@ -116,10 +117,13 @@ class ManagedCertificate extends Certificate {
 
   get secret(): Output<Secret> {
     this.#secret ??= toOutput(
-      dig(this, "spec").then(spec => {
+      dig(this, "spec").then(async spec => {
         // The Secret does not exist before the Certificate does.
         const name = toOutput(onceCreated<string>(this, "spec", "secretName"))
-        return spec.with(Secret.get(`${this.#name}.secret`, { name, namespace: this.namespace }))
+        const [type, own] = ["highstate:k8s:ExternalSecret", `${this.#name}.secret`]
+        const read = (opts: ComponentResourceOptions): Secret =>
+          Secret.get(own, { name, namespace: this.namespace }, opts)
+        return spec.with((await Placement.beside(this, undefined, type, own)).put(type, () => own, {}, read))
       }),
     )
     return this.#secret
