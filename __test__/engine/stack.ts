@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, vi } from "vitest"
 import { findEngine } from "../../scripts/engine.mjs"
 import type { ControlPlane } from "../cluster/control-plane.ts"
 import { startControlPlane, WORKLOAD_CONTROLLERS } from "../cluster/control-plane.ts"
-import { keepPodsReady } from "../cluster/ready-pods.ts"
+import { startNode } from "./node.ts"
 
 // The provider lets each Service's endpoints settle for ten seconds.
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 })
@@ -19,19 +19,19 @@ export const skipAwait = { annotations: { "pulumi.com/skipAwait": "true" } }
 /** Starts a cluster for the file's tests. The members are there once they run. */
 export function useEngine() {
   const engine = { plane: undefined as ControlPlane, folder: "", kubeconfig: "", stack }
-  let stopPods = async () => {}
+  let stopNode = async () => {}
 
   beforeAll(async () => {
     engine.folder = fs.mkdtempSync(path.join(os.tmpdir(), "engine-"))
     engine.plane = await startControlPlane(WORKLOAD_CONTROLLERS)
-    stopPods = keepPodsReady(engine.plane)
+    stopNode = startNode(engine.plane)
     engine.kubeconfig = path.join(engine.folder, "kubeconfig")
     fs.writeFileSync(engine.kubeconfig, engine.plane.kubeconfig, { mode: 0o600 })
     linkPrograms(path.join(engine.folder, "bin"))
   })
 
   afterAll(async () => {
-    await stopPods()
+    await stopNode()
     await engine.plane?.stop()
     fs.rmSync(engine.folder, { recursive: true, force: true })
   })
