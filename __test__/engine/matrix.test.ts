@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { startControlPlane } from "../cluster/control-plane.ts"
 import { applyMinimalCrds } from "./crds.ts"
 import { withContext, withNewToken, withSecondAuthority, withServer } from "./kubeconfigs.ts"
+import type { Stage } from "./matrix.ts"
 import { CELLS, ours, twin } from "./matrix.ts"
 import type { Objects } from "./objects.ts"
 import { added, listObjects, lost, podTemplate, rolled } from "./objects.ts"
@@ -13,13 +14,12 @@ vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 })
 
 const PROGRAMS = { twin, ours }
 const SIDES = Object.keys(PROGRAMS)
-const NOTHING = { lost: [], added: [], rolled: [] }
 
 const engine = useEngine()
 const stacks = {}
 let relay: Awaited<ReturnType<typeof startRelay>>
 let kubeconfig: string
-let isChanged = false
+let stage: Stage = "first"
 
 /** A side's objects, under keys that are the same on both sides. */
 async function objectsOf(side: string, plane = engine.plane): Promise<Objects> {
@@ -41,6 +41,14 @@ async function update() {
   return results
 }
 
+async function expectNoEffect() {
+  const results = await update()
+  for (const side of SIDES) {
+    const { effect, pending } = results[side]
+    expect({ ...effect, pending }, side).toEqual({ lost: [], added: [], rolled: [], pending: [] })
+  }
+}
+
 /** Every field that the matrix changes. */
 function factsOf({ metadata, spec = {}, data }) {
   const container = podTemplate({ spec })?.spec.containers[0]
@@ -60,7 +68,7 @@ beforeAll(async () => {
   relay = await startRelay(engine.plane)
   kubeconfig = relay.kubeconfig
   for (const side of SIDES) {
-    stacks[side] = await engine.stack(side, () => PROGRAMS[side](kubeconfig, isChanged))
+    stacks[side] = await engine.stack(side, () => PROGRAMS[side](kubeconfig, stage))
     // Writing hundreds of resources after every step would take most of the time.
     stacks[side].workspace.envVars.PULUMI_SKIP_CHECKPOINTS = "true"
     await stacks[side].up()
@@ -73,7 +81,7 @@ describe("a change in the program", () => {
   let results: Awaited<ReturnType<typeof update>>
 
   beforeAll(async () => {
-    isChanged = true
+    stage = "changed"
     results = await update()
   })
 
@@ -124,6 +132,11 @@ describe("a change in the program", () => {
   })
 })
 
+test("taking the aliases out again touches no object", async () => {
+  stage = "tidied"
+  await expectNoEffect()
+})
+
 describe("a change in the kubeconfig", () => {
   async function moved() {
     const old = relay
@@ -139,11 +152,7 @@ describe("a change in the kubeconfig", () => {
     ["authority", () => withSecondAuthority(kubeconfig)],
   ])("a new %s touches no object", async (_, change) => {
     kubeconfig = await change()
-    const results = await update()
-    for (const side of SIDES) {
-      const { effect, pending } = results[side]
-      expect({ side, ...effect, pending }).toEqual({ side, ...NOTHING, pending: [] })
-    }
+    await expectNoEffect()
   })
 
   test("another cluster gets every object", async () => {
@@ -155,7 +164,9 @@ describe("a change in the kubeconfig", () => {
 
     kubeconfig = withContext(other.kubeconfig, "renamed")
     await stacks.ours.up()
-    expect([...(await objectsOf("ours", other)).keys()].sort()).toEqual([...here.keys()].sort())
+    // A renamed component's object has no older name to keep there.
+    const there = [...(await objectsOf("ours", other)).keys()].map(key => key.replaceAll("-anew", ""))
+    expect(there.sort()).toEqual([...here.keys()].sort())
     expect((await observe(stacks.ours, "preview")).steps).toEqual([])
   })
 })

@@ -57,28 +57,33 @@ export const CELLS = [...SOURCES, ...OTHERS, ...WORKLOADS].flatMap(kind =>
 // With `skipAwait` alone, a Job's replacement is made while the old one is still being deleted.
 const ANNOTATIONS = { ...skipAwait.annotations, "pulumi.com/deletionPropagationPolicy": "background" }
 
-/** The cells as a program gives them, before their changes or after. */
-function* cellsOf(side: string, isChanged: boolean) {
+/** Before the changes, after them, and once their aliases have been taken out of the program. */
+export type Stage = "first" | "changed" | "tidied"
+
+/** The cells as a program gives them. */
+function* cellsOf(side: string, stage: Stage) {
+  const isChanged = stage !== "first"
+  const was = (alias: object) => (stage === "changed" ? { aliases: [alias] } : {})
   const group = (name: string, options = {}) =>
     new pulumi.ComponentResource("test:index:Group", name, {}, options)
   const [left, right] = [group("left"), group("right")]
-  const renamed = isChanged ? group("new", { aliases: [{ name: "old" }] }) : group("old")
+  const renamed = isChanged ? group("new", was({ name: "old" })) : group("old")
 
   for (const cell of CELLS) {
     const name = `${side}-${cell.name}`
     const pick = (change: string, before, after) => (isChanged && cell.change === change ? after : before)
     const isRenamed = isChanged && ["rename", "rename-with-name"].includes(cell.change)
     const placement = {
-      "first-parent": isChanged ? { parent: left, aliases: [{ parent: pulumi.rootStackResource }] } : {},
-      "other-parent": isChanged ? { parent: right, aliases: [{ parent: left }] } : { parent: left },
+      "first-parent": isChanged ? { parent: left, ...was({ parent: pulumi.rootStackResource }) } : {},
+      "other-parent": isChanged ? { parent: right, ...was({ parent: left }) } : { parent: left },
       "renamed-parent": { parent: renamed },
     }
     yield {
       ...cell,
       cell: cell.name,
       name,
-      pulumiName: isRenamed ? `${name}-renamed` : name,
-      options: isRenamed ? { aliases: [{ name }] } : (placement[cell.change] ?? {}),
+      pulumiName: isRenamed ? `${name}-anew` : name,
+      options: isRenamed ? was({ name }) : (placement[cell.change] ?? {}),
       metadata: { annotations: ANNOTATIONS, labels: { tier: pick("label", "one", "two") } },
       value: pick("value", "one", "two"),
       image: pick("image", "example.com/app:1", "example.com/app:2"),
@@ -120,11 +125,11 @@ function readBy({ reads }, way: string, made: Map<string, object>) {
 }
 
 /** The program, with this package. It sets no `id`, as most programs do not. */
-export function ours(kubeconfig: string, isChanged: boolean) {
+export function ours(kubeconfig: string, stage: Stage) {
   const cluster = k8s.clusterFromKubeconfig({ kubeconfig })
   const namespace = k8s.Namespace.create("ours", { cluster })
   const made = new Map()
-  for (const cell of cellsOf("ours", isChanged)) {
+  for (const cell of cellsOf("ours", stage)) {
     const { kind, name, metadata } = cell
     const args = {
       ...(kind === "Namespace" ? { cluster } : { namespace }),
@@ -175,11 +180,11 @@ const CLAIM = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage
 const CUSTOM = { Certificate: "cert-manager.io/v1", Gateway: "gateway.networking.k8s.io/v1" }
 
 /** The same program as a careful user of the plain provider writes it. */
-export function twin(kubeconfig: string, isChanged: boolean) {
+export function twin(kubeconfig: string, stage: Stage) {
   const provider = new plain.Provider("twin", { kubeconfig, clusterIdentifier: "the-cluster" })
   const home = new plain.core.v1.Namespace("twin", { metadata: { name: "twin" } }, { provider })
   const made = new Map()
-  for (const cell of cellsOf("twin", isChanged)) {
+  for (const cell of cellsOf("twin", stage)) {
     const { kind, name, pulumiName } = cell
     const options = { ...cell.options, provider }
     const namespace = kind === "Namespace" ? undefined : home.metadata.name

@@ -75,7 +75,9 @@ test("the first preview lists what up then creates, which is what render gives",
   expect(planned.leftOut).toEqual([])
 
   const { urns } = await renderShop({ stack: "test", config: { kubeconfig: engine.kubeconfig } })
-  expect(created(done).filter(urn => !urn.includes("pulumi:pulumi:Stack"))).toEqual(urns.toSorted())
+  // `render` connects to no cluster, so it has no identity to record.
+  const rendered = created(done).filter(urn => !/:(Stack|ClusterIdentity)::/.test(urn))
+  expect(rendered).toEqual(urns.toSorted())
 })
 
 test("a second preview expects no changes, also after a refresh", async () => {
