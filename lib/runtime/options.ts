@@ -1,4 +1,4 @@
-// Who receives which of a component's resource options. docs/resources.md has the same table.
+// Who receives which of a component's resource options. docs/updates.md has the same table.
 //
 //   protect, retainOnDelete, deletedWith   every object
 //   dependsOn, customTimeouts              every object under the component
