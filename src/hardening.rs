@@ -96,3 +96,6 @@ pub fn merge_hardening(HardeningRequest { inherited, own, beside }: HardeningReq
     beside.refuse_lookalikes(&["hardening"], &SWITCHES)?;
     Hardening::merge(inherited, own)
 }
+
+#[cfg(test)]
+mod tests;

@@ -31,6 +31,8 @@ pub mod yaml;
 pub mod bindings;
 
 #[cfg(test)]
+mod harness;
+#[cfg(test)]
 mod property;
 
 pub use error::{Error, ErrorCode, Result};

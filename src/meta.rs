@@ -73,3 +73,6 @@ pub const CILIUM_PACKAGE: &str = "@highstate/cilium";
 pub fn cilium_implementation() -> Value {
     json!({ "package": CILIUM_PACKAGE, "data": {} })
 }
+
+#[cfg(test)]
+mod tests;

@@ -110,25 +110,4 @@ pub fn object_name(value: Value) -> Result<String> {
         .ok_or_else(|| Error::expected("a Kubernetes name, of lower-case letters, digits, dashes and dots"))
 }
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    #[test]
-    fn repairs_are_pinned() {
-        assert_eq!(safe_label("example.com"), "example-com-a379a6f6");
-        assert_eq!(safe_subdomain("A__b.-.c"), format!("a-b.c-{}", &sha256_hex("A__b.-.c")[..8]));
-        assert_eq!(slug("-myApp__1."), "myapp-1");
-    }
-
-    proptest! {
-        #![proptest_config(crate::property::seeded())]
-
-        #[test]
-        fn every_repair_is_valid(text in "[-._a-cA-Cİé0-2 /]{0,300}") {
-            prop_assert!(is_dns_label(&safe_label(&text)));
-            prop_assert!(is_dns_subdomain(&safe_subdomain(&text)));
-        }
-    }
-}
+mod tests;

@@ -37,3 +37,6 @@ pub fn is_content(text: &str) -> bool {
     const STARTS: [&str; 5] = ["{", "-----", "LS0tL", "eyJ", "YXBpVmVyc2lvb"];
     text.trim().contains(['\n', '\r']) || STARTS.iter().any(|start| text.trim_start().starts_with(start))
 }
+
+#[cfg(test)]
+mod tests;

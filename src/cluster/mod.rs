@@ -24,3 +24,6 @@ pub use snapshot::{Snapshot, snapshot};
 pub use status::{Report, StatusWatch, Watched, wait_until_ready};
 pub use token::{Issued, TokenOrder};
 pub use transport::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Variables, take_seconds};
+
+#[cfg(test)]
+mod tests;

@@ -11,3 +11,6 @@ pub use cluster::{
 pub use file::{file_text, kubeconfig_file, pem_file, secret_value, text_file};
 pub use resource::{EntityRef, LiveObject, resource_entity};
 pub use service::{LiveService, forwarded_service, service_endpoints};
+
+#[cfg(test)]
+mod tests;

@@ -58,3 +58,6 @@ pub fn without_nulls_anywhere(value: Value) -> Value {
 pub fn distinct(items: impl IntoIterator<Item = impl Serialize>) -> Vec<Value> {
     items.into_iter().map(to_value).collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests;

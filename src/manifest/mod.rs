@@ -34,3 +34,6 @@ pub struct SpecRequest {
     #[serde(default, deserialize_with = "null_as_default")]
     pub(crate) patch: bool,
 }
+
+#[cfg(test)]
+mod tests;

@@ -24,3 +24,6 @@ pub fn pulumi_writes(metadata: &Value) -> impl Iterator<Item = &Value> {
     let is_pulumi = |entry: &&Value| entry["manager"].as_str().is_some_and(|it| it.starts_with("pulumi-"));
     items(&metadata["managedFields"]).iter().filter(is_pulumi)
 }
+
+#[cfg(test)]
+mod tests;

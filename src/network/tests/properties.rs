@@ -1,11 +1,11 @@
-//! Properties of the parsers. Examples are in the compatibility cases.
+//! Properties of the parsers.
 
 use std::net::{IpAddr, Ipv6Addr};
 
 use proptest::prelude::*;
 
-use super::*;
 use crate::json::to_value;
+use crate::network::*;
 
 fn endpoint_like() -> impl Strategy<Value = String> {
     let scheme = "(|tcp://|udp://|https://|DNS://|s3\\+x://|://)";

@@ -1,0 +1,89 @@
+use serde_json::json;
+
+use super::*;
+use crate::ErrorCode;
+use crate::harness::{answer, assert_says, refusal};
+
+fn warnings(kind: &str, spec: Value, live: Value, more: Value) -> Value {
+    let request = json!({ "kind": kind, "spec": spec, "live": { "spec": live }, "sources": [] });
+    answer(workload_update, crate::json::merged(request, more))["warnings"].take()
+}
+
+fn selecting(app: &str) -> Value {
+    json!({ "selector": { "matchLabels": { "app": app } } })
+}
+
+#[test]
+fn a_new_workload_is_sent_as_it_was_asked_for() {
+    let spec = json!({ "template": { "spec": { "containers": [] } }, "replicas": 1 });
+    assert_eq!(
+        answer(workload_update, json!({ "kind": "Deployment", "spec": spec, "sources": [] })),
+        json!({ "spec": spec, "replacedWith": [], "warnings": [] })
+    );
+}
+
+#[test]
+fn a_new_workload_follows_its_present_name_whatever_its_aliases() {
+    let request = json!({ "kind": "Job", "name": "new", "formerNames": ["old"] });
+    assert_eq!(answer(|it| Ok(first_name(it)), request)["name"], "new");
+}
+
+#[test]
+fn a_warning_names_the_field_and_what_the_update_will_delete() {
+    let warnings = warnings("Deployment", selecting("new"), selecting("old"), json!({}));
+    assert_says(&warnings[0], "selector has changed");
+    assert_says(&warnings[0], "deletes the Deployment with its pods");
+}
+
+#[test]
+fn nothing_is_replaced_by_a_patch_or_an_ignored_field() {
+    for more in
+        [json!({ "patch": true }), json!({ "ignoreChanges": ["spec"] }), json!({ "ignoreChanges": ["*"] })]
+    {
+        assert_eq!(warnings("Deployment", selecting("new"), selecting("old"), more), json!([]));
+    }
+    let unrelated = json!({ "ignoreChanges": ["spec.replicas"] });
+    assert_ne!(warnings("Deployment", selecting("new"), selecting("old"), unrelated), json!([]));
+}
+
+#[test]
+fn a_field_that_falls_back_to_its_default_has_changed() {
+    let warnings =
+        warnings("StatefulSet", json!({}), json!({ "podManagementPolicy": "Parallel" }), json!({}));
+    assert_says(&warnings[0], "podManagementPolicy has changed");
+}
+
+#[test]
+fn the_pods_of_a_cron_job_roll_whatever_the_order_of_their_sources() {
+    let from = json!([{ "secretRef": { "name": "db" } }, { "configMapRef": { "name": "db" } }]);
+    let template = json!({ "spec": { "containers": [{ "name": "a", "envFrom": from }] } });
+    let annotation = |sources: [(&str, &str); 2]| {
+        let sources = sources.map(|(kind, uid)| json!({ "kind": kind, "name": "db", "uid": uid }));
+        let spec = json!({ "jobTemplate": { "spec": { "template": template } } });
+        let update = answer(workload_update, json!({ "kind": "CronJob", "spec": spec, "sources": sources }));
+        update["spec"]["jobTemplate"]["spec"]["template"]["metadata"]["annotations"]["highstate.io/sources"]
+            .clone()
+    };
+    let first = annotation([("Secret", "1"), ("ConfigMap", "2")]);
+    assert_eq!(first, annotation([("ConfigMap", "2"), ("Secret", "1")]));
+    assert_ne!(first, annotation([("Secret", "3"), ("ConfigMap", "2")]));
+}
+
+#[test]
+fn a_job_is_replaced_with_its_pull_secret_and_not_with_a_namesake_of_another_kind() {
+    let spec = json!({ "template": { "spec": { "imagePullSecrets": [{ "name": "pull" }] } } });
+    let sources = json!([{ "kind": "ConfigMap", "name": "pull" }, { "kind": "Secret", "name": "pull" }]);
+    let update = answer(workload_update, json!({ "kind": "Job", "spec": spec, "sources": sources }));
+    assert_eq!((&update["replacedWith"], &update["spec"]), (&json!([1]), &spec));
+}
+
+#[test]
+fn a_refused_change_names_the_cluster_and_the_way_out() {
+    let change = json!({
+        "name": "main", "before": { "address": "a" }, "now": { "address": "b" }, "isReachable": true,
+    });
+    let error = refusal(check_cluster_change, change);
+    assert_eq!(error.code(), ErrorCode::ClusterMismatch);
+    assert_says(&error, r#"Cluster "main": it has a new URL"#);
+    assert_says(&error, r#"metadata["k8s.uid"]"#);
+}
