@@ -1,23 +1,42 @@
 // The drop-in API. Every export is listed by name: the list is the contract.
 
-export type { UnitWorker } from "./access/highstate"
-export { createK8sTerminal, createMonitorWorker } from "./access/highstate"
-export type { ClusterFromKubeconfigArgs } from "./access/kubeconfig"
+export type { IssueKubeconfigArgs } from "./cluster/access"
+export { canI, issueKubeconfig } from "./cluster/access"
+export { analyzeCluster } from "./cluster/connectivity"
+export type { UnitWorker } from "./cluster/console"
+export { createK8sTerminal, createMonitorWorker } from "./cluster/console"
+export type { DiscoverClusterArgs } from "./cluster/discovery"
+export { detectExternalIps, discoverCluster } from "./cluster/discovery"
+export type { ClusterFromKubeconfigArgs } from "./cluster/kubeconfig"
 export {
   clusterFromKubeconfig,
   getClusterKubeconfigContent,
   getEmbeddedSecretFileContent,
-} from "./access/kubeconfig"
-export type { ClusterAccessScopeArgs } from "./access/scope"
-export { ClusterAccessScope } from "./access/scope"
-export type { IssueKubeconfigArgs } from "./cluster/access"
-export { canI, issueKubeconfig } from "./cluster/access"
-export { analyzeCluster } from "./cluster/connectivity"
-export type { DiscoverClusterArgs } from "./cluster/discovery"
-export { detectExternalIps, discoverCluster } from "./cluster/discovery"
+} from "./cluster/kubeconfig"
 export type { PortForward } from "./cluster/port-forward"
 export { portForward } from "./cluster/port-forward"
 export { waitUntilReady, watchStatus } from "./cluster/status"
+export type { DeepInput, InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "./core/common"
+export {
+  commonExtraArgs,
+  getNamespaceName,
+  mapMetadata,
+  mapNamespaceNameToSelector,
+  mapSelectorLikeToSelector,
+  validateCluster,
+} from "./core/common"
+export type {
+  CreateOrGetNamespaceArgs,
+  ExternalNamespaceArgs,
+  NamespaceArgs,
+  WrappedNamespaceArgs,
+} from "./core/namespace"
+export { Namespace } from "./core/namespace"
+export { NamespacedResource, Resource } from "./core/resource"
+export type { ClusterAccessScopeArgs } from "./core/scope"
+export { ClusterAccessScope } from "./core/scope"
+export type { CreateOrGetSecretArgs, ExternalSecretArgs, SecretArgs, WrappedSecretArgs } from "./core/secret"
+export { Secret } from "./core/secret"
 export type { UseAccessPointArgs, UseAccessPointResult } from "./deprecated/access-point"
 export { useAccessPoint, useStandardAcessPoint } from "./deprecated/access-point"
 export {
@@ -80,15 +99,6 @@ export type {
 } from "./kinds/certificate"
 export { Certificate } from "./kinds/certificate"
 export type { CertificateSpec, CertificateStatus } from "./kinds/certificate-types"
-export type { DeepInput, InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "./kinds/common"
-export {
-  commonExtraArgs,
-  getNamespaceName,
-  mapMetadata,
-  mapNamespaceNameToSelector,
-  mapSelectorLikeToSelector,
-  validateCluster,
-} from "./kinds/common"
 export type {
   ConfigMapArgs,
   CreateOrGetConfigMapArgs,
@@ -97,34 +107,24 @@ export type {
 } from "./kinds/config-map"
 export { ConfigMap } from "./kinds/config-map"
 export type {
-  CreateOrGetNamespaceArgs,
-  ExternalNamespaceArgs,
-  NamespaceArgs,
-  WrappedNamespaceArgs,
-} from "./kinds/namespace"
-export { Namespace } from "./kinds/namespace"
-export type {
   CreateOrGetPersistentVolumeClaimArgs,
   ExternalPersistentVolumeClaimArgs,
   PersistentVolumeClaimArgs,
   WrappedPersistentVolumeClaimArgs,
 } from "./kinds/persistent-volume-claim"
 export { getAutoVolumeName, PersistentVolumeClaim } from "./kinds/persistent-volume-claim"
-export type { CreateOrGetSecretArgs, ExternalSecretArgs, SecretArgs, WrappedSecretArgs } from "./kinds/secret"
-export { Secret } from "./kinds/secret"
 export type {
   CreateOrGetServiceArgs,
   ExternalServiceArgs,
-  ServiceArgs,
   WrappedServiceArgs,
 } from "./kinds/service"
-export { Service } from "./kinds/service"
+export { mapServiceToLabelSelector, Service } from "./kinds/service"
+export type { ServiceArgs } from "./kinds/service-spec"
 export {
   createServiceSpec,
   getServiceType,
   l4EndpointToServicePort,
   mapContainerPortToServicePort,
-  mapServiceToLabelSelector,
 } from "./kinds/service-spec"
 export type {
   AccessPoint,
@@ -224,7 +224,6 @@ export {
   subnetToString,
 } from "./native"
 export { addEndpointMetadata } from "./network"
-export { dns01SolverMediator } from "./platform/dns01-solver"
 export type { DataSchema, Mediator } from "./platform/mediator"
 export type {
   ConnectionArgs,
@@ -236,9 +235,9 @@ export type {
   PortArgs,
 } from "./policy/arguments"
 export { NativeNetworkPolicy, networkPolicyMediator } from "./policy/backends"
+export type { WorkloadConnection } from "./policy/connection"
 export { NetworkPolicy } from "./policy/network-policy"
 export { getProvider, getProviderAsync } from "./runtime/provider"
-export { NamespacedResource, Resource } from "./runtime/resource"
 export type { ScriptBundleArgs } from "./scripting/bundle"
 export { ScriptBundle } from "./scripting/bundle"
 export type { ScriptContainer } from "./scripting/container"
@@ -249,6 +248,7 @@ export type {
   ScriptEnvironment,
 } from "./scripting/environment"
 export { emptyScriptEnvironment } from "./scripting/environment"
+export { dns01SolverMediator } from "./units/dns01-solver"
 export type {
   Container,
   ContainerEnvironment,
@@ -276,7 +276,6 @@ export {
   workloadExtraArgs,
   workloadServiceExtraArgs,
 } from "./workload/components"
-export type { WorkloadConnection } from "./workload/connection"
 export type { CreateOrGetCronJobArgs, ExternalCronJobArgs, WrappedCronJobArgs } from "./workload/cron-job"
 export { CronJob } from "./workload/cron-job"
 export type {

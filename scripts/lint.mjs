@@ -1,6 +1,7 @@
 // Lints all code, tests too. The build is what type-checks lib/.
 import "./build.mjs"
 import fs from "node:fs"
+import { layerFaults, sourcesIn } from "./layers.mjs"
 import { inRoot, run, tool } from "./shell.mjs"
 
 run("cargo", ["fmt", "--check"])
@@ -14,3 +15,8 @@ run("cargo", ["fmt", "--manifest-path=fuzz/Cargo.toml", "--check"])
 run("cargo", ["clippy", "--manifest-path=fuzz/Cargo.toml", "--", "-D", "warnings"])
 
 tool("biome", ["ci", "--error-on-warnings", "."])
+
+for (const fault of layerFaults(sourcesIn(inRoot("lib")))) {
+  console.error(`lib/${fault}`)
+  process.exitCode = 1
+}

@@ -1,4 +1,4 @@
-// Our Outputs are no instances of the SDK's own making, and must pass for them everywhere.
+// A component's Outputs are the SDK's own, though each is made only when it is asked for.
 import * as pulumi from "@pulumi/pulumi"
 import { expect, test } from "vitest"
 import * as k8s from "../../dist/index.js"
@@ -42,6 +42,57 @@ test("they work with each of the SDK's helpers", async () => {
     [false, true, true, false, true],
     true,
   ])
+})
+
+test("a spread selector keeps its labels, and so does not select every pod", async () => {
+  const { manifests } = await render(() => {
+    const namespace = k8s.Namespace.create("app", { cluster: makeCluster() })
+    const web = k8s.Deployment.create("web", { namespace, container: { image: "nginx" } })
+    new k8s.NetworkPolicy("open", {
+      namespace,
+      selector: { ...web.selector },
+      ingressRule: { fromAll: true },
+    })
+  })
+  expect(manifests.find(({ kind }) => kind === "NetworkPolicy").spec.podSelector).toEqual({
+    matchLabels: { "app.kubernetes.io/name": "web" },
+  })
+})
+
+test("they are listed like plain properties, stay the same, and can be assigned", async () => {
+  await render(() => {
+    const made = secret()
+    const listed = Object.keys(made).filter(key => !key.startsWith("__"))
+    expect(listed).toEqual(["urn", "metadata", "namespace", "data", "stringData"])
+    const first = made.data
+    expect(made.data === first).toBe(true)
+    made.data = pulumi.output({ a: "Yw==" })
+    return made.getValue("a").apply(value => void expect(value).toBe("c"))
+  })
+})
+
+test.each([
+  ["ConfigMap", namespace => k8s.ConfigMap.create("it", { namespace }), "it.metadata.get().name"],
+  ["Certificate", namespace => k8s.Certificate.create("it", { namespace }), "it.metadata.get().name"],
+  [
+    "StatefulSet",
+    namespace => k8s.StatefulSet.create("it", { namespace, container: { image: "nginx" } }),
+    "it.optionalService.get().metadata.get().name",
+  ],
+  [
+    "ClusterAccessScope",
+    namespace => new k8s.ClusterAccessScope("it", { namespace, preset: "read-only" }),
+    "it.serviceAccountName.get()",
+  ],
+])("a serialised function can hold a whole %s", async (_, make, read) => {
+  const { result } = await render(async () => {
+    const component = make(k8s.Namespace.create("app", { cluster: makeCluster() }))
+    const { text, exportName } = await pulumi.runtime.serializeFunction(() => component, {
+      allowSecrets: true,
+    })
+    return new Function("exports", `${text}; const it = exports.${exportName}(); return ${read}`)({})
+  })
+  expect(result).toBe("it")
 })
 
 test("a plain resource that is given one depends on its object, and keeps it secret", async () => {

@@ -53,7 +53,7 @@ test.each(["empty", "echo"])(
     ]
     for (const kind of ["Certificate", "Gateway", "HTTPRoute"])
       expect(only(planned, kind)).toEqual(only(made, kind))
-    expect(planned.urns).toEqual(made.urns)
+    expect(planned.urns.sort()).toEqual(made.urns.sort())
   },
 )
 

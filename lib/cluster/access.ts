@@ -8,10 +8,10 @@ import type {
   LiveCluster,
 } from "../native"
 import * as native from "../native"
+import type { InputOptions } from "../runtime/calls"
+import { resolveNow, settleOptions } from "../runtime/calls"
 import { chain, hasInputs } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
-import type { InputOptions } from "./arguments"
-import { resolveNow, settleOptions } from "./arguments"
 
 /** The options of `issueKubeconfig`, each of which may be an Input. */
 export type IssueKubeconfigArgs = InputOptions<IssueKubeconfigOptions>

@@ -2,7 +2,7 @@
 import type { Input } from "@pulumi/pulumi"
 import type { Connectivity, LiveCallOptions, LiveCluster } from "../native"
 import * as native from "../native"
-import { resolveNow } from "./arguments"
+import { resolveNow } from "../runtime/calls"
 
 /** Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere. */
 export async function analyzeCluster(

@@ -1,8 +1,6 @@
 // What only the cluster knows about itself.
 import type { Output } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
-import type { ClusterFromKubeconfigArgs } from "../access/kubeconfig"
-import { refuseEmptySources } from "../access/kubeconfig"
 import type {
   Address,
   Cluster,
@@ -12,10 +10,12 @@ import type {
   LiveCallOptions,
 } from "../native"
 import * as native from "../native"
+import type { InputOptions } from "../runtime/calls"
+import { settleOptions } from "../runtime/calls"
 import { chain, hasInputs } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
-import type { InputOptions } from "./arguments"
-import { settleOptions } from "./arguments"
+import type { ClusterFromKubeconfigArgs } from "./kubeconfig"
+import { refuseEmptySources } from "./kubeconfig"
 
 /** The options of `discoverCluster`, each of which may be an Input. */
 export type DiscoverClusterArgs = ClusterFromKubeconfigArgs &

@@ -10,8 +10,8 @@ import type {
   PortListener,
 } from "../native"
 import * as native from "../native"
-import type { InputOptions } from "./arguments"
-import { resolveNow } from "./arguments"
+import type { InputOptions } from "../runtime/calls"
+import { resolveNow } from "../runtime/calls"
 
 /** A listening port-forward. It does not keep the process alive. */
 export interface PortForward {

@@ -1,6 +1,7 @@
 // The status of objects, as it changes.
 import type { Input } from "@pulumi/pulumi"
-import type { InputArray } from "../kinds/common"
+import type { InputArray } from "../core/common"
+import type { Resource } from "../core/resource"
 import type {
   LiveCluster,
   StatusReport,
@@ -9,8 +10,7 @@ import type {
   WatchStatusOptions,
 } from "../native"
 import * as native from "../native"
-import type { Resource } from "../runtime/resource"
-import { resolveNow } from "./arguments"
+import { resolveNow } from "../runtime/calls"
 
 type Entities = InputArray<WatchedObject | Resource>
 type Resolved = { cluster: LiveCluster; entities: WatchedObject[] }

@@ -1,9 +1,9 @@
 // Names that earlier versions of the original had. Nothing else in the package imports these.
-import { getNamespaceName } from "../kinds/common"
+import { getNamespaceName } from "../core/common"
+import { NamespacedResource } from "../core/resource"
 import type { EndpointServiceMetadata, L3Endpoint } from "../native"
 import { isEndpointFromCluster } from "../native"
 import { addEndpointMetadata } from "../network"
-import { NamespacedResource } from "../runtime/resource"
 
 const SERVICE_KEY = "k8s.service"
 

@@ -19,6 +19,7 @@ import { leaveOut } from "../runtime/preview"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
+import { forDeploymentOnly } from "../sdk"
 import { accessPointFacts, isOurs } from "./access-point"
 import type { CertificateInput, GatewayRouteInput } from "./contracts"
 import { certificateMediator, gatewayRouteMediator } from "./contracts"
@@ -64,6 +65,8 @@ export class TlsCertificate extends Component {
     return toSecretOutput(dig<Exact<TlsCertificateEntity>>(this.#issued, "certificate"))
   }
 }
+
+forDeploymentOnly(TlsCertificate)
 
 /** The part of a route that its gateway serves. */
 export class GatewayRoute extends Component {

@@ -1,6 +1,6 @@
 // An access point for a plain program, and what routes read of any.
 import type { Input, Output } from "@pulumi/pulumi"
-import type { InputArray } from "../kinds/common"
+import type { InputArray } from "../core/common"
 import type { AccessPoint, AccessPointFacts, Cluster, Exact } from "../native"
 import { accessPointEntity } from "../native"
 import { cross } from "../runtime/bridge"

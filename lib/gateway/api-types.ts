@@ -1,5 +1,5 @@
 // Gateway API 1.6, standard channel. The published type packages refuse Outputs, so these are our own.
-import type { Condition } from "../kinds/common"
+import type { Condition } from "../core/common"
 
 type Labels = Record<string, string>
 type ObjectRef = { group?: string; kind?: string; name?: string; namespace?: string }

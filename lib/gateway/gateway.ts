@@ -6,22 +6,21 @@ import type {
   InputArray,
   ScopedResourceArgs,
   WrappedResourceArgs,
-} from "../kinds/common"
+} from "../core/common"
+import { ownFields } from "../core/lifecycle"
+import { instantiate, NamespacedLifecycle, namespacedSite } from "../core/namespaced"
+import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, L3Endpoint, NamespacedResourceEntity } from "../native"
 import { gatewaySpec, parseEndpoint } from "../native"
 import { cross } from "../runtime/bridge"
 import { overwriteGuard } from "../runtime/identity"
 import { chain, settle } from "../runtime/inputs"
-import type { Parts } from "../runtime/lifecycle"
-import { ownFields } from "../runtime/lifecycle"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
-import { NamespacedLifecycle, namespacedBase, namespacedSite } from "../runtime/namespaced"
 import { merged } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
 import { clusterFacts, targetOf } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
-import { entityOf, NamespacedResource } from "../runtime/resource"
 import type { GatewaySpec, GatewayStatus } from "./api-types"
 import { API_VERSION, gatewayObjects } from "./objects"
 
@@ -142,21 +141,11 @@ export abstract class Gateway extends NamespacedResource {
   }
 }
 
-class ManagedGateway extends Gateway {
-  readonly spec: Gateway["spec"]
-  readonly status: Gateway["status"]
-
-  constructor(parts: Parts<GatewayArgs>) {
-    super(...namespacedBase(parts))
-    this.spec = parts.live<Required<GatewaySpec>>("spec")
-    this.status = parts.live<Required<GatewayStatus>>("status")
-  }
-}
-
 const lifecycle = new NamespacedLifecycle<Gateway, GatewayArgs>({
   name: "Gateway",
   wrapKey: "gateway",
-  Managed: ManagedGateway,
+  construct: parts =>
+    instantiate<Gateway>(Gateway, parts, { spec: parts.live("spec"), status: parts.live("status") }),
   objects: gatewayObjects("Gateway"),
-  body: ({ args, about }) => ({ spec: toOutput(cross(gatewaySpec, ownFields(args), { about })) }),
+  body: ({ args, about }) => ({ spec: cross(gatewaySpec, ownFields(args), { about }) }),
 })

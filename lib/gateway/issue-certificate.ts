@@ -1,16 +1,16 @@
 // Our implementation of an issuer: a cert-manager Certificate.
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import { Namespace } from "../core/namespace"
+import { isNamespace } from "../core/namespaced"
 import type { CertificateArgs } from "../kinds/certificate"
 import { Certificate } from "../kinds/certificate"
-import { Namespace } from "../kinds/namespace"
 import type { Cluster, Exact, NamespaceEntity, TlsCertificateEntity } from "../native"
 import { certificateEntity, certificateSpec } from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { dig, pick } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
-import { isNamespace } from "../runtime/namespaced"
-import { toOutput, toSecretOutput } from "../runtime/outputs"
+import { asInput, toSecretOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import type { Pending, Settled } from "../runtime/settled"
@@ -63,7 +63,7 @@ export async function issueCertificate(
   const wanted = pick(spec, "commonName", "dnsNames", "usages", "privateKey")
   const own = await cross(certificateSpec, { name, spec: wanted, data: issuer }, { about })
   const fields = own.members(["secretName"])
-  const namespace = toOutput(await namespaceFor(spec, cluster, about))
+  const namespace = asInput(await namespaceFor(spec, cluster, about))
   const resource = put(opts => Certificate.create(name, { ...fields, namespace } as CertificateArgs, opts))
 
   const issued = { name, uid: onceCreated(resource, "metadata", "uid"), data: dig(resource.secret, "data") }

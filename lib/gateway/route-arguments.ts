@@ -1,6 +1,6 @@
 // The arguments of a route through an access point.
 import type { Input } from "@pulumi/pulumi"
-import type { DeepInput, InputArray } from "../kinds/common"
+import type { DeepInput, InputArray } from "../core/common"
 import type { AccessPoint, ClientAuth, L4Endpoint, RouteType } from "../native"
 
 /** A record whose values may be Inputs too. */

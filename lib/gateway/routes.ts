@@ -1,7 +1,8 @@
 // The four kinds of route, each attached to a Gateway of the program's choice.
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
-import type { DeepInput, InputArray, ScopedResourceArgs } from "../kinds/common"
+import type { DeepInput, InputArray, ScopedResourceArgs } from "../core/common"
+import { clusterOf } from "../core/resource"
 import type { RouteKind } from "../native"
 import { objectMetadata, prefixMatch, routeSpec } from "../native"
 import { cross } from "../runtime/bridge"
@@ -12,10 +13,9 @@ import { argumentsOf, omit, peel, reshape } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
 import { namedBy, namingOf } from "../runtime/naming"
 import { mainOptions, withoutHooks } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { defineOutputs } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import { targetOf } from "../runtime/provider"
-import { clusterOf } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import type { HttpRouteFilter, HttpRouteMatch, ParentRef, RouteSpec, RouteStatus } from "./api-types"
@@ -105,7 +105,7 @@ export function mapHttpRouteRuleMatch(match: HttpRouteRuleMatchOptions): DeepInp
 /** What the four routes share. */
 export abstract class Route extends Component {
   /** The resource of the manifest. */
-  readonly route: Output<RouteResource>
+  declare readonly route: Output<RouteResource>
 
   protected constructor(
     type: string,
@@ -117,7 +117,7 @@ export abstract class Route extends Component {
     const about = `${type} ${JSON.stringify(name)}`
     const args = argumentsOf(about, given)
     super(`highstate:k8s:${type}`, name, withoutHooks(opts))
-    this.route = toOutput(constructs(this, this.#register(kind, name, args, opts, about)))
+    defineOutputs<Route>(this, { route: constructs(this, this.#register(kind, name, args, opts, about)) })
   }
 
   async #register(

@@ -1,10 +1,12 @@
 // Our implementation of a gateway: each route gets a Gateway of its own.
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Output, Resource } from "@pulumi/pulumi"
+import { identityOf } from "../core/adoption"
+import { Namespace } from "../core/namespace"
+import { isNamespace } from "../core/namespaced"
 import { Certificate } from "../kinds/certificate"
-import { Namespace } from "../kinds/namespace"
-import type { ServiceArgs } from "../kinds/service"
 import { SERVICE_TYPE, Service } from "../kinds/service"
+import type { ServiceArgs } from "../kinds/service-spec"
 import type {
   ClientAuth,
   Cluster,
@@ -15,15 +17,13 @@ import type {
   NamespaceEntity,
 } from "../native"
 import { gatewaySettings, planGatewayRoute } from "../native"
-import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { countAsChildren } from "../runtime/family"
 import { chain, dig, pick, reshape, settle } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
-import { isNamespace } from "../runtime/namespaced"
 import { impliedOptions, mainOptions, merged } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { asInput, toOutput } from "../runtime/outputs"
 import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
@@ -114,7 +114,7 @@ export async function serveRoute(
   const implied = opts?.parent ? impliedOptions(opts, opts.parent) : opts
   const gateway = Gateway.create(
     name,
-    { ...plan.member("gateway").members(), namespace: toOutput(namespace) },
+    { ...plan.member("gateway").members(), namespace: asInput(namespace) },
     implied,
   )
   // No request may be routed before its client's certificate is checked.

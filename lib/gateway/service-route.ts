@@ -1,10 +1,9 @@
 // The `route` of a workload or a chart: its rules get their backends from a Service.
 import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
+import type { Namespace } from "../core/namespace"
 import type { Service } from "../kinds/service"
 import type { L4Endpoint, PortChoice } from "../native"
 import { endpointsOnPort, routeTargets, serviceEndpoints } from "../native"
-import { platformRoutes } from "../platform/access-point-route"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import type { Source } from "../runtime/inputs"
@@ -19,6 +18,7 @@ import { Settled } from "../runtime/settled"
 import { isOurs } from "./access-point"
 import { AccessPointRoute, ROUTE_TYPE } from "./access-point-route"
 import { NAMESPACE_KEY } from "./contracts"
+import { platformRoutes } from "./platform-route"
 
 const CHOICE_KEYS = ["serviceName", "servicePort", "targetPort"]
 const REPLACED_KEYS = [

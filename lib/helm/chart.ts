@@ -1,19 +1,20 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import { namespacedSite } from "../core/namespaced"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
 import type { Exact, UnitTerminal } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { Component, constructs, keepsRunning } from "../runtime/component"
 import { argumentsOf } from "../runtime/inputs"
-import { namespacedSite } from "../runtime/namespaced"
 import { toOutput } from "../runtime/outputs"
+import { forDeploymentOnly } from "../sdk"
 import type { Deployment } from "../workload/deployment"
 import type { StatefulSet } from "../workload/stateful-set"
 import type { Workload } from "../workload/workload"
 import type { ChartArgs, OlderChartArgs } from "./arguments"
 import { ChartContents } from "./contents"
-import { install } from "./installation"
+import { install } from "./install"
 import { policiesOf } from "./policies"
 import { routesOf } from "./routes"
 
@@ -112,3 +113,5 @@ export class Chart extends Component {
     return this.#contents.workloadOrStandIn(name, "StatefulSet")
   }
 }
+
+forDeploymentOnly(Chart)

@@ -4,6 +4,7 @@ import type { ComponentResource, ComponentResourceOptions, Output } from "@pulum
 import { Component } from "../runtime/component"
 import { peel } from "../runtime/inputs"
 import { mainOptions, withoutHooks } from "../runtime/options"
+import { forDeploymentOnly } from "../sdk"
 import { commandProviderOf, localCommand } from "./local-command"
 
 /** A command that runs on the machine that runs Pulumi. */
@@ -47,3 +48,5 @@ export class BuiltInCommand extends Component implements Command {
     return known ? (value ?? "") : ""
   }
 }
+
+forDeploymentOnly(BuiltInCommand)

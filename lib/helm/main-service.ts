@@ -1,9 +1,9 @@
 // Lays a Chart's `service` arguments over the Service that it renders.
 import type { ResourceTransform } from "@pulumi/pulumi"
+import { ownFields } from "../core/lifecycle"
 import { chartServiceMetadata, chartServiceSpec, givenService } from "../native"
 import { cross } from "../runtime/bridge"
 import { dig, pick, reshape, settle } from "../runtime/inputs"
-import { ownFields } from "../runtime/lifecycle"
 import { namespaceNameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"

@@ -7,6 +7,7 @@ import type { Source } from "../runtime/inputs"
 import { dig, settle } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
+import { typeOf } from "../sdk"
 
 /** @internal One rendered object. */
 export interface ChartObject<R = Resource> {
@@ -26,7 +27,7 @@ export async function objectsOf(chart: Source<helm.v4.Chart>, types: string[]): 
   if (!all.known || (!all.value && runtime.isDryRun())) return all.asUnknown()
 
   const objects = (all.value ?? []).filter(Resource.isInstance).flatMap(resource => {
-    const type = (resource as unknown as { __pulumiType: string }).__pulumiType
+    const type = typeOf(resource)
     return types.includes(type) ? [{ type, resource, name: dig<string>(resource, "metadata", "name") }] : []
   })
   const named = await settle(objects)

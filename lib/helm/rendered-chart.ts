@@ -1,6 +1,6 @@
 import type { local } from "@pulumi/command"
 import type { ComponentResourceOptions, CustomResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { NamespaceLike } from "../kinds/common"
+import type { NamespaceLike } from "../core/common"
 import type { ChartManifest } from "../native"
 import { helmTemplateCommand } from "../native"
 import { cross } from "../runtime/bridge"

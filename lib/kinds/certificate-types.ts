@@ -1,5 +1,5 @@
 // cert-manager's v1 Certificate. The published type packages refuse Outputs, so these are our own.
-import type { Condition } from "./common"
+import type { Condition } from "../core/common"
 
 type Keystore = { create: boolean; password?: string; passwordSecretRef?: { name: string; key?: string } }
 type NameRanges = {

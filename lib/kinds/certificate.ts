@@ -1,23 +1,24 @@
 import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
-import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
-import { dig, settle } from "../runtime/inputs"
-import type { Parts } from "../runtime/lifecycle"
-import { ownFields } from "../runtime/lifecycle"
-import { onceCreated } from "../runtime/live"
-import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
-import { customObjects } from "../runtime/objects"
-import { toOutput } from "../runtime/outputs"
-import { Placement } from "../runtime/placement"
-import { entityOf, NamespacedResource } from "../runtime/resource"
-import type { CertificateSpec, CertificateStatus } from "./certificate-types"
 import type {
   DeepInput,
   ExistingArgs,
   ExternalResourceArgs,
   ScopedResourceArgs,
   WrappedResourceArgs,
-} from "./common"
-import { Secret } from "./secret"
+} from "../core/common"
+import type { Parts } from "../core/lifecycle"
+import { ownFields } from "../core/lifecycle"
+import type { Namespace } from "../core/namespace"
+import { NamespacedLifecycle, namespacedBase } from "../core/namespaced"
+import { entityOf, NamespacedResource } from "../core/resource"
+import { Secret } from "../core/secret"
+import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
+import { dig, settle } from "../runtime/inputs"
+import { onceCreated } from "../runtime/live"
+import { customObjects } from "../runtime/objects"
+import { asInput, defineOutputs, toOutput } from "../runtime/outputs"
+import { Placement } from "../runtime/placement"
+import type { CertificateSpec, CertificateStatus } from "./certificate-types"
 
 const API_VERSION = "cert-manager.io/v1"
 
@@ -103,15 +104,14 @@ export abstract class Certificate extends NamespacedResource {
 }
 
 class ManagedCertificate extends Certificate {
-  readonly spec: Certificate["spec"]
-  readonly status: Certificate["status"]
+  declare readonly spec: Certificate["spec"]
+  declare readonly status: Certificate["status"]
   readonly #name: string
   #secret?: Output<Secret>
 
   constructor(parts: Parts<CertificateArgs>) {
     super(...namespacedBase(parts))
-    this.spec = parts.live<CertificateSpec>("spec")
-    this.status = parts.live<CertificateStatus>("status")
+    defineOutputs<Certificate>(this, { spec: parts.live("spec"), status: parts.live("status") })
     this.#name = parts.name
   }
 
@@ -119,10 +119,10 @@ class ManagedCertificate extends Certificate {
     this.#secret ??= toOutput(
       dig(this, "spec").then(async spec => {
         // The Secret does not exist before the Certificate does.
-        const name = toOutput(onceCreated<string>(this, "spec", "secretName"))
+        const name = asInput(onceCreated<string>(this, "spec", "secretName"))
         const [type, own] = ["highstate:k8s:ExternalSecret", `${this.#name}.secret`]
         const read = (opts: ComponentResourceOptions): Secret =>
-          Secret.get(own, { name, namespace: this.namespace }, opts)
+          Secret.get(own, { name, namespace: asInput(dig<Namespace>(this, "namespace")) }, opts)
         return spec.with((await Placement.beside(this, undefined, type, own)).put(type, () => own, {}, read))
       }),
     )
@@ -133,7 +133,7 @@ class ManagedCertificate extends Certificate {
 const lifecycle = new NamespacedLifecycle<Certificate, CertificateArgs>({
   name: "Certificate",
   wrapKey: "certificate",
-  Managed: ManagedCertificate,
+  construct: parts => new ManagedCertificate(parts),
   objects: customObjects(API_VERSION, "Certificate"),
-  body: ({ args }) => ({ spec: toOutput(settle(ownFields(args), { partial: true })) }),
+  body: ({ args }) => ({ spec: settle(ownFields(args), { partial: true }) }),
 })

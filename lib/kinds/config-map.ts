@@ -1,13 +1,18 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type {
+  ExistingArgs,
+  ExternalResourceArgs,
+  ScopedResourceArgs,
+  WrappedResourceArgs,
+} from "../core/common"
+import type { Additions, Survey } from "../core/lifecycle"
+import { instantiate, NamespacedLifecycle } from "../core/namespaced"
+import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
-import type { Additions, Parts, Survey } from "../runtime/lifecycle"
-import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
-import { entityOf, NamespacedResource } from "../runtime/resource"
 import { warnOfLargeData } from "../runtime/size"
-import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /** The arguments of `ConfigMap.create` and `patch`. */
 export type ConfigMapArgs = ScopedResourceArgs &
@@ -90,20 +95,11 @@ export abstract class ConfigMap extends NamespacedResource {
   }
 }
 
-class ManagedConfigMap extends ConfigMap {
-  readonly data: ConfigMap["data"]
-
-  constructor(parts: Parts<ConfigMapArgs>) {
-    super(...namespacedBase(parts))
-    this.data = parts.live<Record<string, string>>("data")
-  }
-}
-
 const lifecycle = new NamespacedLifecycle<ConfigMap, ConfigMapArgs>({
   name: "ConfigMap",
   wrapKey: "configMap",
   reusesNamespace: true,
-  Managed: ManagedConfigMap,
+  construct: parts => instantiate<ConfigMap>(ConfigMap, parts, { data: parts.live("data") }),
   objects: builtInObjects(core.v1, "ConfigMap"),
   additions: ({ args }, survey) => (args as Extended)[ADDITIONS]?.(survey) ?? {},
   body({ about, args: { data, binaryData, immutable } }) {

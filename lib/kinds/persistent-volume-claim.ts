@@ -1,16 +1,19 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type {
+  ExistingArgs,
+  ExternalResourceArgs,
+  ScopedResourceArgs,
+  WrappedResourceArgs,
+} from "../core/common"
+import { ownFields } from "../core/lifecycle"
+import { instantiate, NamespacedLifecycle } from "../core/namespaced"
+import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { claimSpec } from "../native"
 import { cross } from "../runtime/bridge"
-import type { Parts } from "../runtime/lifecycle"
-import { ownFields } from "../runtime/lifecycle"
-import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
-import { toOutput } from "../runtime/outputs"
-import { entityOf, NamespacedResource } from "../runtime/resource"
-import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
 
 /**
  * The arguments of `PersistentVolumeClaim.create` and `patch`. On create, `ReadWriteOnce` is put before
@@ -117,25 +120,18 @@ export abstract class PersistentVolumeClaim extends NamespacedResource {
   }
 }
 
-class ManagedPersistentVolumeClaim extends PersistentVolumeClaim {
-  readonly spec: PersistentVolumeClaim["spec"]
-  readonly status: PersistentVolumeClaim["status"]
-
-  constructor(parts: Parts<PersistentVolumeClaimArgs>) {
-    super(...namespacedBase(parts))
-    this.spec = parts.live<types.output.core.v1.PersistentVolumeClaimSpec>("spec")
-    this.status = parts.live<types.output.core.v1.PersistentVolumeClaimStatus>("status")
-  }
-}
-
 const lifecycle = new NamespacedLifecycle<PersistentVolumeClaim, PersistentVolumeClaimArgs>({
   name: "PersistentVolumeClaim",
   wrapKey: "pvc",
   reusesNamespace: true,
-  Managed: ManagedPersistentVolumeClaim,
+  construct: parts =>
+    instantiate<PersistentVolumeClaim>(PersistentVolumeClaim, parts, {
+      spec: parts.live("spec"),
+      status: parts.live("status"),
+    }),
   objects: builtInObjects(core.v1, "PersistentVolumeClaim"),
   body: ({ args, mode, about }) => ({
-    spec: toOutput(cross(claimSpec, { args: ownFields(args), patch: mode === "patch" }, { about })),
+    spec: cross(claimSpec, { args: ownFields(args), patch: mode === "patch" }, { about }),
   }),
 })
 

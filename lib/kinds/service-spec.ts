@@ -1,19 +1,28 @@
 // A Service's spec and ports, for programs that register the Service themselves.
-import type { core, types } from "@pulumi/kubernetes"
+import type { types } from "@pulumi/kubernetes"
 import type { Input, Output } from "@pulumi/pulumi"
+import type { ScopedResourceArgs } from "../core/common"
+import { ownFields } from "../core/lifecycle"
 import type { Cluster, L4Endpoint, ServiceArguments } from "../native"
 import { serviceSpec, serviceType } from "../native"
 import { cross } from "../runtime/bridge"
 import type { Source } from "../runtime/inputs"
 import { hasInputs } from "../runtime/inputs"
-import { ownFields } from "../runtime/lifecycle"
-import { chosen } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
-import type { Service, ServiceArgs } from "./service"
+import type { Pending } from "../runtime/settled"
 
 type ServicePort = types.input.core.v1.ServicePort
 type ServiceSpec = types.input.core.v1.ServiceSpec
+
+/** The arguments of `Service.create` and `patch`: the fields of its spec, and two more. */
+export type ServiceArgs = ScopedResourceArgs &
+  types.input.core.v1.ServiceSpec & {
+    /** One port, placed before `ports`. */
+    port?: Input<types.input.core.v1.ServicePort>
+    /** Exposes the Service in the way that the cluster prefers, and on its `externalIps`. `type` wins. */
+    external?: Input<boolean>
+  }
 
 /** @internal */
 export function specOf(
@@ -21,15 +30,15 @@ export function specOf(
   cluster: Source<Cluster>,
   patch: boolean,
   about?: string,
-): Output<ServiceSpec> {
+): Pending<ServiceSpec> {
   // Only an external Service reads the cluster, so no other is unknown for what a preview lacks of it.
   const facts = args.external ? clusterFacts(cluster, "externalIps", "quirks") : undefined
-  return toOutput(cross(serviceSpec, { args: ownFields(args), cluster: facts, patch }, { about }))
+  return cross(serviceSpec, { args: ownFields(args), cluster: facts, patch }, { about })
 }
 
 /** The spec that `Service.create` would send. */
 export function createServiceSpec(args: Partial<ServiceArgs>, cluster: Cluster): Output<ServiceSpec> {
-  return specOf(args, cluster, false)
+  return toOutput(specOf(args, cluster, false))
 }
 
 /**
@@ -57,11 +66,4 @@ export function mapContainerPortToServicePort({
 /** The Service port with an endpoint's number and protocol. */
 export function l4EndpointToServicePort({ port, protocol }: L4Endpoint): ServicePort {
   return { port, protocol: protocol.toUpperCase() }
-}
-
-/** A selector of a Service's pods. For a Service without a selector it selects every pod, so check first. */
-export function mapServiceToLabelSelector(
-  service: core.v1.Service | Service,
-): types.input.meta.v1.LabelSelector {
-  return { matchLabels: toOutput(chosen<Record<string, string>>(service, "spec", "selector")) }
 }

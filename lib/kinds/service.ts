@@ -1,27 +1,18 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
+import type { ExistingArgs, ExternalResourceArgs, WrappedResourceArgs } from "../core/common"
+import { instantiate, NamespacedLifecycle } from "../core/namespaced"
+import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, ServiceEndpoint, ServiceEntity } from "../native"
 import { serviceEndpoints } from "../native"
 import { cross } from "../runtime/bridge"
 import { dig, pick } from "../runtime/inputs"
-import type { Parts } from "../runtime/lifecycle"
-import { liveMetadata } from "../runtime/live"
-import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
+import { chosen, liveMetadata } from "../runtime/live"
 import { builtInObjects } from "../runtime/objects"
 import { toOutput } from "../runtime/outputs"
-import { entityOf, NamespacedResource } from "../runtime/resource"
-import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+import type { ServiceArgs } from "./service-spec"
 import { specOf } from "./service-spec"
-
-/** The arguments of `Service.create` and `patch`: the fields of its spec, and two more. */
-export type ServiceArgs = ScopedResourceArgs &
-  types.input.core.v1.ServiceSpec & {
-    /** One port, placed before `ports`. */
-    port?: Input<types.input.core.v1.ServicePort>
-    /** Exposes the Service in the way that the cluster prefers, and on its `externalIps`. `type` wins. */
-    external?: Input<boolean>
-  }
 
 /** The arguments of `Service.createOrPatch` and `createOrGet`. */
 export type CreateOrGetServiceArgs = ServiceArgs & ExistingArgs<ServiceEntity>
@@ -56,9 +47,9 @@ export abstract class Service extends NamespacedResource {
       cross(serviceEndpoints, {
         cluster: pick(this.settledCluster, "id", "name", "endpoints"),
         metadata: liveMetadata(this),
-        spec: this.spec,
-        status: this.status,
-        portForwardCluster: dig(this.namespace, "portForwardCluster"),
+        spec: dig(this, "spec"),
+        status: dig(this, "status"),
+        portForwardCluster: dig(this, "namespace", "portForwardCluster"),
       }),
     )
     return this.#endpoints
@@ -113,24 +104,21 @@ export abstract class Service extends NamespacedResource {
   }
 }
 
-class ManagedService extends Service {
-  readonly spec: Service["spec"]
-  readonly status: Service["status"]
-
-  constructor(parts: Parts<ServiceArgs>) {
-    super(...namespacedBase(parts))
-    this.spec = parts.live<types.output.core.v1.ServiceSpec>("spec")
-    this.status = parts.live<types.output.core.v1.ServiceStatus>("status")
-  }
-}
-
 /** @internal The Pulumi type of a Service that is created. */
 export const SERVICE_TYPE = "highstate:k8s:Service"
 
 const lifecycle = new NamespacedLifecycle<Service, ServiceArgs>({
   name: "Service",
   wrapKey: "service",
-  Managed: ManagedService,
+  construct: parts =>
+    instantiate<Service>(Service, parts, { spec: parts.live("spec"), status: parts.live("status") }),
   objects: builtInObjects(core.v1, "Service"),
   body: ({ args, cluster, mode, about }) => ({ spec: specOf(args, cluster, mode === "patch", about) }),
 })
+
+/** A selector of a Service's pods. For a Service without a selector it selects every pod, so check first. */
+export function mapServiceToLabelSelector(
+  service: core.v1.Service | Service,
+): types.input.meta.v1.LabelSelector {
+  return { matchLabels: toOutput(chosen<Record<string, string>>(service, "spec", "selector")) }
+}

@@ -1,7 +1,7 @@
 import type { core, types } from "@pulumi/kubernetes"
 import type { Input } from "@pulumi/pulumi"
-import type { InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "../kinds/common"
-import type { Namespace } from "../kinds/namespace"
+import type { InputArray, NamespaceLike, ScopedResourceArgs, SelectorLike } from "../core/common"
+import type { Namespace } from "../core/namespace"
 import type { Service } from "../kinds/service"
 import type {
   Cluster,
@@ -11,7 +11,7 @@ import type {
   InputEndpoint,
   NetworkPolicyPort,
 } from "../native"
-import type { Workload } from "../workload/workload"
+import type { WorkloadPeer } from "./pods"
 
 type AnyService = core.v1.Service | Service
 
@@ -58,9 +58,9 @@ export type IngressRuleArgs = RulePorts & {
   /** More Services. */
   fromServices?: InputArray<AnyService>
   /** The pods of a workload, in its own namespace. */
-  fromWorkload?: Input<Workload>
+  fromWorkload?: Input<WorkloadPeer>
   /** More workloads. */
-  fromWorkloads?: InputArray<Workload>
+  fromWorkloads?: InputArray<WorkloadPeer>
   /** The pods of a namespace. */
   fromNamespace?: Input<NamespaceLike>
   /** More namespaces. */
@@ -108,9 +108,9 @@ export type EgressRuleArgs = RulePorts & {
   /** More Services. */
   toServices?: InputArray<AnyService>
   /** The pods of a workload, in its own namespace. Its ports are not used. */
-  toWorkload?: Input<Workload>
+  toWorkload?: Input<WorkloadPeer>
   /** More workloads. */
-  toWorkloads?: InputArray<Workload>
+  toWorkloads?: InputArray<WorkloadPeer>
   /** The pods of a namespace. */
   toNamespace?: Input<NamespaceLike>
   /** More namespaces. */

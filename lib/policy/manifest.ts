@@ -1,6 +1,8 @@
 // A policy's arguments, on their way into Rust.
 import type { CustomResourceOptions, Output, Resource } from "@pulumi/pulumi"
-
+import { ownFields } from "../core/lifecycle"
+import type { Resource as Component } from "../core/resource"
+import { clusterOf } from "../core/resource"
 import type { Cluster, PolicyBackend } from "../native"
 import { networkPolicySpec, objectMetadata } from "../native"
 import type { CrossOptions } from "../runtime/bridge"
@@ -9,13 +11,9 @@ import { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { dig, omit } from "../runtime/inputs"
-import { ownFields } from "../runtime/lifecycle"
 import { chosen, kindOf, namespaceNameOf, referTo } from "../runtime/live"
 import { DEFAULT_NAMING, namedBy } from "../runtime/naming"
-import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
-import type { Resource as Component } from "../runtime/resource"
-import { clusterOf } from "../runtime/resource"
 import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { NetworkPolicyArgs } from "./arguments"
 import { podsOf } from "./pods"
@@ -54,8 +52,8 @@ export class PolicyManifest {
       ...namedBy(naming, name),
       description: isNative ? args.description : undefined,
     }
-    this.metadata = dependencies.loosen(
-      toOutput(cross(objectMetadata, metadata, { about: aboutPolicy(name), warningsOf: annotationWarnings })),
+    this.metadata = dependencies.output(
+      cross(objectMetadata, metadata, { about: aboutPolicy(name), warningsOf: annotationWarnings }),
     )
 
     // Reading no more of the cluster than is needed keeps the spec known in more previews.
@@ -75,7 +73,7 @@ export class PolicyManifest {
       ...policyCrossing(name),
       warningsOf: ({ warnings, spec }) => [...warnings, ...specWarnings(spec)],
     })
-    this.spec = dependencies.loosen(toOutput(written.then(result => result.map(({ spec }) => spec))))
+    this.spec = dependencies.output(written.then(result => result.map(({ spec }) => spec)))
     this.options = { ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
   }
 }

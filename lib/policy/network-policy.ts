@@ -1,21 +1,21 @@
 import type { Input, Output, Resource, ResourceOptions } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
-import type { InputArray } from "../kinds/common"
-import type { Namespace } from "../kinds/namespace"
+import type { InputArray } from "../core/common"
+import type { Namespace } from "../core/namespace"
+import { isNamespace, notANamespace } from "../core/namespaced"
+import { clusterOf } from "../core/resource"
 import type { Cluster, InputEndpoint } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, owns } from "../runtime/component"
 import { argumentsOf, peel } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
-import { isNamespace, notANamespace } from "../runtime/namespaced"
 import { namingOf } from "../runtime/naming"
 import { mainOptions, withoutHooks } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { defineOutputs } from "../runtime/outputs"
 import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
-import { clusterOf } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import type { NetworkPolicyArgs, OlderNetworkPolicyArgs } from "./arguments"
@@ -35,18 +35,17 @@ import { bestEndpoint, endpointPreset, presetPolicy } from "./presets"
 /** A network policy that allows exactly what was asked, written for the cluster's CNI. */
 export class NetworkPolicy extends Component {
   /** The manifest's resource for a native policy, and the backend's component for any other. */
-  readonly networkPolicy: Output<Resource>
+  declare readonly networkPolicy: Output<Resource>
 
   constructor(name: string, given: NetworkPolicyArgs | OlderNetworkPolicyArgs, opts?: ResourceOptions) {
     super("k8s:network-policy", name, withoutHooks(opts))
     const args = argumentsOf(aboutPolicy(name), given)
     const written = owns(this, this.#write({ name, args, cluster: clusterFor(name, args) }, opts))
-    this.networkPolicy = toOutput(
-      written.then(result => {
-        if (!result.known) leaveOut(aboutPolicy(name))
-        return result
-      }),
-    )
+    const networkPolicy = written.then(result => {
+      if (!result.known) leaveOut(aboutPolicy(name))
+      return result
+    })
+    defineOutputs<NetworkPolicy>(this, { networkPolicy })
   }
 
   /** Constructs a built-in backend as soon as it can be named. Another package's has to wait for the arguments. */

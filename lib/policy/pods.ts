@@ -1,9 +1,15 @@
 // What a policy needs to know of a workload. Workloads make policies, so this side cannot import them.
+
+import type { types } from "@pulumi/kubernetes"
+import type { Output } from "@pulumi/pulumi"
+import type { NamespacedResource } from "../core/resource"
 import type { LabelSelector } from "../native"
 import type { Pending } from "../runtime/settled"
 
-/** @internal The key of a workload's method that describes its pods. */
-export const PODS = Symbol("pods")
+/** A `Workload`. */
+export type WorkloadPeer = NamespacedResource & {
+  readonly podTemplate: Output<types.output.core.v1.PodTemplateSpec>
+}
 
 /** @internal Each part is read only when asked for, so that an unknown in one does not hide the others. */
 export interface Pods {
@@ -20,7 +26,12 @@ export interface Pods {
   ports(): Pending<unknown>
 }
 
+const described = new WeakMap<object, Pods>()
+
 /** @internal The pods of `value`, if it is a workload. */
 export function podsOf(value: unknown): Pods | undefined {
-  return (value as { [PODS]?(): Pods } | undefined)?.[PODS]?.()
+  const workload = value as { describePods?(): Pods } | undefined
+  if (!workload?.describePods) return undefined
+  if (!described.has(workload)) described.set(workload, workload.describePods())
+  return described.get(workload)
 }

@@ -1,6 +1,6 @@
 // The policies of NetworkPolicy's static helpers, which govern a whole namespace and name themselves.
 import type { Input } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
+import type { Namespace } from "../core/namespace"
 import type { Cluster, ClusterNodes, InputEndpoint, L3Endpoint } from "../native"
 import { endpointToString, parseEndpoint, parseEndpoints, requireBestEndpoint } from "../native"
 import { cross } from "../runtime/bridge"

@@ -1,6 +1,7 @@
 import type { ComponentResourceOptions, ResourceTransform } from "@pulumi/pulumi"
 import { ComponentResource, Resource, runtime } from "@pulumi/pulumi"
-import { countAsChildren, familyOf } from "./family"
+import { checkResources, childrenOf, forDeploymentOnly, holderOf } from "../sdk"
+import { countAsChildren } from "./family"
 import { componentOptions } from "./options"
 import { perRun } from "./registry"
 import type { Pending } from "./settled"
@@ -16,11 +17,12 @@ export abstract class Component extends ComponentResource {
   protected constructor(type: string, name: string, opts: ComponentResourceOptions | undefined) {
     // No inputs: Pulumi would store them in the state, credentials included, and unencrypted.
     super(type, name, {}, componentOptions(opts))
+    checkResources(this, opts?.parent)
     if (opts?.transforms) transformsOf.set(this, opts.transforms)
     if (!opts?.parent || !groupings.has(opts.parent)) return
-    const parent = familyOf(opts.parent)
-    parent.__childResources?.delete(this)
-    if (parent.__parentResource) countAsChildren(parent.__parentResource, this)
+    childrenOf(opts.parent).delete(this)
+    const above = holderOf(opts.parent)
+    if (above) countAsChildren(above, this)
   }
 
   /** Waits for the children, so that `dependsOn: [component]` reaches them. */
@@ -30,6 +32,8 @@ export abstract class Component extends ComponentResource {
     for (const work of construction.get(this) ?? []) await work
   }
 }
+
+forDeploymentOnly(Component)
 
 /**
  * Declares that `work` constructs children of `component`. Whatever depends on the component or on an

@@ -2,8 +2,9 @@
 //
 // New data replaces a Secret or a ConfigMap, and before that Pulumi deletes whatever has a property that came
 // from it. So an object depends on such resources as a whole, which keeps the order and deletes nothing.
-import type { Resource, ResourceOptions } from "@pulumi/pulumi"
-import { familyOf } from "./family"
+import type { Output, Resource, ResourceOptions } from "@pulumi/pulumi"
+import { typeOf } from "../sdk"
+import type { Source } from "./inputs"
 import { isWrapped, peel, snapshot } from "./inputs"
 import { toOutput } from "./outputs"
 import { Settled } from "./settled"
@@ -20,12 +21,14 @@ export class Dependencies {
 
   /** `inputs`, in which no Output brings a dependency that `dependsOn` can take instead. */
   loosen<T>(inputs: T): T {
-    return snapshot(inputs, value => {
-      if (!isWrapped(value)) return value
-      const loosened = peel(value).then(it => this.#split(it))
-      this.#loosened.push(loosened)
-      return toOutput(loosened)
-    })
+    return snapshot(inputs, value => (isWrapped(value) ? this.output(value) : value))
+  }
+
+  /** `loosen`, of one value. */
+  output<T>(source: Source<T>): Output<T> {
+    const loosened = peel(source).then(it => this.#split(it))
+    this.#loosened.push(loosened)
+    return toOutput(loosened)
   }
 
   /** What was taken from them, as an option. The inputs report their own failures. */
@@ -34,10 +37,10 @@ export class Dependencies {
     return { dependsOn: [Promise.allSettled(this.#loosened).then(() => [...this.#after]) as never] }
   }
 
-  #split(input: Settled<unknown>): Settled<unknown> {
+  #split<T>(input: Settled<T>): Settled<T> {
     const kept = new Set<Resource>()
     for (const resource of input.dependencies) {
-      const isKept = this.tied.has(resource) || HELD_WHILE_USED.test(familyOf(resource).__pulumiType)
+      const isKept = this.tied.has(resource) || HELD_WHILE_USED.test(typeOf(resource))
       ;(isKept ? kept : this.#after).add(resource)
     }
     return kept.size === input.dependencies.size ? input : new Settled(input.value, input.secret, kept)

@@ -2,7 +2,7 @@
 import type { Input, OutputInstance, Unwrap } from "@pulumi/pulumi"
 import { isUnknown, Output, Resource } from "@pulumi/pulumi"
 import { refusal } from "./errors"
-import { fromOutput } from "./outputs"
+import { fromOutput, memberOf } from "./outputs"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
 
@@ -129,7 +129,7 @@ async function descend<T>(source: unknown, steps: Step[]): Pending<T> {
     else {
       const step = steps[index++]
       if (step === undefined) return current as Settled<T>
-      current = typeof step === "string" ? current.member(step) : current.map(step)
+      current = current.map(typeof step === "string" ? holder => memberOf(holder, step) : step)
     }
   }
 }

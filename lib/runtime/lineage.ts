@@ -1,7 +1,8 @@
 // Where a resource may have stood before, by its aliases and those of its ancestors.
 import type { Resource } from "@pulumi/pulumi"
 import { getProject, getStack } from "@pulumi/pulumi"
-import { familyOf, lineOf, parentOf } from "./family"
+import { aliasesOf, pulumiNameOf, typeOf } from "../sdk"
+import { lineOf, parentOf } from "./family"
 import { peel } from "./inputs"
 
 /** The parts of a URN. */
@@ -25,8 +26,7 @@ function parse(urn: string): Place {
 
 /** Where a resource stands, and then each place that Pulumi would take for its former one. */
 export async function placesOf(resource: Resource): Promise<[Place, ...Place[]]> {
-  const { __pulumiType: type, __name: name, __aliases: aliases = [] } = familyOf(resource)
-  // A parent in another language is known by its URN alone.
+  const [type, name, aliases] = [typeOf(resource), pulumiNameOf(resource), aliasesOf(resource)]
   if (name === undefined) return [parse((await peel(resource.urn)).value)]
 
   const parent = parentOf(resource)
@@ -51,7 +51,7 @@ export async function placesOf(resource: Resource): Promise<[Place, ...Place[]]>
 
 /** Whether the resource or an ancestor has an alias. */
 export function hasAliases(resource: Resource): boolean {
-  return lineOf(resource).some(it => familyOf(it).__aliases?.length)
+  return lineOf(resource).some(it => aliasesOf(it).length)
 }
 
 /** The Pulumi names that a resource may have had before its present one. */

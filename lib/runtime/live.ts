@@ -5,6 +5,7 @@
 // unknown, and what we sent ourselves stays known.
 import type { types } from "@pulumi/kubernetes"
 import { Resource, runtime } from "@pulumi/pulumi"
+import { typeOf } from "../sdk"
 import { chain, dig } from "./inputs"
 import type { Pending } from "./settled"
 
@@ -67,9 +68,9 @@ export function namespaceNameOf(namespace: unknown): Pending<string> {
 
 /** The kind of a component's or a plain resource's object. */
 export function kindOf(resource: Resource): string {
-  const { kind, __pulumiType: token } = resource as unknown as { kind: unknown; __pulumiType: string }
+  const { kind } = resource as { kind?: unknown }
   // The `kind` of a plain Pulumi resource is an Output, which a preview may not know.
-  return typeof kind === "string" ? kind : token.replace(/^.*:|Patch$/g, "")
+  return typeof kind === "string" ? kind : typeOf(resource).replace(/^.*:|Patch$/g, "")
 }
 
 /** Stands for `resource` in a call to Rust. Give in `more` only what the rule reads. */

@@ -3,8 +3,8 @@ import type { Resource } from "@pulumi/pulumi"
 import { getProject, getStack, log, runtime } from "@pulumi/pulumi"
 import type { ObjectCollection, ObjectMarks } from "../native"
 import { keptName, objectMetadata } from "../native"
+import { pulumiNameOf } from "../sdk"
 import { cross } from "./bridge"
-import { familyOf } from "./family"
 import { dig, pick } from "./inputs"
 import { formerNamesOf } from "./lineage"
 import type { Observer } from "./observer"
@@ -56,7 +56,12 @@ export async function namingOf(observer: Observer | undefined, subject: Subject)
 
   const renamed = await observer.renamed(at)
   const stack = `${getProject()}/${getStack()}`
-  const kept = keptName({ name: familyOf(component).__name, formerNames, stack, renamed: renamed ?? [] })
+  const kept = keptName({
+    name: pulumiNameOf(component) as string,
+    formerNames,
+    stack,
+    renamed: renamed ?? [],
+  })
   for (const warning of kept.warnings) log.warn(`${about}: ${warning}`)
   if (!renamed && formerNames.length > 0) {
     log.warn(`${about}: its kind cannot be listed, so its name lasts only as long as its alias; set name`)

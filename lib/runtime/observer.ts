@@ -18,11 +18,6 @@ export interface Contact {
   failure?: string
 }
 
-/** Whether the program runs under the Pulumi CLI. Only its monitor is a gRPC client. */
-export function isRealEngine(): boolean {
-  return typeof (runtime.getMonitor() as { getChannel?: unknown } | undefined)?.getChannel === "function"
-}
-
 /** The reads through one kubeconfig. Each gives `undefined` where it cannot tell. */
 export class Observer {
   readonly #reader: ObjectReader

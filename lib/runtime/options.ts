@@ -13,7 +13,8 @@ import type {
   ResourceOptions,
 } from "@pulumi/pulumi"
 import { rootStackResource } from "@pulumi/pulumi"
-import { familyOf, lineOf } from "./family"
+import { aliasesOf } from "../sdk"
+import { lineOf } from "./family"
 import { isWrapped } from "./inputs"
 
 type Options = ComponentResourceOptions | undefined
@@ -52,7 +53,7 @@ function objectAliases(aliases: Aliases, component: Resource): Aliases {
     const { name, type } = alias as Alias
     if (type || !("parent" in alias)) return []
     // The engine takes the first that it finds, and would try the one that it hands down last.
-    const parent = familyOf(component).__aliases?.[index]
+    const parent = aliasesOf(component)[index]
     return parent ? [{ name, parent }, alias] : [alias]
   })
   return [...either, ...aliases.filter(isOfObject)]

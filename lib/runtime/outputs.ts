@@ -1,182 +1,78 @@
-// The only file that looks inside Pulumi's Outputs.
+// Where a value leaves us, it becomes one of the SDK's own Outputs.
 //
-// One of the SDK's costs about twenty promises to make and a dozen to read, and most of a component's are
-// never read, or only by us. So ours answers the SDK from its `Settled`, and makes a real Output only for
-// a program that reads a member of it.
-import type { Resource } from "@pulumi/pulumi"
-import { containsUnknowns, Output, unknown } from "@pulumi/pulumi"
+// One of those costs about twenty promises to make and a dozen to read, and most of a component's are never
+// read, or only by us. So a component makes each when a program first asks, and our code reads past them.
+import type { Input, Output, OutputInstance } from "@pulumi/pulumi"
+import { accessors, contentOf, newOutput } from "../sdk"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
 
-/** What copies of the SDK rely on to read one another's Outputs, so it is stable though not declared. */
-interface OutputParts<T> {
-  promise(withUnknowns?: boolean): Promise<T | undefined>
-  isKnown: Promise<boolean>
-  isSecret: Promise<boolean>
-  resources(): Set<Resource>
-  allResources(): Promise<Set<Resource>>
-}
-
-type OutputConstructor = new <T>(
-  resources: Set<Resource>,
-  value: Promise<T>,
-  isKnown: Promise<boolean>,
-  isSecret: Promise<boolean>,
-  allResources: Promise<Set<Resource>>,
-) => Output<T>
-
 type Reading<T> = Settled<T> | Pending<T>
 
-/** Each Output that has been read or made here. */
-const readings = new WeakMap<object, Deferred<unknown>>()
+/** What stands behind each Output that has been read or made here. */
+const behind = new WeakMap<object, LazyOutput<unknown>>()
 
-/** A value that is worked out when it is first asked for, and at hand once it has come. */
-class Deferred<T> {
+/** The properties that `defineOutputs` gave each component. */
+const properties = new WeakMap<object, Map<string, LazyOutput<unknown>>>()
+
+/** A value that is not worked out until something reads it. That must have no effect. */
+export class LazyOutput<T> {
   #state: Reading<T> | (() => Reading<T>)
+  #output?: Output<T>
 
   constructor(start: () => Reading<T>) {
     this.#state = start
   }
 
+  /** The value, which is at hand once it has come. */
   read(): Reading<T> {
-    if (typeof this.#state === "function") {
-      const reading = this.#state()
-      this.#state = reading
-      if (reading instanceof Promise) {
-        reading.then(
-          settled => {
-            this.#state = settled
-          },
-          error => this.fail(error),
-        )
-      }
+    if (typeof this.#state !== "function") return this.#state
+    const reading = this.#state()
+    this.#state = reading
+    if (reading instanceof Promise) {
+      reading.then(
+        settled => {
+          this.#state = settled
+        },
+        error => {
+          // Nothing handles this, so it fails the program. With an Output, that is the SDK's to do.
+          if (!this.#output) throw error
+        },
+      )
     }
-    return this.#state as Reading<T>
+    return reading
   }
 
-  /** Nothing handles what this throws, so a failure fails the program, as that of any Output does. */
-  protected fail(error: unknown): void {
-    throw error
-  }
-}
-
-/** What stands behind one of our Outputs. */
-class Parts<T> extends Deferred<T> implements OutputParts<T> {
-  #isKnown?: Promise<boolean>
-  #hasUnknowns?: boolean
-  #real?: Output<T>
-
-  #then<U>(take: (settled: Settled<T>) => U): Promise<U> {
-    const reading = this.read()
-    return reading instanceof Promise ? reading.then(take) : Promise.resolve(take(reading))
-  }
-
-  #isWhole({ value }: Settled<T>): boolean {
-    this.#hasUnknowns ??= containsUnknowns(value)
-    return !this.#hasUnknowns
-  }
-
-  /** Once the SDK holds a promise that fails, it is the SDK's to report, or to `recover` from. */
-  protected override fail(error: unknown): void {
-    if (!this.#isKnown) throw error
-  }
-
-  get isKnown(): Promise<boolean> {
-    this.#isKnown ??= this.#then(settled => this.#isWhole(settled))
-    return this.#isKnown
-  }
-
-  get isSecret(): Promise<boolean> {
-    return this.#then(({ secret }) => secret)
-  }
-
-  promise(withUnknowns?: boolean): Promise<T | undefined> {
-    return this.#then(settled => (withUnknowns || this.#isWhole(settled) ? settled.value : undefined))
-  }
-
-  resources(): Set<Resource> {
-    return new Set()
-  }
-
-  allResources(): Promise<Set<Resource>> {
-    return this.#then(({ dependencies }) => new Set(dependencies))
-  }
-
-  get real(): Output<T> {
-    this.#real ??= new (Output as unknown as OutputConstructor)(
-      this.resources(),
-      this.promise(true) as Promise<T>,
-      this.isKnown,
-      this.isSecret,
-      this.allResources(),
-    )
-    return this.#real
-  }
-}
-
-const { prototype } = Output as unknown as OutputConstructor
-
-const FACADE: ProxyHandler<Parts<unknown>> = {
-  getPrototypeOf: () => prototype,
-  // There is no `ownKeys`: the SDK walks the members of a resource, and that would work out every lazy value.
-  has: (parts, key) => key === "__pulumiOutput" || key in prototype || key in parts,
-  get(parts, key) {
-    switch (key) {
-      case "__pulumiOutput":
-        return true
-      case "apply":
-        return prototype.apply
-      case "isKnown":
-      case "isSecret":
-        return parts[key]
-      case "promise":
-      case "resources":
-      case "allResources":
-        return parts[key].bind(parts)
+  /** The SDK's Output of the value. */
+  get output(): Output<T> {
+    if (!this.#output) {
+      this.#output = newOutput(Promise.resolve(this.read()))
+      behind.set(this.#output, this)
     }
-    // As with the SDK's, these are how code asks what a value is, and no members of it.
-    const isProbe = typeof key === "symbol" || key === "then" || key.startsWith("__")
-    return isProbe ? undefined : Reflect.get(parts.real, key)
-  },
+    return this.#output
+  }
 }
 
-async function readForeign<T>(parts: OutputParts<T>): Pending<T> {
-  const isKnown = await parts.isKnown
-  const value = await parts.promise(true)
-  const known = (isKnown || containsUnknowns(value) ? value : unknown) as T
-  return new Settled(known, await parts.isSecret, await parts.allResources())
+/** For work that has begun, whose failure fails the program whether or not anything reads it. */
+export function begun<T>(work: Reading<T>): LazyOutput<T> {
+  const lazy = new LazyOutput(() => work)
+  lazy.read()
+  return lazy
 }
 
-/** Reads an Output, keeping what is known of a value that is partly unknown. It answers at once if it can. */
+/** Reads an Output. It answers at once if it can. */
 export function fromOutput<T>(output: Output<T>): Reading<T> {
-  let reading = readings.get(output)
-  if (!reading) {
-    reading = new Deferred(() => readForeign(output as unknown as OutputParts<T>))
-    readings.set(output, reading)
+  const read = async (): Pending<T> => {
+    const { value, secret, dependencies } = await contentOf(output)
+    return new Settled(value, secret, dependencies)
   }
-  return reading.read() as Reading<T>
-}
-
-/** The Output of a value that is not worked out until something reads it. That must have no effect. */
-export function lazyOutput<T>(start: () => Reading<T>): Output<T> {
-  const parts = new Parts(start)
-  const output = new Proxy(parts, FACADE)
-  readings.set(output, parts)
-  return output as unknown as Output<T>
+  if (!behind.has(output)) behind.set(output, new LazyOutput(read))
+  return behind.get(output)?.read() as Reading<T>
 }
 
 /** The Output of a value that is itself no Input. */
 export function toOutput<T>(value: Reading<T>): Output<T> {
-  const output = lazyOutput(() => value)
-  fromOutput(output)
-  return output
-}
-
-/** The Output of `whole`. Our own code reads `members` in its place, and so each of them alone. */
-export function withOpenMembers<T>(members: object, whole: Pending<T>): Output<T> {
-  const output = toOutput(whole)
-  readings.set(output, new Deferred(() => new Settled(members)))
-  return output
+  return new LazyOutput(() => value).output
 }
 
 /** `toOutput`, for what must be secret however it came. */
@@ -184,7 +80,56 @@ export function toSecretOutput<T>(pending: Pending<T>): Output<T> {
   return toOutput(pending.then(value => value.concealed()))
 }
 
-/** `output`, as a secret. Unlike the SDK's `secret`, it does not read it yet. */
-export function concealed<T>(output: Output<T>): Output<T> {
-  return lazyOutput(async () => (await fromOutput(output)).concealed())
+/** The Output of `whole`. Our own code reads `members` in its place, and so each of them alone. */
+export function withOpenMembers<T>(members: object, whole: Pending<T>): Output<T> {
+  const output = toOutput(whole)
+  behind.set(output, new LazyOutput(() => new Settled(members)))
+  return output
+}
+
+/** For an argument of one of our own components, which read this as they would its Output. */
+export function asInput<T>(value: Reading<T>): Input<T> {
+  return value as unknown as Input<T>
+}
+
+/** What a base class is given for one of its Outputs. A program's own subclass gives an Output. */
+export type Property<T> = Output<T> | LazyOutput<T>
+
+/** For some of a component's Outputs, each in any form. */
+export type Outputs<Component> = {
+  [Key in keyof Component]?: Component[Key] extends OutputInstance<infer T>
+    ? Component[Key] | LazyOutput<T> | Reading<T>
+    : never
+}
+
+/** Gives a component properties whose Outputs are made on first use. Pulumi lists them as it does plain ones. */
+export function defineOutputs<Component extends object>(
+  component: Component,
+  outputs: Outputs<Component>,
+): void {
+  const own = properties.get(component) ?? new Map<string, LazyOutput<unknown>>()
+  properties.set(component, own)
+  for (const [key, given] of Object.entries(outputs)) {
+    const set = (value: unknown): void => {
+      own.delete(key)
+      Object.defineProperty(component, key, { value, writable: true, enumerable: true, configurable: true })
+    }
+    const lazy = given instanceof Promise || given instanceof Settled ? begun(given) : given
+    if (!(lazy instanceof LazyOutput)) {
+      set(given)
+      continue
+    }
+    own.set(key, lazy)
+    Object.defineProperty(
+      component,
+      key,
+      accessors<unknown>(() => lazy.output, set),
+    )
+  }
+}
+
+/** `holder[key]`, or for a property of `defineOutputs` its value, with no Output made. */
+export function memberOf(holder: unknown, key: string): unknown {
+  const lazy = properties.get(holder as object)?.get(key)
+  return lazy ? lazy.read() : (holder as Record<string, unknown> | undefined)?.[key]
 }

@@ -4,13 +4,20 @@
 // they stand under the nearest ancestor that is the program's own, with an alias for each former place.
 import { setImmediate as nextTurn } from "node:timers/promises"
 import type { CustomResourceOptions, Resource, ResourceOptions } from "@pulumi/pulumi"
-import { DependencyResource } from "@pulumi/pulumi"
+import {
+  childrenOf,
+  holderOf,
+  isRealEngine,
+  pulumiNameOf,
+  transformationsOf,
+  typeOf,
+  withoutChildren,
+} from "../sdk"
 import { transformsOf } from "./component"
-import { familyOf, lineOf, parentOf } from "./family"
+import { lineOf, parentOf } from "./family"
 import { isWrapped } from "./inputs"
 import type { Place } from "./lineage"
 import { hasAliases, placesOf, urnOf } from "./lineage"
-import { isRealEngine } from "./observer"
 import { merged } from "./options"
 import { perRun } from "./registry"
 
@@ -30,12 +37,12 @@ const displaced = new WeakSet<Resource>()
 
 /** The nearest ancestor that is the program's own. */
 function anchorOf(owner: Resource): Resource | undefined {
-  return lineOf(parentOf(owner)).find(it => !OUR_TYPE.test(familyOf(it).__pulumiType))
+  return lineOf(parentOf(owner)).find(it => !OUR_TYPE.test(typeOf(it)))
 }
 
 /** The types in the URN of what stands beside `owner`, less its own. */
 export function ownAncestorsOf(owner: Resource): string[] {
-  return lineOf(anchorOf(owner)).map(it => familyOf(it).__pulumiType)
+  return lineOf(anchorOf(owner)).map(it => typeOf(it))
 }
 
 /** The place beside one component. */
@@ -76,13 +83,12 @@ export class Placement {
     }
     await nextTurn()
     await Promise.allSettled(undecided().get(`${type} ${name}`) ?? [])
-    const stack = familyOf(lineOf(parent).at(-1) as Resource).__parentResource
-    const isNamesake = (it: Resource): boolean =>
-      familyOf(it).__name === name && familyOf(it).__pulumiType === type
+    const stack = holderOf(lineOf(parent).at(-1) as Resource)
+    const isNamesake = (it: Resource): boolean => pulumiNameOf(it) === name && typeOf(it) === type
     const isTaken =
       lineOf(owner).some(it => displaced.has(it)) ||
       atTheTop().has(`${type} ${name}`) ||
-      [...((stack && familyOf(stack).__childResources) ?? [])].some(isNamesake)
+      [...(stack ? childrenOf(stack) : [])].some(isNamesake)
     return new Placement(owner, parent, await places, !isTaken, isLinked)
   }
 
@@ -94,21 +100,21 @@ export class Placement {
     make: (opts: CustomResourceOptions) => R,
   ): R {
     const { owner, parent } = this
-    // `--target-dependents` finds it by this. The owner itself would stand for all its children.
-    const dependsOn = this.isLinked ? [new DependencyResource(owner.urn as never)] : undefined
+    // `--target-dependents` finds it by this.
+    const dependsOn = this.isLinked ? [withoutChildren(owner)] : undefined
     const resource = make(merged(opts, { parent, aliases: this.#aliases(type, naming), dependsOn }))
     if (parent && !this.wasAtTheTop) displaced.add(resource)
     // An owner that depends on its own parent would wait for it, and it for the owner.
-    if (parent) familyOf(parent).__childResources?.delete(resource)
+    if (parent) childrenOf(parent).delete(resource)
     return resource
   }
 
   /** The transformations that a child of the owner would get, and a resource here would not. */
   get transformations(): Pick<ResourceOptions, "transformations" | "transforms"> {
     const line = lineOf(this.owner)
-    const above = this.parent ?? familyOf(line.at(-1) as Resource).__parentResource
-    const all = familyOf(this.owner).__transformations ?? []
-    const inherited = (above && familyOf(above).__transformations) ?? []
+    const above = this.parent ?? holderOf(line.at(-1) as Resource)
+    const all = transformationsOf(this.owner)
+    const inherited = above ? transformationsOf(above) : []
     const between = this.parent ? line.slice(0, line.indexOf(this.parent)) : line
     return {
       transformations: all.slice(0, all.length - inherited.length),

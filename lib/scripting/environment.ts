@@ -1,6 +1,6 @@
 import type { Input } from "@pulumi/pulumi"
+import type { InputArray } from "../core/common"
 import { images } from "../images"
-import type { InputArray } from "../kinds/common"
 import type { InputEndpoint, ScriptDistribution } from "../native"
 import { scriptDefaults } from "../native"
 import type { ContainerEnvironment, ContainerVolumeMount, WorkloadVolume } from "../workload/arguments"

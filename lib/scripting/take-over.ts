@@ -1,8 +1,8 @@
 // A bundle that the original deployed has another entrypoint. In that stack's state, workloads depend on its
 // ConfigMap through their specs, so replacing it would delete them. It is edited in place, this once.
 import { log } from "@pulumi/pulumi"
+import type { Additions, Survey } from "../core/lifecycle"
 import { hasForeignEntrypoint } from "../native"
-import type { Additions, Survey } from "../runtime/lifecycle"
 
 /** The provider that edits the bundle's ConfigMap, if the original wrote that. */
 export async function takeOver(

@@ -1,9 +1,10 @@
 // Stands where the Pulumi engine and the Kubernetes provider stand, and writes down what it is asked.
 import { runtime } from "@pulumi/pulumi"
 import type { Manifest } from "../native"
+import type { Callback } from "../sdk"
+import { hosting } from "../sdk"
 import { ApiServer, idOf } from "./api-server"
 import type { EngineOptions } from "./options"
-import type { Callback } from "./transforms"
 import { Transforms } from "./transforms"
 import type { Wire } from "./wire"
 import { decode, holdsSecret, holdsUnknown, secretOnWire } from "./wire"
@@ -45,8 +46,6 @@ interface Response {
   [getter: string]: () => unknown
 }
 
-type Reply = (error: unknown, response?: object) => void
-
 const STACK_TYPE = "pulumi:pulumi:Stack"
 const CHART_TYPE = "kubernetes:helm.sh/v4:Chart"
 
@@ -82,16 +81,11 @@ export class Engine {
     runtime.setAllConfig(Object.fromEntries(qualified))
 
     // The SDK's own mocks hide options, shorten URNs, and mark a whole property for one secret inside.
-    const handle = (request: Request, reply: Reply): void => {
+    hosting().serveResources((request: Request, reply) => {
       this.#handle(request, `urn:pulumi:${stack}::${project}::`).then(
         response => reply(null, response),
         reply,
       )
-    }
-    Object.assign(runtime.getMonitor() as object, {
-      registerResource: handle,
-      readResource: handle,
-      registerResourceOutputs: (_request: unknown, reply: Reply) => reply(null, {}),
     })
   }
 
@@ -178,9 +172,7 @@ export class Engine {
   async #reference(request: Request, chartUrn: string): Promise<Wire> {
     const response = await this.#handle(request, `${chartUrn.split("::", 2).join("::")}::`)
     const [urn, id, state] = [response.getUrn(), response.getId(), response.getObject().toJavaScript()]
-    // The SDK's mock monitor answers for a reference from this map.
-    const monitor = runtime.getMonitor() as unknown as { resources: Map<string, object> }
-    monitor.resources.set(urn, { urn, id, state })
+    hosting().remember({ urn, id, state })
     return { [runtime.specialSigKey]: runtime.specialResourceSig, urn, id }
   }
 

@@ -1,15 +1,10 @@
 // Runs one program against an engine, apart from every other in the process.
 import { AsyncLocalStorage } from "node:async_hooks"
 import { log, runtime } from "@pulumi/pulumi"
+import { hosting } from "../sdk"
 import { Activity, untilIdle } from "./activity"
 import type { Engine } from "./engine"
 import { interceptFailures, programs } from "./failures"
-
-// The Automation API runs inline programs with these two, which the SDK does not declare.
-const { waitForRPCs } = runtime as unknown as { waitForRPCs(): Promise<void> }
-const {
-  withLocalStorage,
-}: { withLocalStorage<T>(callback: () => T): T } = require("@pulumi/pulumi/runtime/state")
 
 async function execute<T>(program: () => Promise<T>, engine: Engine): Promise<T> {
   await engine.attach()
@@ -22,6 +17,7 @@ async function execute<T>(program: () => Promise<T>, engine: Engine): Promise<T>
 
 /** Runs `program` until it has nothing left to do, and rejects with its first failure. */
 export async function run<T>(program: () => Promise<T>, engine: Engine, timeoutSeconds: number): Promise<T> {
+  const { withLocalStorage, waitForRPCs } = hosting()
   const failures: unknown[] = []
   let fail!: (error: unknown) => void
   const failed = new Promise<void>(resolve => {

@@ -1,12 +1,9 @@
 // The engine calls a program's transforms back over gRPC. Here they are called directly.
 import type { ResourceTransform } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
+import type { Callback } from "../sdk"
+import { hosting } from "../sdk"
 import type { Wire } from "./wire"
-
-/** How the SDK names a transform to the engine. */
-export interface Callback {
-  getToken(): string
-}
 
 /** A resource that is about to be registered. */
 interface Subject {
@@ -16,11 +13,6 @@ interface Subject {
   name: string
   custom: boolean
 }
-
-// The SDK declares neither.
-const { getStore }: { getStore(): object } = require("@pulumi/pulumi/runtime/state")
-const proto: { Callback: new () => { setToken(token: string): Callback } } =
-  require("@pulumi/pulumi/proto/callback_pb")
 
 function needsEngine(what: string): () => never {
   return () => {
@@ -38,7 +30,7 @@ export class Transforms {
   attach(): void {
     const callbacks = {
       registerTransform: async (transform: ResourceTransform) =>
-        new proto.Callback().setToken(String(this.#all.push(transform) - 1)),
+        hosting().newCallback(String(this.#all.push(transform) - 1)),
       registerStackTransform: (transform: ResourceTransform) => this.#ofStack.push(transform),
       registerStackInvokeTransform: needsEngine("Invoke transforms"),
       registerResourceHook: needsEngine("Resource hooks"),
@@ -46,7 +38,7 @@ export class Transforms {
       awaitStackRegistrations: async () => {},
       shutdown: () => {},
     }
-    Object.assign(getStore(), { supportsTransforms: true, callbacks })
+    hosting().serveCallbacks(callbacks)
   }
 
   /** Notes the transforms that a resource was registered with. */

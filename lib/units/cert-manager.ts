@@ -1,5 +1,5 @@
+import { Namespace } from "../core/namespace"
 import { Chart } from "../helm/chart"
-import { Namespace } from "../kinds/namespace"
 import type { CertManagerArgs } from "../native"
 import { certManagerChart } from "../native"
 import { cross } from "../runtime/bridge"

@@ -1,5 +1,5 @@
 import type { Output } from "@pulumi/pulumi"
-import type { InputArray } from "../kinds/common"
+import type { InputArray } from "../core/common"
 import type { ClusterPatchArgs, EndpointStatusFields, L3Endpoint, L4Endpoint } from "../native"
 import * as native from "../native"
 import { cross } from "../runtime/bridge"

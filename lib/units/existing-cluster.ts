@@ -1,7 +1,7 @@
 import { core, Provider } from "@pulumi/kubernetes"
 import type { Input, Output } from "@pulumi/pulumi"
 
-import { createK8sTerminal } from "../access/highstate"
+import { createK8sTerminal } from "../cluster/console"
 import { discoverCluster } from "../cluster/discovery"
 import type {
   Cluster,

@@ -1,6 +1,6 @@
 import type { Input } from "@pulumi/pulumi"
+import { Secret } from "../core/secret"
 import { certManagerNamespace } from "../gateway/issue-certificate"
-import { Secret } from "../kinds/secret"
 import type { VaultPkiIssuer } from "../native"
 import { vaultIssuerPlan } from "../native"
 import { cross } from "../runtime/bridge"

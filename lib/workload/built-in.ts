@@ -1,18 +1,18 @@
 // What the five kinds share, between `Workload` and each of them.
 import type { types } from "@pulumi/kubernetes"
-import type { CustomResource, Input, Output } from "@pulumi/pulumi"
+import type { CustomResource, Input, Output, OutputInstance } from "@pulumi/pulumi"
+import { namespacedBase } from "../core/namespaced"
+import { entityOf } from "../core/resource"
 import type { Exact, NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
 import { ownedWorkloadSpec, podTemplatePath, workloadTerminalMeta } from "../native"
 import type { Pods } from "../policy/pods"
-import { PODS } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { constructs, owns } from "../runtime/component"
 import { dig } from "../runtime/inputs"
 import { nameOf } from "../runtime/live"
-import { namespacedBase } from "../runtime/namespaced"
-import { lazyOutput, toOutput } from "../runtime/outputs"
-import { entityOf } from "../runtime/resource"
+import { begun, defineOutputs, LazyOutput, toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
+import type { Container } from "./arguments"
 import { containersOf } from "./containers"
 import type { WorkloadParts } from "./lifecycle"
 import { livePods, sentPods } from "./pods"
@@ -30,9 +30,9 @@ type EntityOutput<Spec> = Extract<
 /** A workload of one of Kubernetes's own kinds. */
 export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   /** The spec, with the API server's defaults. For a patch it has only the patch's own containers. */
-  readonly spec: Output<Spec>
+  declare readonly spec: Output<Spec>
   /** The status that the API server reported. */
-  readonly status: Output<Status>
+  declare readonly status: Output<Status>
 
   readonly #object: Pending<CustomResource>
   readonly #templatePath: string[]
@@ -45,20 +45,28 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
     const live = parts.live<Spec>("spec")
     const spec =
       mode === "patch"
-        ? toOutput(cross(ownedWorkloadSpec, { kind, live, sent: body.spec }, { about }) as Pending<Spec>)
+        ? begun(
+            cross(
+              ownedWorkloadSpec,
+              { kind, live: live.read(), sent: body.spec },
+              { about },
+            ) as Pending<Spec>,
+          )
         : live
     const templatePath = podTemplatePath(kind)
     super(
       ...namespacedBase(parts),
       args.terminal,
-      lazyOutput(() => containersOf(args, "container")) as never,
-      lazyOutput(() => dig<types.output.core.v1.PodTemplateSpec>(spec, ...templatePath)),
-      toOutput(policy),
-      toOutput(service),
-      routes && toOutput(routes),
+      new LazyOutput(() => containersOf(args, "container") as Pending<Container[]>),
+      new LazyOutput(() => dig<types.output.core.v1.PodTemplateSpec>(spec.read(), ...templatePath)),
+      begun(policy),
+      begun(service),
+      routes && begun(routes),
     )
-    this.spec = spec
-    this.status = parts.live<Status>("status")
+    defineOutputs<Record<"spec" | "status", OutputInstance<unknown>>>(this, {
+      spec,
+      status: parts.live("status"),
+    })
     this.#object = object
     this.#templatePath = templatePath
     this.#parts = parts
@@ -68,16 +76,16 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
 
   /** Describes the workload to other programs, with its spec and its Service's entity. */
   override get entity(): EntityOutput<Spec> {
-    return entityOf(this, { spec: this.spec, service: this.serviceEntity() }) as EntityOutput<Spec>
+    return entityOf(this, { spec: dig(this, "spec"), service: this.serviceEntity() }) as EntityOutput<Spec>
   }
 
   /** @internal */
   protected serviceEntity(): Pending<NamespacedResourceEntity | undefined> {
-    return dig(this.optionalService, "entity")
+    return dig(this, "optionalService", "entity")
   }
 
   /** @internal */
-  override [PODS](): Pods {
+  override describePods(): Pods {
     const parts = this.#parts
     if (parts.mode === "create") return sentPods(parts.implied.kind, parts, parts.implied.firstName)
     // The whole object's spec. An answer to a patch that has no uid is a preview's echo of what was sent.
@@ -93,7 +101,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
   }
 
   protected override get templateMetadata(): Output<types.output.meta.v1.ObjectMeta> {
-    return toOutput(dig<types.output.meta.v1.ObjectMeta>(this.podTemplate, "metadata"))
+    return toOutput(dig<types.output.meta.v1.ObjectMeta>(this, "podTemplate", "metadata"))
   }
 
   protected override getTerminalMeta(): Input<UnitTerminal["meta"]> {

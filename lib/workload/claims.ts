@@ -1,14 +1,14 @@
 // Reads of the claims that a StatefulSet's controller makes.
 import type { ComponentResource } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
+import type { Namespace } from "../core/namespace"
 import { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import { statefulSetClaims } from "../native"
 import { cross } from "../runtime/bridge"
 import { dig, pick } from "../runtime/inputs"
 import { nameOf, onceCreated } from "../runtime/live"
 import { impliedOptions } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { asInput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
@@ -32,12 +32,12 @@ export async function readClaims(
   const claims = (await cross(statefulSetClaims, request, { about })).revealed()
   if (!claims.known) leaveOut(`the claims of ${about}`)
 
-  const home = toOutput(namespace as Pending<Namespace>)
+  const home = asInput(namespace as Pending<Namespace>)
   return claims.map(all =>
     all.map(claim => {
       const exists = uid.known && !(claim.isAwaited && runtime.isDryRun())
       const id = new Settled(claim.name)
-      const read = { name: toOutput(exists ? id : id.asUnknown<string>()), namespace: home }
+      const read = { name: asInput(exists ? id : id.asUnknown<string>()), namespace: home }
       return PersistentVolumeClaim.get(claim.resourceName, read, impliedOptions(opts, set))
     }),
   )

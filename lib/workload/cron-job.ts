@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { batch } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { ExistingArgs, ExternalResourceArgs } from "../kinds/common"
+import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { builtInObjects } from "../runtime/objects"
 import type { CronJobArgs, WrappedWorkloadArgs } from "./arguments"
@@ -90,7 +90,8 @@ export class CronJob extends BuiltInWorkload<
   }
 }
 
-const lifecycle = workloadLifecycle<CronJob, CronJobArgs>({
+/** @internal */
+export const lifecycle = workloadLifecycle<CronJob, CronJobArgs>({
   name: "CronJob",
   Class: CronJob,
   objects: builtInObjects(batch.v1, "CronJob"),

@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { apps } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
-import type { ExistingArgs, ExternalResourceArgs } from "../kinds/common"
+import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
 import type { Cluster, WorkloadEntity } from "../native"
 import { builtInObjects } from "../runtime/objects"
 import type { DaemonSetArgs, WrappedWorkloadArgs } from "./arguments"
@@ -77,7 +77,8 @@ export abstract class DaemonSet extends BuiltInWorkload<
   }
 }
 
-const lifecycle = workloadLifecycle<DaemonSet, DaemonSetArgs>({
+/** @internal */
+export const lifecycle = workloadLifecycle<DaemonSet, DaemonSetArgs>({
   name: "DaemonSet",
   Class: DaemonSet,
   objects: builtInObjects(apps.v1, "DaemonSet"),

@@ -11,33 +11,28 @@ import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { spread, withSlots } from "../runtime/slots"
 import type { GenericWorkloadArgs } from "./arguments"
-import type { Workload } from "./workload"
 
 type Options = CustomResourceOptions | undefined
 
-interface GenericKind {
+interface GenericKind<Workload> {
   create(name: string, args: never, opts: Options): Workload
   patchEntity(name: string, args: never, entity: Source<NamespacedResourceEntity>, opts: Options): Workload
 }
 
-// The kinds extend `Workload`, so it cannot import them.
-const kinds = new Map<WorkloadKind, GenericKind>()
-
-/** Called by each kind when it loads. */
-export function addGenericKind(name: WorkloadKind, kind: GenericKind): void {
-  kinds.set(name, kind)
-}
+type Kinds<Workload> = Promise<Record<WorkloadKind, GenericKind<Workload>>>
 
 /** `Workload.createOrPatchGeneric`. */
-export function createOrPatchGeneric(
+export function createOrPatchGeneric<Workload>(
+  kinds: Kinds<Workload>,
   name: string,
   args: GenericWorkloadArgs,
   opts: Options,
 ): Pending<Workload> {
-  return keepsRunning(register(name, argumentsOf(`Workload ${JSON.stringify(name)}`, args), opts))
+  return keepsRunning(register(kinds, name, argumentsOf(`Workload ${JSON.stringify(name)}`, args), opts))
 }
 
-async function register(
+async function register<Workload>(
+  kinds: Kinds<Workload>,
   name: string,
   args: GenericWorkloadArgs & { cluster?: unknown },
   opts: Options,
@@ -57,7 +52,7 @@ async function register(
     return kind.revealed().asUnknown()
   }
 
-  const lifecycle = kinds.get(kind.value) as GenericKind
+  const lifecycle = (await kinds)[kind.value]
   const merged = withSlots<never, object>(genericWorkloadArguments, { kind: kind.value, args: own })
   if (merged instanceof Settled) {
     leaveOut(about)

@@ -2,22 +2,22 @@
 //
 // Where a preview cannot tell whether one will exist, it lists it: that is the likely outcome.
 import type { ResourceOptions } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
-import type { ServiceArgs } from "../kinds/service"
+import { identityOf } from "../core/adoption"
+import type { Draft } from "../core/lifecycle"
+import type { Namespace } from "../core/namespace"
 import { SERVICE_TYPE, Service } from "../kinds/service"
+import type { ServiceArgs } from "../kinds/service-spec"
 import type { ServiceEntity } from "../native"
 import { givenService, impliedService, mergeHardening } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
 import { COMPOSED_DESCRIPTION } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
-import { identityOf } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { concat, dig, isOpaque, isWrapped, pick } from "../runtime/inputs"
-import type { Draft } from "../runtime/lifecycle"
 import { chosen } from "../runtime/live"
 import { impliedOptions, lifetimeOptions } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { asInput } from "../runtime/outputs"
 import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
@@ -103,7 +103,7 @@ export async function impliedServiceOf(
   const service = given.members(["ports"])
   // Its name is no secret or unknown for its ports being so, and a StatefulSet's spec holds that name.
   if (!given.known || given.secret) Object.assign(service, await namesOf(args))
-  const home = toOutput(namespace as Pending<Namespace>)
+  const home = asInput(namespace as Pending<Namespace>)
   const create = (options: ResourceOptions): Service =>
     Service.create(name, { ...service, namespace: home } as ServiceArgs, options)
   return new Settled(place.put(SERVICE_TYPE, owner => owner, lifetimeOptions(opts), create))

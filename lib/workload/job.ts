@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes"
 import { batch } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { ExistingArgs, ExternalResourceArgs, NamespaceLike } from "../kinds/common"
+import type { ExistingArgs, ExternalResourceArgs, NamespaceLike } from "../core/common"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { builtInObjects } from "../runtime/objects"
 import type { JobArgs, WrappedWorkloadArgs } from "./arguments"
@@ -85,7 +85,8 @@ export class Job extends BuiltInWorkload<types.output.batch.v1.JobSpec, types.ou
   }
 }
 
-const lifecycle = workloadLifecycle<Job, JobArgs>({
+/** @internal */
+export const lifecycle = workloadLifecycle<Job, JobArgs>({
   name: "Job",
   Class: Job,
   objects: builtInObjects(batch.v1, "Job"),

@@ -1,5 +1,8 @@
 // The one path that every kind of workload takes.
 import { log } from "@pulumi/pulumi"
+import type { Draft, Parts } from "../core/lifecycle"
+import { ownFields } from "../core/lifecycle"
+import { givenNamespace, NamespacedLifecycle } from "../core/namespaced"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
 import type { WorkloadKind } from "../native"
@@ -10,17 +13,13 @@ import { SHARED_OUTPUTS } from "../runtime/concealment"
 import type { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
-import type { Draft, Parts } from "../runtime/lifecycle"
-import { ownFields } from "../runtime/lifecycle"
 import { nameOf, namespaceNameOf } from "../runtime/live"
-import { givenNamespace, NamespacedLifecycle } from "../runtime/namespaced"
 import type { Objects } from "../runtime/objects"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
 import { allowedEndpointsOf, podArguments } from "./containers"
-import { addGenericKind } from "./generic"
 import { impliedPolicy, impliedServiceOf, NONE } from "./implied"
 import { Mounts } from "./mounts"
 import { impliedRoutes } from "./routes"
@@ -63,13 +62,11 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
   descriptor: WorkloadDescriptor<Component>,
 ): NamespacedLifecycle<Component, Args, Implied> {
   const { name, Class, objects } = descriptor
-  const lifecycle = new NamespacedLifecycle<Component, Args, Implied>({
+  return new NamespacedLifecycle<Component, Args, Implied>({
     name,
     wrapKey: wrapKeyOf(name),
     objects,
-    Managed: class extends (Class as unknown as new (parts: unknown) => object) {} as new (
-      parts: unknown,
-    ) => Component,
+    construct: parts => new (Class as unknown as new (parts: unknown) => Component)(parts),
     implied: draft => imply(descriptor, draft),
     // Its containers' variables.
     confidential: ["spec"],
@@ -80,8 +77,6 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
       return { marks: standing.marks, options: { additionalSecretOutputs } }
     },
   })
-  addGenericKind(name, lifecycle)
-  return lifecycle
 }
 
 function imply(

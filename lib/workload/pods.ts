@@ -4,12 +4,12 @@
 // creates is described from its arguments, and never from its object.
 import type { Resource } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
+import type { Draft } from "../core/lifecycle"
 import type { WorkloadKind } from "../native"
 import { objectMetadata, podTemplatePath, workloadPolicySelector, workloadSpec } from "../native"
 import type { Pods } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { chain, dig, within } from "../runtime/inputs"
-import type { Draft } from "../runtime/lifecycle"
 import { chosen, namespaceNameOf } from "../runtime/live"
 import type { Pending } from "../runtime/settled"
 import type { WorkloadArgs } from "./arguments"
@@ -85,7 +85,7 @@ export function sentPods(
 
 /** The pods of a `spec` that the provider answered with, in which the template is at `path`. */
 export function livePods(
-  workload: Resource & { namespace: unknown },
+  workload: Resource,
   { name, about }: Pick<Sent, "name" | "about">,
   answer: Pending<unknown>,
   path: string[],
@@ -100,7 +100,7 @@ export function livePods(
     id: () => dig(workload, "urn"),
     async namespace() {
       const own = (await chosen<string>(workload, "metadata", "namespace")).revealed()
-      return own.known && own.value ? own : namespaceNameOf(workload.namespace)
+      return own.known && own.value ? own : namespaceNameOf(dig(workload, "namespace"))
     },
     selector: () => selectorIn(spec, path, about),
     ports: () => open(dig(spec, ...path, "spec"), portsOfPod),

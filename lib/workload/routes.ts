@@ -1,12 +1,13 @@
 // The routes that a workload's arguments ask for.
+
+import type { Draft } from "../core/lifecycle"
+import type { Namespace } from "../core/namespace"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import { serviceRoute } from "../gateway/service-route"
-import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { chain, concat, peel, settle } from "../runtime/inputs"
-import type { Draft } from "../runtime/lifecycle"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"

@@ -1,16 +1,16 @@
 // A workload's object as it runs in the cluster, and what its next spec owes to that.
 import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
+import type { Draft, Survey } from "../core/lifecycle"
 import type { ObjectMarks, WorkloadKind } from "../native"
 import { podTemplatePath, workloadFirstName, workloadUpdate } from "../native"
 import { cross } from "../runtime/bridge"
 import type { Dependencies } from "../runtime/dependencies"
-import { familyOf } from "../runtime/family"
 import { dig } from "../runtime/inputs"
-import type { Draft, Survey } from "../runtime/lifecycle"
 import { onceCreated } from "../runtime/live"
 import type { LiveObject } from "../runtime/observer"
 import type { Settled } from "../runtime/settled"
+import { typeOf } from "../sdk"
 import type { WorkloadArgs } from "./arguments"
 import type { Mounts } from "./mounts"
 import { annotateUnknown } from "./mounts"
@@ -59,7 +59,7 @@ async function describeSource(source: Resource): Promise<object> {
     onceCreated(source, "metadata", "creationTimestamp"),
   ])
   const [name, uid, created] = parts.map(({ known, value }) => (known ? value : undefined))
-  return { kind: familyOf(source).__pulumiType.split(":").at(-1), name, uid, created }
+  return { kind: typeOf(source).split(":").at(-1), name, uid, created }
 }
 
 /** The spec to send in the place of `spec`. It rolls the pods when a Secret or ConfigMap of theirs is replaced. */
@@ -71,7 +71,7 @@ export async function updateOf(
 ): Promise<Settled<object>> {
   const mounted = await made.mounts.resources()
   const sources = [...made.spec.dependencies].filter(
-    it => /^kubernetes:core\/v1:(Secret|ConfigMap)$/.test(familyOf(it).__pulumiType) && !mounted.has(it),
+    it => /^kubernetes:core\/v1:(Secret|ConfigMap)$/.test(typeOf(it)) && !mounted.has(it),
   )
   const request = {
     kind,

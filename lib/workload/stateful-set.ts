@@ -1,15 +1,15 @@
 import type { types } from "@pulumi/kubernetes"
 import { apps } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
-import type { ExistingArgs, ExternalResourceArgs } from "../kinds/common"
+import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
+import { entityBehind } from "../core/namespaced"
 import type { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import type { Service } from "../kinds/service"
 import type { Cluster, Exact, NamespacedResourceEntity, WorkloadEntity } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { dig } from "../runtime/inputs"
-import { entityBehind } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
-import { toOutput } from "../runtime/outputs"
+import { defineOutputs } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import type { StatefulSetArgs, WrappedWorkloadArgs } from "./arguments"
 import { BuiltInWorkload } from "./built-in"
@@ -42,7 +42,7 @@ export abstract class StatefulSet extends BuiltInWorkload<
   static override readonly kind: string = "StatefulSet"
 
   /** The claims of its `volumeClaimTemplates`, by template and then by ordinal. They are always read. */
-  readonly persistentVolumeClaims: Output<PersistentVolumeClaim[]>
+  declare readonly persistentVolumeClaims: Output<PersistentVolumeClaim[]>
 
   readonly #madeFrom: unknown
 
@@ -50,7 +50,7 @@ export abstract class StatefulSet extends BuiltInWorkload<
   protected constructor(parts: WorkloadParts) {
     super(parts)
     this.#madeFrom = entityBehind(parts.args)
-    this.persistentVolumeClaims = toOutput(keepsRunning(readClaims(this, parts)))
+    defineOutputs<StatefulSet>(this, { persistentVolumeClaims: keepsRunning(readClaims(this, parts)) })
   }
 
   /** Its `service` is typed as Highstate requires it, though a set from `get` or `wrap` may have none. */
@@ -113,7 +113,8 @@ export abstract class StatefulSet extends BuiltInWorkload<
   }
 }
 
-const lifecycle = workloadLifecycle<StatefulSet, StatefulSetArgs>({
+/** @internal */
+export const lifecycle = workloadLifecycle<StatefulSet, StatefulSetArgs>({
   name: "StatefulSet",
   Class: StatefulSet,
   objects: builtInObjects(apps.v1, "StatefulSet"),

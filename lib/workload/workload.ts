@@ -7,28 +7,29 @@ import type {
   Output,
   ResourceOptions,
 } from "@pulumi/pulumi"
+import type { DeepInput, InputArray, SelectorLike } from "../core/common"
+import type { Namespace } from "../core/namespace"
+import { NamespacedResource } from "../core/resource"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import { images } from "../images"
-import type { DeepInput, InputArray, SelectorLike } from "../kinds/common"
-import type { Namespace } from "../kinds/namespace"
 import type { Service } from "../kinds/service"
 import type { Exact, L3Endpoint, UnitTerminal, WorkloadEntity } from "../native"
 import { kubeconfigText, mergeEndpoints, podSelector, workloadTerminal } from "../native"
 import type { ConnectionArgs } from "../policy/arguments"
+import type { WorkloadConnection } from "../policy/connection"
+import { connect } from "../policy/connection"
 import type { NetworkPolicy } from "../policy/network-policy"
 import type { Pods } from "../policy/pods"
-import { PODS } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { chain, compute, concat, dig, pick, settle } from "../runtime/inputs"
 import { chosen, nameOf } from "../runtime/live"
-import { toOutput, toSecretOutput } from "../runtime/outputs"
-import { NamespacedResource } from "../runtime/resource"
+import type { Property } from "../runtime/outputs"
+import { begun, defineOutputs, LazyOutput, toOutput, toSecretOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
+import { forDeploymentOnly } from "../sdk"
 import type { Container, GenericWorkloadArgs, WorkloadTerminalArgs } from "./arguments"
-import type { WorkloadConnection } from "./connection"
-import { connect } from "./connection"
 import { createOrPatchGeneric } from "./generic"
 import { livePods, sentPods, sentWithContainers } from "./pods"
 
@@ -36,10 +37,17 @@ type TerminalMeta = UnitTerminal["meta"]
 
 /** A component that runs pods. Programs may extend it for kinds of their own. */
 export abstract class Workload extends NamespacedResource {
+  /** The pod template, as the API server returned it. For a patch it has only the patch's own containers. */
+  declare readonly podTemplate: Output<types.output.core.v1.PodTemplateSpec>
+  /** The policy that the arguments asked for, if any. */
+  declare readonly networkPolicy: Output<NetworkPolicy | undefined>
+  /** The Service that the arguments asked for, if any. */
+  declare readonly optionalService: Output<Service | undefined>
+
   readonly #name: string
   readonly #terminalArgs: Input<WorkloadTerminalArgs | undefined>
-  readonly #containers: Input<Container[]>
-  readonly #routes?: Output<AccessPointRoute[]>
+  readonly #containers: Input<Container[]> | LazyOutput<Container[]>
+  readonly #routes: Property<AccessPointRoute[]>
 
   /** For a subclass, which registers the object itself and passes its outputs here. */
   protected constructor(
@@ -47,21 +55,17 @@ export abstract class Workload extends NamespacedResource {
     name: string,
     args: Inputs,
     opts: ComponentResourceOptions | undefined,
-    metadata: Output<types.output.meta.v1.ObjectMeta>,
-    namespace: Output<Namespace>,
+    metadata: Property<types.output.meta.v1.ObjectMeta>,
+    namespace: Property<Namespace>,
     terminalArgs: Input<WorkloadTerminalArgs | undefined>,
-    containers: Input<Container[]>,
-    /** The pod template, as the API server returned it. For a patch it has only the patch's own containers. */
-    readonly podTemplate: Output<types.output.core.v1.PodTemplateSpec>,
-    /** The policy that the arguments asked for, if any. */
-    readonly networkPolicy: Output<NetworkPolicy | undefined>,
-    /** The Service that the arguments asked for, if any. */
-    readonly optionalService: Output<Service | undefined> = toOutput(
-      new Settled<Service | undefined>(undefined),
-    ),
-    routes?: Output<AccessPointRoute[]>,
+    containers: Input<Container[]> | LazyOutput<Container[]>,
+    podTemplate: Property<types.output.core.v1.PodTemplateSpec>,
+    networkPolicy: Property<NetworkPolicy | undefined>,
+    optionalService: Property<Service | undefined> = begun<Service | undefined>(new Settled(undefined)),
+    routes: Property<AccessPointRoute[]> = begun<AccessPointRoute[]>(new Settled([])),
   ) {
     super(type, name, args, opts, metadata, namespace)
+    defineOutputs<Workload>(this, { podTemplate, networkPolicy, optionalService })
     this.#name = name
     this.#terminalArgs = terminalArgs
     this.#containers = containers
@@ -79,13 +83,14 @@ export abstract class Workload extends NamespacedResource {
 
   /** The containers as they were given, resolved but not mapped. */
   protected get containers(): Output<Container[]> {
-    return toOutput(settle(this.#containers) as Pending<Container[]>)
+    const given = this.#containers
+    return toOutput(settle(given instanceof LazyOutput ? given.read() : given) as Pending<Container[]>)
   }
 
   /** The Service that the arguments asked for. Without one, this Output fails. */
   get service(): Output<Service> {
     return toOutput(
-      compute(this.optionalService, service => {
+      compute(dig<Service | undefined>(this, "optionalService"), service => {
         if (service) return service
         throw refusal(`${this.#about} has no service; ask for one with service: {}`)
       }),
@@ -94,7 +99,7 @@ export abstract class Workload extends NamespacedResource {
 
   /** The routes that lead to the workload. */
   get routes(): Output<AccessPointRoute[]> {
-    return this.#routes ?? toOutput(new Settled<AccessPointRoute[]>([]))
+    return this.#routes instanceof LazyOutput ? this.#routes.output : this.#routes
   }
 
   /** Where its routes answer. The Service's own are `service.endpoints`. */
@@ -106,7 +111,7 @@ export abstract class Workload extends NamespacedResource {
   /** Selects the workload's pods, by all the labels of its template. */
   get selector(): Output<SelectorLike> {
     // Labels are no secret for standing beside a secret variable.
-    const labels = dig(this.podTemplate, "metadata", "labels").then(it => it.revealed())
+    const labels = dig(this, "podTemplate", "metadata", "labels").then(it => it.revealed())
     return toOutput<SelectorLike>(cross(podSelector, { name: this.#name, labels }))
   }
 
@@ -157,10 +162,10 @@ export abstract class Workload extends NamespacedResource {
   }
 
   /** @internal A kind of a program's own is taken to have its pod template where a Deployment has it. */
-  [PODS](): Pods {
+  describePods(): Pods {
     const sent = sentWithContainers.get(this.#containers)
     if (sent) return sentPods("Deployment", sent)
-    const spec = dig(this.podTemplate).then(template => template.map(it => ({ template: it })))
+    const spec = dig(this, "podTemplate").then(template => template.map(it => ({ template: it })))
     return livePods(this, { name: this.#name, about: this.#about }, spec, ["template"])
   }
 
@@ -173,12 +178,13 @@ export abstract class Workload extends NamespacedResource {
     args: GenericWorkloadArgs,
     opts?: CustomResourceOptions,
   ): Output<Workload> {
-    return toOutput(createOrPatchGeneric(name, args, opts))
+    // The kinds extend this class, so they cannot load before it.
+    return toOutput(createOrPatchGeneric<Workload>(import("./kinds.js"), name, args, opts))
   }
 
   /** @internal The name of the container that terminals enter. */
   protected firstContainer(): Pending<string | undefined> {
-    return dig(this.podTemplate, "spec", "containers", "0", "name")
+    return dig(this, "podTemplate", "spec", "containers", "0", "name")
   }
 
   get #about(): string {
@@ -202,3 +208,5 @@ export abstract class Workload extends NamespacedResource {
     return toSecretOutput(cross(workloadTerminal, request, { about: this.#about }))
   }
 }
+
+forDeploymentOnly(Workload)

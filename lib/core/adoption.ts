@@ -2,14 +2,14 @@
 import { Output } from "@pulumi/pulumi"
 import type { Cluster, EntityLocation, Exact, ResourceEntity } from "../native"
 import { checkEntityCluster, locateEntity } from "../native"
-import { cross } from "./bridge"
-import { refusal } from "./errors"
-import type { Source } from "./inputs"
-import { pick, reshape, settle } from "./inputs"
-import { settleCluster } from "./provider"
-import { perRun } from "./registry"
-import type { Pending } from "./settled"
-import { Settled } from "./settled"
+import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
+import type { Source } from "../runtime/inputs"
+import { pick, reshape, settle } from "../runtime/inputs"
+import { settleCluster } from "../runtime/provider"
+import { perRun } from "../runtime/registry"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
 
 /** An entity's cluster and names. They are no secret even where the entity holds one: they go into URNs. */
 export async function identityOf<E extends ResourceEntity>(entity: Source<E>): Pending<E> {

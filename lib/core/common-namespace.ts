@@ -1,10 +1,10 @@
-import type { InputArray } from "../kinds/common"
-import type { Namespace } from "../kinds/namespace"
 import { refusal } from "../runtime/errors"
 import { compute, dig } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
-import type { NamespacedResource } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
+import type { InputArray } from "./common"
+import type { Namespace } from "./namespace"
+import type { NamespacedResource } from "./resource"
 
 /** The one namespace that all of `resources` are in. */
 export function commonNamespace(resources: InputArray<NamespacedResource>): Pending<Namespace> {
@@ -13,7 +13,7 @@ export function commonNamespace(resources: InputArray<NamespacedResource>): Pend
     if (!first) throw refusal("resources: expected at least one, to take the namespace from")
     const homes = all.map(resource => [
       dig(resource.settledCluster, "id"),
-      namespaceNameOf(resource.namespace),
+      namespaceNameOf(dig(resource, "namespace")),
     ])
     await compute(homes, resolved => {
       if (new Set(resolved.map(String)).size > 1)

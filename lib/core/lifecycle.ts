@@ -6,31 +6,30 @@ import type {
   CustomResource,
   CustomResourceOptions,
   Inputs,
-  Output,
 } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
 import type { Cluster, MetadataRequest, ObjectMarks } from "../native"
 import { objectMetadata } from "../native"
-import { cross } from "./bridge"
-import { constructs } from "./component"
-import { isPatched, notePatch, SHARED_OUTPUTS, unconcealed } from "./concealment"
-import { Dependencies } from "./dependencies"
-import { refusal } from "./errors"
-import { argumentsOf, chain, combine, dig, omit, pick } from "./inputs"
-import { namespaceNameOf, onceCreated, setOrigin } from "./live"
-import type { Naming } from "./naming"
-import { DEFAULT_NAMING, namedBy, namingOf } from "./naming"
-import type { Objects } from "./objects"
-import { isRealEngine } from "./observer"
-import { mainOptions, merged, withoutHooks } from "./options"
-import { lazyOutput, toOutput } from "./outputs"
-import { leaveOut } from "./preview"
-import type { Target } from "./provider"
-import { targetOf } from "./provider"
+import { cross } from "../runtime/bridge"
+import { constructs } from "../runtime/component"
+import { isPatched, notePatch, SHARED_OUTPUTS, unconcealed } from "../runtime/concealment"
+import { Dependencies } from "../runtime/dependencies"
+import { refusal } from "../runtime/errors"
+import { argumentsOf, chain, combine, dig, omit, pick } from "../runtime/inputs"
+import { namespaceNameOf, onceCreated, setOrigin } from "../runtime/live"
+import type { Naming } from "../runtime/naming"
+import { DEFAULT_NAMING, namedBy, namingOf } from "../runtime/naming"
+import type { Objects } from "../runtime/objects"
+import { mainOptions, merged, withoutHooks } from "../runtime/options"
+import { LazyOutput, toOutput } from "../runtime/outputs"
+import { leaveOut } from "../runtime/preview"
+import type { Target } from "../runtime/provider"
+import { targetOf } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
+import { annotationWarnings } from "../runtime/size"
+import { forDeploymentOnly, isRealEngine } from "../sdk"
+import type { Namespace } from "./namespace"
 import type { Resource } from "./resource"
-import type { Pending } from "./settled"
-import { Settled } from "./settled"
-import { annotationWarnings } from "./size"
 
 type Options = ComponentResourceOptions | undefined
 type ObjectMeta = types.output.meta.v1.ObjectMeta
@@ -78,7 +77,7 @@ export interface Additions {
   options?: CustomResourceOptions
 }
 
-/** What a kind's private subclass is constructed from. */
+/** What a kind's component is constructed from. */
 export interface Parts<Args, Implied = undefined> extends Draft<Args> {
   /** The first arguments of every base constructor. */
   head: [string, string, Inputs, Options]
@@ -89,9 +88,9 @@ export interface Parts<Args, Implied = undefined> extends Draft<Args> {
   /** What the object was given besides its metadata. Empty in get and wrap. */
   body: Record<string, unknown>
   /** The object's metadata. */
-  metadata: Output<ObjectMeta>
+  metadata: LazyOutput<ObjectMeta>
   /** An output of the object. */
-  live<T>(key: string): Output<T>
+  live<T>(key: string): LazyOutput<T>
 }
 
 /** All that tells one kind from another. */
@@ -100,10 +99,8 @@ export interface Kind<Component, Args, Implied> {
   /** The argument of `wrap` that holds the plain resource. */
   wrapKey: string
   objects: Objects
-  /** The private subclass that the statics return. */
-  Managed: new (
-    parts: Parts<Args, Implied>,
-  ) => Component
+  /** Constructs the component that the statics return. */
+  construct(parts: Parts<Args, Implied>): Component
   /** Its outputs that are secret whenever someone else may have written them. */
   confidential?: string[]
   /** Starts on the other resources that the arguments ask for. */
@@ -198,7 +195,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
         ? dig(object, key)
         : unconcealed(object, key, inputs?.[key])
 
-    const component = new this.kind.Managed({
+    const component = this.kind.construct({
       ...draft,
       head: [
         `highstate:k8s:${TYPE_NAMES[mode](this.kind.name)}`,
@@ -209,9 +206,10 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       implied,
       object,
       body,
-      metadata: metadata ? toOutput(metadata) : lazyOutput(() => live("metadata")),
-      live: key => lazyOutput(() => live(key)),
+      metadata: new LazyOutput(() => metadata ?? live("metadata")),
+      live: key => new LazyOutput(() => live(key)),
     })
+    forDeploymentOnly(component.constructor)
     setOrigin(component, { object, sent })
     if (mode !== "wrap") constructs(component, object)
     return component

@@ -1,7 +1,6 @@
 import type { types } from "@pulumi/kubernetes"
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
-import { ClusterAccessScope } from "../access/scope"
 import type {
   Cluster,
   EntityLocation,
@@ -12,20 +11,21 @@ import type {
   ResourceEntity,
 } from "../native"
 import { locateEntity } from "../native"
-import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "../runtime/adoption"
 import { onlyGroups } from "../runtime/component"
 import { handDown, switchesOf } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { compute } from "../runtime/inputs"
-import type { Parts } from "../runtime/lifecycle"
-import { Lifecycle } from "../runtime/lifecycle"
-import { findNamespacesWith } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
 import { withParentlessAlias } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import type { Property } from "../runtime/outputs"
+import { asInput, defineOutputs } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
 import { settleCluster } from "../runtime/provider"
-import { entityOf, Resource } from "../runtime/resource"
+import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "./adoption"
+import type { Parts } from "./lifecycle"
+import { Lifecycle } from "./lifecycle"
+import { entityOf, Resource } from "./resource"
+import { ClusterAccessScope } from "./scope"
 
 type Spec = types.output.core.v1.NamespaceSpec
 type Status = types.output.core.v1.NamespaceStatus
@@ -82,19 +82,23 @@ export abstract class Namespace extends Resource {
   static override readonly apiVersion: string = "v1"
   static override readonly kind: string = "Namespace"
 
+  /** The spec, with the API server's defaults. */
+  declare readonly spec: Output<Spec>
+  /** The status that the API server reported. */
+  declare readonly status: Output<Status>
+
   constructor(
     type: string,
     name: string,
     args: Inputs,
     opts: ComponentResourceOptions | undefined,
     cluster: Input<Cluster>,
-    metadata: Output<types.output.meta.v1.ObjectMeta>,
-    /** The spec, with the API server's defaults. */
-    readonly spec: Output<Spec>,
-    /** The status that the API server reported. */
-    readonly status: Output<Status>,
+    metadata: Property<types.output.meta.v1.ObjectMeta>,
+    spec: Property<Spec>,
+    status: Property<Status>,
   ) {
     super(type, name, args, opts, cluster, metadata)
+    defineOutputs<Namespace>(this, { spec, status })
   }
 
   /** Describes the namespace to other programs. */
@@ -182,7 +186,7 @@ class ManagedNamespace extends Namespace {
   readonly #portForward?: ClusterAccessScope
 
   constructor({ head, cluster, metadata, live, mode, name, about, args }: Parts<NamespaceArgs>) {
-    super(...head, cluster as never, metadata, live<Spec>("spec"), live<Status>("status"))
+    super(...head, asInput(cluster), metadata, live<Spec>("spec"), live<Status>("status"))
     const hardening = switchesOf(about, args)
     if (hardening) handDown(this, hardening)
     if (mode === "create" && !hardening?.noPortForwardAccount) {
@@ -202,7 +206,7 @@ const lifecycle = new Lifecycle<Namespace, NamespaceArgs>(
   {
     name: "Namespace",
     wrapKey: "namespace",
-    Managed: ManagedNamespace,
+    construct: parts => new ManagedNamespace(parts),
     objects: builtInObjects(core.v1, "Namespace"),
     metadata: ({ privileged }) => ({ privileged }),
     body: () => ({}),
@@ -221,8 +225,8 @@ function ownName({ name }: EntityLocation): string {
 /** The namespace of the `resource` or the `existing` entity. */
 function targetOf(entity: Input<ResourceEntity>, args: CreateOrGetNamespaceArgs): ExternalNamespaceArgs {
   return {
-    name: toOutput(compute(locate(entity), args.resource ? namespaceIn : ownName)),
-    cluster: toOutput(checkedCluster(entity, args.cluster)),
+    name: asInput(compute(locate(entity), args.resource ? namespaceIn : ownName)),
+    cluster: asInput(checkedCluster(entity, args.cluster)),
   }
 }
 
@@ -246,4 +250,7 @@ async function readAsync(
   return lifecycle.get(placeholderName(), args, undefined)
 }
 
-findNamespacesWith((entity, cluster) => read(entity, cluster, namespaceIn))
+/** @internal `Namespace.forResource`, of a cluster that is already being resolved. */
+export function namespaceOf(entity: NamespacedResourceEntity, cluster: Source<Cluster>): Namespace {
+  return read(entity, cluster, namespaceIn)
+}

@@ -1,8 +1,8 @@
 // Inside a unit, Highstate's own Command runs kubectl: it downloads the program and writes the kubeconfig.
 import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
-import type { Command, Scripts } from "../helm/command"
 import type { FileEntity } from "../native"
-import { loadInUnit } from "./optional"
+import { loadInUnit } from "../platform/optional"
+import type { Command, Scripts } from "./command"
 
 /** What is used of `@highstate/common`. */
 interface Common {

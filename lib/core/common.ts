@@ -3,10 +3,10 @@ import type { core, types } from "@pulumi/kubernetes"
 import type { Input, Output } from "@pulumi/pulumi"
 import type { Cluster, Exact, ResourceEntity } from "../native"
 import { objectMetadata } from "../native"
-import { checkedCluster } from "../runtime/adoption"
 import { cross } from "../runtime/bridge"
 import { namespaceNameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
+import { checkedCluster } from "./adoption"
 import type { Namespace } from "./namespace"
 
 /** A list whose items may be Inputs too. */

@@ -1,11 +1,6 @@
 // `allowTo` and `allowFrom`: the two policies that open both ends of a connection.
 import type { Input, ResourceOptions } from "@pulumi/pulumi"
 import { connectionPorts, planConnection } from "../native"
-import type { ConnectionArgs } from "../policy/arguments"
-import { COMPOSED_DESCRIPTION } from "../policy/manifest"
-import { NetworkPolicy } from "../policy/network-policy"
-import type { Pods } from "../policy/pods"
-import { podsOf } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
@@ -15,7 +10,11 @@ import { clusterFacts } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
-import type { Workload } from "./workload"
+import type { ConnectionArgs } from "./arguments"
+import { COMPOSED_DESCRIPTION } from "./manifest"
+import { NetworkPolicy } from "./network-policy"
+import type { Pods, WorkloadPeer } from "./pods"
+import { podsOf } from "./pods"
 
 /** The policies that `allowTo` or `allowFrom` made. */
 export type WorkloadConnection = {
@@ -25,7 +24,7 @@ export type WorkloadConnection = {
   ingress: NetworkPolicy
 }
 
-type End = { workload: Workload; pods: Pods }
+type End = { workload: WorkloadPeer; pods: Pods }
 
 /** By the name of the egress policy, so that asking twice makes one pair. */
 const connections = perRun(() => new Map<string, WorkloadConnection>())
@@ -33,8 +32,8 @@ const connections = perRun(() => new Map<string, WorkloadConnection>())
 /** @internal Registers the policies, unless an equal call has. */
 export function connect(
   about: string,
-  source: Input<Workload>,
-  destination: Input<Workload>,
+  source: Input<WorkloadPeer>,
+  destination: Input<WorkloadPeer>,
   args: ConnectionArgs | undefined,
   opts: ResourceOptions | undefined,
 ): Pending<WorkloadConnection> {
@@ -42,7 +41,7 @@ export function connect(
 }
 
 /** Only the workload is kept. What its Output depends on may be waiting for this connection. */
-async function endOf(about: string, given: Input<Workload>): Promise<End | undefined> {
+async function endOf(about: string, given: Input<WorkloadPeer>): Promise<End | undefined> {
   const { known, value: workload } = await peel(given)
   if (!known) return undefined
   const pods = podsOf(workload)
@@ -57,7 +56,7 @@ function identityOf({ workload, pods }: End): object {
 
 async function register(
   about: string,
-  ends: Input<Workload>[],
+  ends: Input<WorkloadPeer>[],
   args: ConnectionArgs | undefined,
   opts: ResourceOptions | undefined,
 ): Pending<WorkloadConnection> {
@@ -82,7 +81,7 @@ async function register(
   )
   const policy = (name: string, { workload, pods }: End, rules: object): NetworkPolicy => {
     const common = {
-      namespace: workload.namespace,
+      namespace: dig(workload, "namespace"),
       metadata: { namespace: pods.namespace() },
       selector: pods.selector(),
       [COMPOSED_DESCRIPTION]: `Allow "${from.pods.name}" to reach "${to.pods.name}".`,

@@ -1,9 +1,9 @@
 // A live call's arguments, which may hold Inputs and components.
 import type { Input, Resource as PulumiResource } from "@pulumi/pulumi"
 import type { LiveCallOptions } from "../native"
-import { refusal } from "../runtime/errors"
-import { omit, settle } from "../runtime/inputs"
-import type { Pending } from "../runtime/settled"
+import { refusal } from "./errors"
+import { omit, settle } from "./inputs"
+import type { Pending } from "./settled"
 
 /** A call's options, each of which but the signal may be an Input. */
 export type InputOptions<T> = {

@@ -1,5 +1,5 @@
-import { Namespace } from "../kinds/namespace"
-import { Mediator } from "./mediator"
+import { Namespace } from "../core/namespace"
+import { Mediator } from "../platform/mediator"
 
 /**
  * The contract between `dns01-issuer` and a DNS provider's package. The implementation may put a Secret

@@ -1,18 +1,18 @@
 // What Highstate's console shows for a cluster: a terminal, and a worker that watches resources.
 import type { Input, Output } from "@pulumi/pulumi"
+import type { InputArray } from "../core/common"
+import { commonNamespace } from "../core/common-namespace"
+import type { Namespace } from "../core/namespace"
+import type { NamespacedResource } from "../core/resource"
+import { ClusterAccessScope } from "../core/scope"
 import { images } from "../images"
-import type { InputArray } from "../kinds/common"
-import type { Namespace } from "../kinds/namespace"
 import type { Exact, UnitTerminal } from "../native"
 import { managementTerminal } from "../native"
 import { cross } from "../runtime/bridge"
 import { compute, settle } from "../runtime/inputs"
-import { toOutput, toSecretOutput } from "../runtime/outputs"
-import type { NamespacedResource } from "../runtime/resource"
+import { asInput, toOutput, toSecretOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
-import { commonNamespace } from "./common-namespace"
 import { getClusterKubeconfigContent } from "./kubeconfig"
-import { ClusterAccessScope } from "./scope"
 
 /** A container for Highstate to run beside a unit. */
 export type UnitWorker = { name: string; image: string; params: Record<string, unknown> }
@@ -40,7 +40,7 @@ export async function createMonitorWorker(
   second?: InputArray<NamespacedResource>,
 ): Promise<Output<UnitWorker>> {
   const resources = second ?? (first as InputArray<NamespacedResource>)
-  const namespace = second ? (first as Input<Namespace>) : toOutput(commonNamespace(resources))
+  const namespace = second ? (first as Input<Namespace>) : asInput(commonNamespace(resources))
   const { cluster } = new ClusterAccessScope("monitor", { namespace, rule: MONITOR_RULE })
   const params = {
     kubeconfig: getClusterKubeconfigContent(cluster),

@@ -1,16 +1,18 @@
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
 import type { Cluster, Exact, NamespacedResourceEntity, ResourceEntity } from "../native"
 import { resourceEntity } from "../native"
-import { cross } from "./bridge"
-import { Component } from "./component"
-import type { Source } from "./inputs"
-import { chain, dig, pick } from "./inputs"
-import { liveMetadata } from "./live"
-import { toOutput } from "./outputs"
-import { settleCluster } from "./provider"
-import type { Pending } from "./settled"
+import { cross } from "../runtime/bridge"
+import { Component } from "../runtime/component"
+import type { Source } from "../runtime/inputs"
+import { chain, dig, pick } from "../runtime/inputs"
+import { liveMetadata } from "../runtime/live"
+import type { Property } from "../runtime/outputs"
+import { asInput, defineOutputs, LazyOutput, toOutput } from "../runtime/outputs"
+import { settleCluster } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { forDeploymentOnly } from "../sdk"
+import type { Namespace } from "./namespace"
 
 type ObjectMeta = types.output.meta.v1.ObjectMeta
 
@@ -33,6 +35,9 @@ export abstract class Resource extends Component {
   /** Whether objects of the kind live in a namespace. */
   static readonly isNamespaced: boolean = false
 
+  /** The object's metadata, as the API server returned it. */
+  declare readonly metadata: Output<ObjectMeta>
+
   readonly #clusterSource: Input<Cluster>
   #settledCluster?: Pending<Exact<Cluster>>
   #cluster?: Output<Exact<Cluster>>
@@ -43,11 +48,11 @@ export abstract class Resource extends Component {
     _args: Inputs,
     opts: ComponentResourceOptions | undefined,
     cluster: Input<Cluster>,
-    /** The object's metadata, as the API server returned it. */
-    readonly metadata: Output<ObjectMeta>,
+    metadata: Property<ObjectMeta>,
   ) {
     super(type, name, opts)
     this.#clusterSource = cluster
+    defineOutputs<Resource>(this, { metadata })
   }
 
   /** @internal */
@@ -94,21 +99,27 @@ export abstract class Resource extends Component {
 export abstract class NamespacedResource extends Resource {
   static override readonly isNamespaced: boolean = true
 
+  /** The namespace that the component was given, which supplies its cluster. */
+  declare readonly namespace: Output<Namespace>
+
   protected constructor(
     type: string,
     name: string,
     args: Inputs,
     opts: ComponentResourceOptions | undefined,
-    metadata: Output<ObjectMeta>,
-    /** The namespace that the component was given, which supplies its cluster. */
-    readonly namespace: Output<Namespace>,
+    metadata: Property<ObjectMeta>,
+    namespace: Property<Namespace>,
   ) {
-    super(type, name, args, opts, clusterOf(namespace) as unknown as Input<Cluster>, metadata)
+    const home = namespace instanceof LazyOutput ? namespace.read() : namespace
+    super(type, name, args, opts, asInput(clusterOf(home)), metadata)
+    defineOutputs<NamespacedResource>(this, { namespace })
   }
 
   /** Describes the object to other programs. */
   abstract get entity(): Output<NamespacedResourceEntity>
 }
+
+forDeploymentOnly(NamespacedResource)
 
 /** The cluster of a component. */
 export function clusterOf(component: Source<Resource>): Pending<Exact<Cluster>> {

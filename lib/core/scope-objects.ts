@@ -1,22 +1,22 @@
 // The objects of a `ClusterAccessScope`.
 import { core, rbac } from "@pulumi/kubernetes"
 import type { CustomResourceOptions, Input, Resource, ResourceOptions } from "@pulumi/pulumi"
-import { Secret } from "../kinds/secret"
 import type { ScopeBinding } from "../native"
 import { objectMetadata, scopeAccount, scopeBindings } from "../native"
 import { cross } from "../runtime/bridge"
 import { countAsChildren } from "../runtime/family"
 import { dig, peel } from "../runtime/inputs"
-import type { Site } from "../runtime/lifecycle"
 import { nameOf, namespaceNameOf, setOrigin } from "../runtime/live"
 import { namingOf } from "../runtime/naming"
 import { handedDown, lifetimeOptions, merged } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { asInput, toOutput } from "../runtime/outputs"
 import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
+import type { Site } from "./lifecycle"
+import { Secret } from "./secret"
 
 const ACCOUNT_TYPE = "kubernetes:core/v1:ServiceAccount"
 const RBAC = "kubernetes:rbac.authorization.k8s.io/v1"
@@ -77,8 +77,8 @@ export async function registerScope(scope: Resource, plan: ScopePlan): Pending<S
   const roleArgs = { metadata: toOutput(dig<object>(names, "role")), rules: toOutput(plan.rules) as never }
   const role = put(`${RBAC}:ClusterRole`, name, {}, at => new rbac.v1.ClusterRole(name, roleArgs, at))
   const tokenArgs = {
-    namespace: toOutput(plan.namespace),
-    metadata: toOutput(dig<object>(names, "token").then(it => it.revealed())),
+    namespace: asInput(plan.namespace),
+    metadata: asInput(dig<object>(names, "token").then(it => it.revealed())),
     type: "kubernetes.io/service-account-token",
   }
   // The Secret finds the provider and its guard by itself.

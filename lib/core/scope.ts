@@ -1,9 +1,6 @@
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output, Resource as PulumiResource } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
-import { issueKubeconfig } from "../cluster/access"
-import type { InputArray, NamespaceLike } from "../kinds/common"
-import type { Namespace } from "../kinds/namespace"
 import type {
   Cluster,
   Exact,
@@ -13,18 +10,29 @@ import type {
   ResourceEntity,
   ScopePreset,
 } from "../native"
-import { CLUSTER_UID, resourceRules, scopedCluster, scopeRules } from "../native"
+import {
+  CLUSTER_UID,
+  issueKubeconfig,
+  resourceRules,
+  scopedCluster,
+  scopeRules,
+  secretValue,
+} from "../native"
 import { cross } from "../runtime/bridge"
+import { settleOptions } from "../runtime/calls"
 import { Component, constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { argumentsOf, chain, dig, peel, reshape, settle } from "../runtime/inputs"
+import { argumentsOf, chain, compute, dig, reshape, settle } from "../runtime/inputs"
 import { liveMetadata, nameOf, namespaceNameOf, onceCreated } from "../runtime/live"
-import { namespacedSite } from "../runtime/namespaced"
-import { lazyOutput, toOutput, toSecretOutput } from "../runtime/outputs"
+import { asInput, defineOutputs, LazyOutput, toSecretOutput } from "../runtime/outputs"
 import { targetOf } from "../runtime/provider"
-import type { NamespacedResource, Resource } from "../runtime/resource"
 import type { Pending } from "../runtime/settled"
+import { forDeploymentOnly } from "../sdk"
+import type { InputArray, NamespaceLike } from "./common"
 import { commonNamespace } from "./common-namespace"
+import type { Namespace } from "./namespace"
+import { namespacedSite } from "./namespaced"
+import type { NamespacedResource, Resource } from "./resource"
 import type { ScopeObjects } from "./scope-objects"
 import { registerScope } from "./scope-objects"
 
@@ -79,7 +87,7 @@ function describeObject(resource: PulumiResource): object {
  */
 export class ClusterAccessScope extends Component {
   /** The name of the ServiceAccount. */
-  readonly serviceAccountName: Output<string>
+  declare readonly serviceAccountName: Output<string>
 
   readonly #about: string
   readonly #origin: Pending<Cluster>
@@ -117,7 +125,8 @@ export class ClusterAccessScope extends Component {
         : chain(args.contextNamespace, given => (given === true ? home : namespaceNameOf(given || undefined)))
     this.#extras = { contextNamespace, inlineCa: args.inlineCa }
     this.#objects = constructs(this, registerScope(this, plan))
-    this.serviceAccountName = lazyOutput(() => chain(this.#objects, ({ account }) => nameOf(account)))
+    const serviceAccountName = new LazyOutput(() => chain(this.#objects, ({ account }) => nameOf(account)))
+    defineOutputs<ClusterAccessScope>(this, { serviceAccountName })
   }
 
   /** The cluster, as the account. It is a secret, and resolves once the account has its rights. */
@@ -139,13 +148,14 @@ export class ClusterAccessScope extends Component {
       )
       return runtime.isDryRun() ? name.asUnknown() : name
     })
-    return issueKubeconfig({
-      contextNamespace: toOutput(dig<string>(this.#extras.contextNamespace)),
+    const request = settleOptions<IssueKubeconfigOptions>({
+      contextNamespace: asInput(dig<string>(this.#extras.contextNamespace)),
       ...options,
-      cluster: toOutput(this.#origin),
-      serviceAccount: toOutput(serviceAccount),
-      namespace: toOutput(this.#namespace),
+      cluster: asInput(this.#origin),
+      serviceAccount: asInput(serviceAccount),
+      namespace: asInput(this.#namespace),
     })
+    return toSecretOutput(chain(request, issueKubeconfig))
   }
 
   async #scope({ account, token, bindings }: ScopeObjects): Pending<Exact<Cluster>> {
@@ -155,7 +165,10 @@ export class ClusterAccessScope extends Component {
         "MISSING_TOKEN",
       )
     }
-    const [value, bound] = await Promise.all([peel(token.getValue("token")), whenBound(bindings)])
+    const [value, bound] = await Promise.all([
+      compute(dig<Record<string, string>>(token, "data"), data => secretValue(data, "token")),
+      whenBound(bindings),
+    ])
     // A dry run of the Secret has no token.
     if (!bound.known || (value.value === "" && runtime.isDryRun())) return value.markedBy(bound).asUnknown()
     const request = {
@@ -180,11 +193,13 @@ export class ClusterAccessScope extends Component {
     resources: InputArray<NamespacedResource>,
     verbs: string[],
   ): Promise<ClusterAccessScope> {
-    const namespace = toOutput(await commonNamespace(resources))
-    const rules = toOutput(cross(resourceRules, { resources, verbs }, { refer: describeObject }))
+    const namespace = asInput(await commonNamespace(resources))
+    const rules = asInput(cross(resourceRules, { resources, verbs }, { refer: describeObject }))
     return new ClusterAccessScope(name, { namespace, rules })
   }
 }
+
+forDeploymentOnly(ClusterAccessScope)
 
 function whenBound(bindings: ScopeObjects["bindings"]): Pending<unknown> {
   return chain(bindings, all => settle(all.map(({ urn }) => urn)))

@@ -3,17 +3,17 @@
 // It decides on a certificate from `type`, `plain` and `fqdn` without resolving them, and an Output is truthy
 // whatever it holds. So the first two must be plain, and `fqdn` must be there only if the route has a name.
 import type { ComponentResourceOptions } from "@pulumi/pulumi"
-import { accessPointFacts } from "../gateway/access-point"
-import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { AccessPoint } from "../native"
 import { planAccessPointRoute } from "../native"
+import { loadInUnit } from "../platform/optional"
 import { cross } from "../runtime/bridge"
 import { omit, peel, reshape, settle } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
-import { loadInUnit } from "./optional"
+import { accessPointFacts } from "./access-point"
+import type { AccessPointRoute } from "./access-point-route"
 
 /** A route's arguments, whose members are Inputs. */
 type Arguments = Settled<Record<string, unknown>>

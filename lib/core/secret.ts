@@ -6,14 +6,14 @@ import { secretValue } from "../native"
 import { SHARED_OUTPUTS } from "../runtime/concealment"
 import { refusal } from "../runtime/errors"
 import { compute, dig, settle } from "../runtime/inputs"
-import type { Parts } from "../runtime/lifecycle"
-import { NamespacedLifecycle, namespacedBase } from "../runtime/namespaced"
 import { builtInObjects } from "../runtime/objects"
-import { isRealEngine } from "../runtime/observer"
-import { concealed, toOutput, toSecretOutput } from "../runtime/outputs"
-import { entityOf, NamespacedResource } from "../runtime/resource"
+import { LazyOutput, toOutput } from "../runtime/outputs"
 import { warnOfLargeData } from "../runtime/size"
+import { isRealEngine } from "../sdk"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+import type { NamespacedKind } from "./namespaced"
+import { instantiate, NamespacedLifecycle } from "./namespaced"
+import { entityOf, NamespacedResource } from "./resource"
 
 /** The arguments of `Secret.create` and `patch`. */
 export type SecretArgs = ScopedResourceArgs &
@@ -47,32 +47,32 @@ export abstract class Secret extends NamespacedResource {
 
   /** The decoded value under `key`, or `""` if there is none. */
   getValue(key: string): Output<string> {
-    return toOutput(compute(this.data, data => secretValue(data, key)))
+    return toOutput(compute(dig<Record<string, string>>(this, "data"), data => secretValue(data, key)))
   }
 
   /** Creates the Secret. */
   static create(name: string, args: SecretArgs, opts?: ComponentResourceOptions): Secret {
-    return lifecycle.create(name, args, opts)
+    return lifecycle().create(name, args, opts)
   }
 
   /** Sets the given fields on a Secret that exists, and leaves the others alone. */
   static patch(name: string, args: SecretArgs, opts?: ComponentResourceOptions): Secret {
-    return lifecycle.patch(name, args, opts)
+    return lifecycle().patch(name, args, opts)
   }
 
   /** Reads a Secret that exists. A missing one fails the program. */
   static get(name: string, args: ExternalSecretArgs, opts?: ComponentResourceOptions): Secret {
-    return lifecycle.get(name, args, opts)
+    return lifecycle().get(name, args, opts)
   }
 
   /** Stands for a plain Pulumi resource. */
   static wrap(name: string, args: WrappedSecretArgs, opts?: ComponentResourceOptions): Secret {
-    return lifecycle.wrap(name, args, opts)
+    return lifecycle().wrap(name, args, opts)
   }
 
   /** Patches the `existing` Secret, or creates one if there is none. */
   static createOrPatch(name: string, args: CreateOrGetSecretArgs, opts?: ComponentResourceOptions): Secret {
-    return lifecycle.createOrPatch(name, args, opts)
+    return lifecycle().createOrPatch(name, args, opts)
   }
 
   /** Reads the `existing` Secret, or creates one if there is none. */
@@ -81,29 +81,22 @@ export abstract class Secret extends NamespacedResource {
     args: CreateOrGetSecretArgs,
     opts?: ComponentResourceOptions,
   ): Promise<Secret> {
-    return lifecycle.createOrGet(name, args, opts)
+    return lifecycle().createOrGet(name, args, opts)
   }
 
   /** Reads the Secret of an entity, once for each program. */
   static for(entity: NamespacedResourceEntity, cluster: Input<Cluster>): Secret {
-    return lifecycle.for(entity, cluster)
+    return lifecycle().for(entity, cluster)
   }
 
   /** `for`, once the entity has resolved. */
   static forAsync(entity: Input<NamespacedResourceEntity>, cluster: Input<Cluster>): Promise<Secret> {
-    return lifecycle.forAsync(entity, cluster)
+    return lifecycle().forAsync(entity, cluster)
   }
 }
 
-class ManagedSecret extends Secret {
-  readonly data: Output<Record<string, string>>
-  readonly stringData: Output<Record<string, string>>
-
-  constructor(parts: Parts<SecretArgs>) {
-    super(...namespacedBase(parts))
-    this.data = concealed(parts.live<Record<string, string>>("data"))
-    this.stringData = concealed(parts.live<Record<string, string>>("stringData"))
-  }
+function concealed(values: LazyOutput<Record<string, string>>): typeof values {
+  return new LazyOutput(async () => (await values.read()).concealed())
 }
 
 /** The provider encrypts nothing of a Secret's inputs but its data. */
@@ -119,11 +112,15 @@ async function withoutSecrets(metadata: unknown, about: string): Promise<unknown
   return metadata
 }
 
-const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
+const kind: NamespacedKind<Secret, SecretArgs> = {
   name: "Secret",
   wrapKey: "secret",
   reusesNamespace: true,
-  Managed: ManagedSecret,
+  construct: parts =>
+    instantiate<Secret>(Secret, parts, {
+      data: concealed(parts.live("data")),
+      stringData: concealed(parts.live("stringData")),
+    }),
   objects: builtInObjects(core.v1, "Secret"),
   // A later `kubectl apply` would copy the data into an annotation.
   additions: () => ({ options: { additionalSecretOutputs: SHARED_OUTPUTS } }),
@@ -133,10 +130,18 @@ const lifecycle = new NamespacedLifecycle<Secret, SecretArgs>({
   body({ about, args: { data, stringData, type, immutable } }) {
     warnOfLargeData(about, stringData, data)
     return {
-      data: data && toSecretOutput(settle(data)),
-      stringData: stringData && toSecretOutput(settle(stringData)),
+      data: data && settle(data).then(it => it.concealed()),
+      stringData: stringData && settle(stringData).then(it => it.concealed()),
       type,
       immutable,
     }
   },
-})
+}
+
+let made: NamespacedLifecycle<Secret, SecretArgs> | undefined
+
+/** A Namespace makes a Secret and a Secret finds its Namespace, so the class may not have loaded before this file. */
+function lifecycle(): NamespacedLifecycle<Secret, SecretArgs> {
+  made ??= new NamespacedLifecycle(kind)
+  return made
+}

@@ -1,36 +1,29 @@
 // The lifecycle of a kind that lives in a namespace, with the statics that take an entity.
-import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import type { ComponentResourceOptions } from "@pulumi/pulumi"
 import { Resource as PulumiResource } from "@pulumi/pulumi"
-import type { Namespace } from "../kinds/namespace"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { locateEntity } from "../native"
+import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
+import type { Source } from "../runtime/inputs"
+import { combine, dig, omit, peel, reshape } from "../runtime/inputs"
+import { namespaceNameOf } from "../runtime/live"
+import { withParentlessAlias } from "../runtime/options"
+import type { Outputs } from "../runtime/outputs"
+import { defineOutputs, LazyOutput } from "../runtime/outputs"
+import { placeholderName } from "../runtime/preview"
+import { clusterFacts } from "../runtime/provider"
+import type { Pending, Settled } from "../runtime/settled"
 import { checkedCluster, identityOf, namespaceIn, Reads } from "./adoption"
-import { cross } from "./bridge"
-import { refusal } from "./errors"
-import type { Source } from "./inputs"
-import { combine, dig, omit, peel, reshape } from "./inputs"
 import type { CommonArgs, Kind, Parts, Site } from "./lifecycle"
 import { Lifecycle } from "./lifecycle"
-import { namespaceNameOf } from "./live"
-import { withParentlessAlias } from "./options"
-import { toOutput } from "./outputs"
-import { placeholderName } from "./preview"
-import { clusterFacts } from "./provider"
+import type { Namespace } from "./namespace"
+import { namespaceOf } from "./namespace"
 import type { NamespacedResource } from "./resource"
 import { clusterOf, Resource } from "./resource"
-import type { Pending, Settled } from "./settled"
 
 type Options = ComponentResourceOptions | undefined
 type Entity = NamespacedResourceEntity
-type NamespaceFinder = (entity: Entity, cluster: Source<Cluster>) => Namespace
-
-// A Namespace makes a Secret and a Secret finds its Namespace. This is where that cycle is cut.
-let namespaceOf: NamespaceFinder
-
-/** Called by the Namespace kind when it loads. */
-export function findNamespacesWith(finder: NamespaceFinder): void {
-  namespaceOf = finder
-}
 
 const ENTITY = Symbol("entity")
 
@@ -81,21 +74,28 @@ export function namespacedSite(args: object, about: string): Required<Site> {
 }
 
 /** The arguments of `NamespacedResource`'s constructor. */
-export function namespacedBase({ head, metadata, namespace }: Parts<unknown, unknown>): NamespacedBase {
-  return [...head, metadata, toOutput(namespace as Pending<Namespace>)]
+export function namespacedBase({ head, metadata, namespace }: Parts<unknown, unknown>) {
+  return [...head, metadata, new LazyOutput(() => namespace as Pending<Namespace>)] as const
 }
 
-type NamespacedBase = [
-  string,
-  string,
-  Parts<never>["head"][2],
-  Options,
-  Parts<never>["metadata"],
-  Output<Namespace>,
-]
+/** An instance of a kind whose class only declares its `outputs`. */
+export function instantiate<Component extends NamespacedResource>(
+  Class: { prototype: Component },
+  parts: Parts<unknown>,
+  outputs: Outputs<Component>,
+): Component {
+  const component: Component = Reflect.construct(
+    Class as unknown as new (
+      ...base: unknown[]
+    ) => Component,
+    namespacedBase(parts),
+  )
+  defineOutputs(component, outputs)
+  return component
+}
 
 /** A namespaced kind. */
-interface NamespacedKind<Component, Args, Implied> extends Kind<Component, Args, Implied> {
+export interface NamespacedKind<Component, Args, Implied = undefined> extends Kind<Component, Args, Implied> {
   /** Whether `createOrPatch` uses the given namespace, if it is the entity's, in place of a read. URNs depend on it. */
   reusesNamespace?: boolean
 }

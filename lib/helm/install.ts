@@ -1,0 +1,38 @@
+// The Helm chart that a `Chart` registers.
+import { helm } from "@pulumi/kubernetes"
+import { omit } from "../runtime/inputs"
+import { namespaceNameOf } from "../runtime/live"
+import { mainOptions, withoutHooks } from "../runtime/options"
+import { toOutput } from "../runtime/outputs"
+import { leaveOut } from "../runtime/preview"
+import { targetOf } from "../runtime/provider"
+import type { Pending } from "../runtime/settled"
+import { Settled } from "../runtime/settled"
+import { resolveHelmChart } from "./archive"
+import type { Installation } from "./installation"
+import { mainServiceTransform } from "./main-service"
+import { valuesOf } from "./values"
+
+/** Registers the Helm chart as soon as its provider is known. */
+export async function install(installation: Installation): Pending<helm.v4.Chart> {
+  const { name, about, args, opts, component, namespace } = installation
+  const cluster = await installation.cluster
+  const target = await targetOf(cluster)
+  if (!target) {
+    leaveOut(about)
+    return cluster.revealed().asUnknown()
+  }
+  const inputs = {
+    // The SDK takes the arguments that it knows, which leaves ours out and lets a newer one's through.
+    ...omit(args, ["version", "repositoryOpts"]),
+    chart: resolveHelmChart(args.chart),
+    namespace: toOutput(namespaceNameOf(namespace)),
+    values: toOutput(valuesOf(args, about)),
+  }
+  // It has no one object, so its hooks stay with the component.
+  const more = {
+    provider: target.options.provider,
+    transforms: [...(opts?.transforms ?? []), mainServiceTransform(installation)],
+  }
+  return new Settled(new helm.v4.Chart(name, inputs, mainOptions(withoutHooks(opts), component, more)))
+}
