@@ -13,7 +13,7 @@ const FILE_KEYS: [&str; 4] = ["certificate-authority", "client-certificate", "cl
 const SECRET_KEYS: [&str; 3] = ["token", "password", "client-key-data"];
 
 fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = yaml::decode(bytes.to_vec()) else { return };
+    let Ok(text) = yaml::decode(bytes) else { return };
     let mut config = yaml::read(&text).unwrap_or_default();
     let (written, names_files) = (config.to_string(), names_files(&config));
     if text.contains(SECRET) || written.contains(SECRET) {

@@ -10,7 +10,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use serde_json::Value;
 
 fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = yaml::decode_unbounded(bytes.to_vec()) else { return };
+    let Ok(text) = yaml::decode_unbounded(bytes) else { return };
     let mut inventory = Inventory::new(None);
     let analysis = match inventory.add_text(&text).and_then(|()| Analysis::new(inventory)) {
         Ok(analysis) => analysis,

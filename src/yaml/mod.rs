@@ -5,12 +5,14 @@
 //! An error here gives a line number at most.
 
 mod encoding;
+mod json;
 mod scalar;
 mod tree;
 
 pub use encoding::{decode, decode_unbounded};
 use serde_json::Value;
 
+use crate::json::MAX_DEPTH;
 use crate::{Error, ErrorCode, Result};
 
 /// The longest text that is read.
@@ -24,10 +26,25 @@ pub fn read(text: &str) -> Result<Value> {
     tree::first_document(printable(text)?)
 }
 
-/// Gives `visit` each document with its first line, and before that each of its `items` that is an object
-/// of its own. Those are taken out, so that a list of any length needs the memory of one item.
+/// Gives `visit` each document with its first line. In YAML it first gets each of a document's `items` that
+/// is an object of its own. Those are taken out, so that a list of any length needs the memory of one item.
 pub fn read_each(text: &str, visit: &mut dyn FnMut(Value, usize) -> Result<()>) -> Result<()> {
-    tree::each_document(printable(text)?, visit)
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if !text.trim_start().starts_with(['{', '[']) {
+        return tree::each_document(printable(text)?, visit);
+    }
+    // One parser will not do, as `each_parser_refuses_what_the_other_reads` shows, and YAML's takes five
+    // times as long over a cluster's dump. So, as in kubectl, what opens like JSON goes to JSON's first.
+    let not_json = match json::documents(text) {
+        Ok(documents) => return documents.into_iter().try_for_each(|(it, line)| visit(it, line)),
+        Err(error) if error.code() == ErrorCode::LimitExceeded => return Err(error),
+        Err(error) => error,
+    };
+    let mut refusal = None;
+    let mut visit = |it, line| visit(it, line).inspect_err(|error| refusal = Some(error.clone()));
+    printable(text)
+        .and_then(|text| tree::each_document(text, &mut visit))
+        .map_err(|_| refusal.unwrap_or(not_json))
 }
 
 fn printable(text: &str) -> Result<&str> {
@@ -56,6 +73,10 @@ fn line_after(start: &[u8]) -> usize {
 
 fn invalid(line: usize, fix: &'static str) -> Error {
     ErrorCode::InvalidArgument.error(format!("invalid YAML at line {line}; {fix}"))
+}
+
+fn too_deep() -> Error {
+    ErrorCode::LimitExceeded.error(format!("nested more than {MAX_DEPTH} levels deep"))
 }
 
 #[cfg(test)]

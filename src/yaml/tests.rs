@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::json::MAX_DEPTH;
 
 fn refusal(text: &str) -> Error {
     read(text).unwrap_err()
@@ -63,10 +62,50 @@ fn errors_give_the_line_and_the_fix() {
 #[test]
 fn utf16_needs_its_byte_order_mark() {
     let units = || "\u{feff}a: é😀".encode_utf16();
-    assert_eq!(decode(units().flat_map(u16::to_le_bytes).collect()).unwrap(), "a: é😀");
-    assert_eq!(decode(units().flat_map(u16::to_be_bytes).collect()).unwrap(), "a: é😀");
-    assert!(decode(vec![0xff, 0xfe, b'a']).is_err());
-    assert!(decode(b"a: 1\nb: \xe9".to_vec()).unwrap_err().to_string().contains("line 2"));
+    assert_eq!(decode(&Vec::from_iter(units().flat_map(u16::to_le_bytes))).unwrap(), "a: é😀");
+    assert_eq!(decode(&Vec::from_iter(units().flat_map(u16::to_be_bytes))).unwrap(), "a: é😀");
+}
+
+#[test]
+fn utf8_stays_as_it_is() {
+    for text in ["\u{feff}a: é\r\n", "a: \u{fffd}"] {
+        assert_eq!(decode(text.as_bytes()).unwrap(), text);
+    }
+}
+
+#[test]
+fn malformed_text_is_refused_with_its_line() {
+    for bytes in [&b"a: 1\nb: \xe9"[..], b"\xff\xfe\n\0a", b"\xfe\xff\0\n\xd8\0\0a"] {
+        let error = decode(bytes).unwrap_err().to_string();
+        assert!(error.contains("line 2; save the file as UTF-8"), "{error}");
+    }
+}
+
+fn documents(text: &str) -> Result<Vec<(Value, usize)>> {
+    let mut all = Vec::new();
+    read_each(text, &mut |document, line| {
+        all.push((document, line));
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+#[test]
+fn each_parser_refuses_what_the_other_reads() {
+    let (row, flow) = ("{\"a\": 1}\n\n{\"b\": 2}", "{\"a\": 1}\n---\n{b: 2}");
+    assert!(tree::each_document(row, &mut |_, _| Ok(())).is_err());
+    assert!(super::json::documents(flow).is_err());
+    for text in [row, flow] {
+        assert_eq!(documents(text).unwrap(), [(json!({ "a": 1 }), 1), (json!({ "b": 2 }), 3)]);
+    }
+}
+
+#[test]
+fn broken_json_is_called_json_and_a_refusal_of_the_visitor_stands() {
+    let error = documents("{}\n{}\n{\"a\": 1 \"b\": 2}").unwrap_err().to_string();
+    assert!(error.contains("invalid JSON at line 3"), "{error}");
+    let error = read_each("{a: 1}", &mut |_, _| Err(Error::expected("a kind"))).unwrap_err().to_string();
+    assert!(error.contains("expected a kind"), "{error}");
 }
 
 #[test]

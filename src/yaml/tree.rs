@@ -7,7 +7,7 @@ use serde_saphyr::granit_parser::{
     ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag,
 };
 
-use super::{invalid, line_after, scalar};
+use super::{invalid, line_after, scalar, too_deep};
 use crate::json::{MAX_DEPTH, Object};
 use crate::{Error, ErrorCode, Result};
 
@@ -304,8 +304,4 @@ fn is_merge_key(event: &Event<'_>) -> bool {
         }
         _ => false,
     }
-}
-
-fn too_deep() -> Error {
-    ErrorCode::LimitExceeded.error(format!("nested more than {MAX_DEPTH} levels deep"))
 }

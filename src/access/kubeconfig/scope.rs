@@ -92,7 +92,7 @@ fn read_authority(path: &str) -> Result<String> {
     }
     let path = Path::new(path);
     let bytes = read::bytes(path, read::PATIENCE).map_err(|error| fault(read::failure(path, &error)))?;
-    let text = yaml::decode(bytes).unwrap_or_default();
+    let text = yaml::decode(&bytes).unwrap_or_default();
     let bodies = text.split(BEGIN).skip(1).filter_map(|rest| Some(rest.split_once(END)?.0));
     let certificates: String = bodies.map(|body| format!("{BEGIN}{body}{END}\n")).collect();
     if certificates.is_empty() {

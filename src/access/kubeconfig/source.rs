@@ -113,7 +113,7 @@ impl Environment {
             Err(error) => return Err(fault_in("kubeconfig", &read::failure(path, &error))),
         };
         let label = format!("kubeconfig {}", quote(&path.to_string_lossy()));
-        let text = yaml::decode(bytes).map_err(|error| fault_in(&label, &error))?;
+        let text = yaml::decode(&bytes).map_err(|error| fault_in(&label, &error))?.into_owned();
         let folder = paths::resolve(&self.working_directory, path.join(".."));
         Document::parse(label, folder, text).map(Some)
     }

@@ -2,6 +2,7 @@
 
 mod files;
 mod policy;
+mod walk;
 mod workload;
 
 use std::collections::BTreeMap;
