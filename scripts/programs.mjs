@@ -21,6 +21,7 @@ export const BROWSER = ["chromium"]
 export const cacheRoot = () =>
   path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "highstate-k8s-native")
 
+// Not the package `which`: `npm test` looks for programs before anything is installed.
 function isProgram(file) {
   try {
     fs.accessSync(file, fs.constants.X_OK)

@@ -90,6 +90,16 @@ current-context: current`
     })
   })
 
+  test("an exec plugin is found on its own PATH, past a file that cannot be run", async () => {
+    const { server, requests } = await serve()
+    const [first, second] = [temporaryFolder(), temporaryFolder()]
+    fs.writeFileSync(path.join(first, "sign-in"), "")
+    fs.symlinkSync(process.execPath, path.join(second, "sign-in"))
+    const env = [{ name: "PATH", value: [first, second].join(path.delimiter) }]
+    await detectExternalIps(kubeconfig({ server }, plugin(printToken, { command: "sign-in", env })), "never")
+    expect(requests[0]?.headers.authorization).toBe(`Bearer ${SECRET}`)
+  })
+
   test("an exec plugin has the environment of the thread that calls", async () => {
     const { server, requests } = await serve()
     const user = plugin("console.log(JSON.stringify({ status: { token: process.env.OWN_TOKEN } }))")

@@ -67,7 +67,9 @@ test("a signal ends a call that waits for an Input, and a watch that nobody is r
   const controller = new AbortController()
   const options = { signal: controller.signal }
   const { server, requests } = await serve((request, response) =>
-    request.url.includes("watch=true") ? response.flushHeaders() : response.end('{"metadata":{},"items":[]}'),
+    request.url.includes("watch=true")
+      ? response.flushHeaders()
+      : response.end('{"metadata":{"resourceVersion":"1"},"items":[]}'),
   )
   const watch = k8s.watchStatus({ kubeconfig: kubeconfig({ server }) }, [service], options)
   await watch.next()

@@ -14,7 +14,7 @@ const GROUPS = {
 const object = (kind: string, body = {}, name = "it", namespace = "app") => ({
   apiVersion: GROUPS[kind] ?? "v1",
   kind,
-  metadata: { name, namespace },
+  metadata: { name, namespace, resourceVersion: "7" },
   ...body,
 })
 const conditions = (...all: string[]) => ({
@@ -163,6 +163,7 @@ describe("a watch", () => {
     ],
     ["an answer of 410", response => response.writeHead(410).end(JSON.stringify(gone))],
     ["a broken connection", response => response.destroy()],
+    ["a watch that ends", response => response.end()],
     ["an event that is no JSON", response => response.write("<html>\n")],
   ])("lists again after %s", async (_, fail) => {
     let phase = "Pending"
@@ -174,6 +175,41 @@ describe("a watch", () => {
     const watch = watchOf(server, [claim("")])
     expect([await phaseOf(watch), await phaseOf(watch)]).toEqual(["Pending", "Bound"])
     expect(requests[1].url).toContain("resourceVersion=7")
+  })
+
+  test("does not flood a server that ends each watch at once", async () => {
+    const { server, requests } = await serve((request, response) =>
+      response.end(isWatch(request) ? "" : list([])),
+    )
+    const started = performance.now()
+    await watchOf(server, [claim("")]).next()
+    await expect.poll(() => requests.filter(isWatch).length, { timeout: 10_000 }).toBeGreaterThanOrEqual(3)
+    expect(performance.now() - started).toBeGreaterThan(1900)
+  })
+
+  test("starts its list over when the pages expire", async () => {
+    const { server, requests } = await serve((request, response) => {
+      if (isWatch(request)) return response.flushHeaders()
+      if (request.url.includes("continue=")) return response.writeHead(410).end()
+      const firstPage = { metadata: { resourceVersion: "6", continue: "next" }, items: [claim("Lost")] }
+      response.end(requests.length === 1 ? JSON.stringify(firstPage) : list([]))
+    })
+    expect((await watchOf(server, [claim("")]).next()).value).toBe("down")
+    expect(requests[0].url).toContain("limit=500")
+  })
+
+  test("names the right to watch where it may only list", async () => {
+    const { server } = await serve((request, response) =>
+      isWatch(request) ? response.writeHead(403).end() : response.end(list([])),
+    )
+    const waiting = waitUntilReady({ kubeconfig: kubeconfig({ server }) }, [claim("")])
+    await expectFailure(waiting, "CLUSTER_REQUEST_FAILED", /403.*watch persistentvolumeclaims -n app/)
+  })
+
+  test("refuses a list that has no version to watch from", async () => {
+    const { server } = await serve((_, response) => response.end(`{"metadata":{},"items":[]}`))
+    const first = watchOf(server, [claim("")]).next()
+    await expectFailure(first, "CLUSTER_REQUEST_FAILED", /not that of a Kubernetes API server/)
   })
 
   test("reports a burst of events once, as it ended", async () => {

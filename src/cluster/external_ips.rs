@@ -16,7 +16,7 @@ pub async fn detect_external_ips(connection: Connection, policy: InternalIpsPoli
 pub(super) async fn external_ips(session: &Session, policy: InternalIpsPolicy) -> Result<Vec<Address>> {
     let nodes = Api::all(session.client());
     let listing = list_all(&nodes, ListParams::default(), |node| Some(node_addresses(&node, policy)));
-    let by_node = session.run("list nodes", listing).await?.items;
+    let by_node = session.run("list nodes", listing).await?;
     Ok(by_node.into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 

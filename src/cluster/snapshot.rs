@@ -75,5 +75,5 @@ async fn list(session: &Session, resource: &ApiResource) -> Result<Vec<Value>> {
         Api::all_with(session.client(), resource),
         format!("list {} --all-namespaces", resource.plural.escape_debug()),
     );
-    Ok(session.run(&action, list_all(&api, ListParams::default(), keep)).await?.items)
+    session.run(&action, list_all(&api, ListParams::default(), keep)).await
 }

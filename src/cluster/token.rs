@@ -94,13 +94,11 @@ fn read_lifetime(value: &Value) -> Result<i64> {
 
 /// Reads `1h30m`.
 fn seconds_in(text: &str) -> Option<i64> {
-    let parts = text.split_inclusive(|it: char| !it.is_ascii_digit()).map(|part| {
-        let (count, unit) = part.split_at_checked(part.len() - 1)?;
-        let (_, unit) =
-            [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400)].into_iter().find(|it| it.0 == unit)?;
-        count.parse::<i64>().ok()?.checked_mul(unit)
-    });
-    parts.reduce(|sum, part| sum?.checked_add(part?))?
+    // humantime's other units are unsafe here: "30M" is 30 months, and some sums of "ms" make it panic.
+    if !text.split(|it: char| it.is_ascii_digit()).all(|unit| matches!(unit, "" | "s" | "m" | "h" | "d")) {
+        return None;
+    }
+    humantime::parse_duration(text).ok()?.as_secs().try_into().ok()
 }
 
 #[cfg(test)]
@@ -110,7 +108,21 @@ mod tests {
     #[test]
     fn reads_durations_and_nothing_like_them() {
         assert_eq!(["600s", "1h30m", "7d"].map(seconds_in), [Some(600), Some(5400), Some(604_800)]);
-        for text in ["", "600", "h", "1.5h", "-1h", "1 h", "1w", "1é", "1h1", "99999999999999999d"] {
+        assert_eq!(["30m1h", "1h1h", "010m", "0d90m"].map(seconds_in), [5400, 7200, 600, 5400].map(Some));
+        for text in [
+            "30M",
+            "18446744073709551615s1000ms",
+            "",
+            "600",
+            "h",
+            "1.5h",
+            "-1h",
+            "1 h",
+            "1w",
+            "1é",
+            "1h1",
+            "99999999999999999d",
+        ] {
             assert_eq!(seconds_in(text), None, "{text}");
         }
     }

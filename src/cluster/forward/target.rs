@@ -94,7 +94,7 @@ impl ServicePort {
         let pods = Api::<Pod>::namespaced(session.client(), namespace);
         loop {
             let listing = list_all(&pods, selection.clone(), |pod| backend_of(pod, &target_port));
-            let ready = session.run(&format!("list pods -n {namespace}"), listing).await?.items;
+            let ready = session.run(&format!("list pods -n {namespace}"), listing).await?;
             if let Some(backend) = ready.into_iter().min_by_key(|backend| rank(&backend.pod)) {
                 return Ok(backend);
             }

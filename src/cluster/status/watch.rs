@@ -1,23 +1,29 @@
 //! Following objects through whatever happens to the API server.
 //!
-//! Each kind in each namespace has a task that lists, then watches from that list. However the watch ends
-//! (its time is up, a 410, a restart), the task lists again, so no change is missed.
+//! Each kind in each namespace has a task that runs kube's watcher. However its watch ends (its time is up,
+//! a 410, a restart), the task starts another, which lists again and has fresh credentials.
 
 use std::collections::HashMap;
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backon::Retryable;
 use futures_util::StreamExt;
-use kube::api::{Api, DynamicObject, ListParams, WatchEvent, WatchParams};
+use futures_util::stream::BoxStream;
+use http::{Request, StatusCode};
+use kube::Client;
+use kube::api::{Api, DynamicObject};
+use kube::client::Body;
+use kube::runtime::watcher::{self, Event, watcher};
+use serde::de::Error as _;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
+use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::report::{Entry, Report};
 use super::rules::{Kind, Verdict};
 use super::watched::{Subject, Watched};
-use crate::cluster::transport::{Backoff, Connection, Session, list_all};
+use crate::cluster::transport::{BACKOFF, Connection, refusal};
 use crate::{Error, Result};
 
 /// A report follows the last event by this much, but the first by no more than `MAX_DELAY`.
@@ -25,10 +31,10 @@ const QUIET: Duration = Duration::from_millis(200);
 const MAX_DELAY: Duration = Duration::from_secs(2);
 /// How long the server is asked to keep a watch.
 const WATCH_SECONDS: u32 = 60;
-/// One that outlives this has lost its connection unnoticed.
-const MAX_WATCH: Duration = Duration::from_secs(WATCH_SECONDS as u64 + 10);
 /// The least time between two lists, for a server that ends each watch at once.
 const MIN_CYCLE: Duration = Duration::from_secs(1);
+
+type Events = BoxStream<'static, watcher::Result<Event<DynamicObject>>>;
 
 #[derive(Default)]
 struct Known {
@@ -128,26 +134,26 @@ impl Follower {
 
     /// Even a 401 or a 403 may pass: a server that is starting gives them.
     async fn cycle_patiently(&self) -> Result<()> {
-        let (deadline, mut backoff) = (Instant::now() + self.outage, Backoff::default());
-        loop {
-            match self.cycle().await {
-                Err(error) if Instant::now() < deadline => {
-                    self.known.send_modify(|known| known.outage = Some(error));
-                    sleep(backoff.next_pause()).await;
-                }
-                outcome => return outcome,
-            }
-        }
+        let deadline = Instant::now() + self.outage;
+        (|| self.cycle())
+            .retry(BACKOFF)
+            .when(|_| Instant::now() < deadline)
+            .notify(|error, _| self.known.send_modify(|known| known.outage = Some(error.clone())))
+            .await
     }
 
     /// Lists, and applies events until the watch ends.
     async fn cycle(&self) -> Result<()> {
         let started = Instant::now();
         let session = self.connection.open().await?;
-        let api = Api::namespaced_with(session.client(), &self.namespace, &self.kind.resource());
-        match self.list(&session, &api).await? {
-            Some(version) => self.watch(&session, &api, &version).await?,
-            None => sleep(MIN_CYCLE).await,
+        let api =
+            Api::namespaced_with(for_one_watch(session.client()), &self.namespace, &self.kind.resource());
+        let config = watcher::Config { field_selector: self.field_selector(), ..Default::default() };
+        let mut events = watcher(api, config.timeout(WATCH_SECONDS)).boxed();
+        if session.run(&self.action("list"), self.list(&mut events)).await? {
+            // A watch outlasts the session's deadline, which is for the list.
+            let outcome = self.watch(&mut events).await;
+            session.run(&self.action("watch"), async { outcome }).await?;
         }
         sleep_until(started + MIN_CYCLE).await;
         Ok(())
@@ -171,57 +177,68 @@ impl Follower {
         Some((subject.clone(), self.kind.judge(&object.data, object.metadata.generation)))
     }
 
-    /// The list's version, or nothing if the cluster does not have the kind yet.
-    async fn list(&self, session: &Session, api: &Api<DynamicObject>) -> Result<Option<String>> {
-        let selection = ListParams { field_selector: self.field_selector(), ..ListParams::default() };
+    /// Applies the events of the list all at once, and says whether the cluster has the kind yet.
+    async fn list(&self, events: &mut Events) -> kube::Result<bool> {
         let is_custom = matches!(self.kind, Kind::Gateway | Kind::Certificate);
-        let listing = async {
-            match list_all(api, selection, |object| self.judge(&object)).await {
-                Err(kube::Error::Api(status)) if status.code == 404 && is_custom => Ok(None),
-                listing => listing.map(Some),
-            }
-        };
-        let (found, version) =
-            session.run(&self.action("list"), listing).await?.map(|it| (it.items, it.version)).unzip();
-        let absent = self.subjects.values().map(|subject| (subject.clone(), Verdict::NOT_FOUND));
-        self.known.send_modify(|known| {
-            known.verdicts.extend(absent.chain(found.into_iter().flatten()));
-            known.outage = None;
-        });
-        Ok(version)
-    }
-
-    async fn watch(&self, session: &Session, api: &Api<DynamicObject>, version: &str) -> Result<()> {
-        let params = WatchParams {
-            field_selector: self.field_selector(),
-            timeout: Some(WATCH_SECONDS),
-            ..WatchParams::default()
-        };
-        // Only a refusal counts. For all else, the next list tells how the server is.
-        let events = match timeout(MAX_WATCH, api.watch(&params, version)).await {
-            Ok(Ok(events)) => events,
-            Ok(Err(kube::Error::Api(status))) if status.code == 403 => {
-                return session.run(&self.action("watch"), async { Err(kube::Error::Api(status)) }).await;
-            }
-            _ => return Ok(()),
-        };
-        let following = async {
-            let mut events = pin!(events);
-            while let Some(Ok(event)) = events.next().await {
-                let change = match event {
-                    WatchEvent::Added(object) | WatchEvent::Modified(object) => self.judge(&object),
-                    WatchEvent::Deleted(object) => {
-                        self.judge(&object).map(|(subject, _)| (subject, Verdict::NOT_FOUND))
-                    }
-                    WatchEvent::Bookmark(_) => None,
-                    WatchEvent::Error(_) => return,
-                };
-                if let Some((subject, verdict)) = change {
-                    self.known.send_modify(|known| drop(known.verdicts.insert(subject, verdict)));
+        let (mut found, mut has_page) = (Vec::new(), false);
+        let has_kind = loop {
+            match events.next().await {
+                Some(Ok(Event::Init)) => (found, has_page) = (Vec::new(), false),
+                Some(Ok(Event::InitApply(object))) => {
+                    found.extend(self.judge(&object));
+                    has_page = true;
+                }
+                Some(Ok(Event::InitDone)) => break true,
+                Some(Err(watcher::Error::InitialListFailed(error))) => match &error {
+                    kube::Error::Api(status) if status.code == 404 && is_custom => break false,
+                    // The snapshot behind the earlier pages has expired, and the watcher starts over.
+                    kube::Error::Api(status) if status.code == 410 && has_page => {}
+                    _ => return Err(error),
+                },
+                _ => {
+                    return Err(kube::Error::SerdeError(serde_json::Error::missing_field("resourceVersion")));
                 }
             }
         };
-        let _ = timeout(MAX_WATCH, following).await;
-        Ok(())
+        let absent = self.subjects.values().map(|subject| (subject.clone(), Verdict::NOT_FOUND));
+        self.known.send_modify(|known| {
+            known.verdicts.extend(absent.chain(found));
+            known.outage = None;
+        });
+        Ok(has_kind)
     }
+
+    /// Only a refusal counts as a failure. For all else, the next list tells how the server is.
+    async fn watch(&self, events: &mut Events) -> kube::Result<()> {
+        loop {
+            let change = match events.next().await {
+                Some(Ok(Event::Apply(object))) => self.judge(&object),
+                Some(Ok(Event::Delete(object))) => {
+                    self.judge(&object).map(|(subject, _)| (subject, Verdict::NOT_FOUND))
+                }
+                Some(Err(watcher::Error::WatchStartFailed(kube::Error::Api(status))))
+                    if status.code == 403 =>
+                {
+                    return Err(kube::Error::Api(status));
+                }
+                _ => return Ok(()),
+            };
+            if let Some((subject, verdict)) = change {
+                self.known.send_modify(|known| drop(known.verdicts.insert(subject, verdict)));
+            }
+        }
+    }
+}
+
+/// `client`, which refuses a second watch. kube's watcher resumes a watch unseen and without a pause, so it
+/// would flood a server that ends each one at once.
+fn for_one_watch(client: Client) -> Client {
+    let (namespace, mut has_watched) = (client.default_namespace().to_owned(), false);
+    let service = tower::service_fn(move |request: Request<Body>| {
+        let is_watch = request.uri().query().is_some_and(|query| query.contains("watch=true"));
+        let is_second = is_watch && std::mem::replace(&mut has_watched, true);
+        let client = client.clone();
+        async move { if is_second { Err(refusal(StatusCode::GONE)) } else { client.send(request).await } }
+    });
+    Client::new(service, namespace)
 }

@@ -8,19 +8,12 @@ use serde::de::DeserializeOwned;
 /// The size that kubectl asks for.
 const PAGE_SIZE: u32 = 500;
 
-/// What was kept of a list.
-pub struct Listing<T> {
-    pub items: Vec<T>,
-    /// Where a watch of it begins.
-    pub version: String,
-}
-
 /// What `keep` makes of each object, in the server's order. Only one page of objects is held at a time.
 pub async fn list_all<K, T>(
     api: &Api<K>,
     selection: ListParams,
     keep: impl Fn(K) -> Option<T>,
-) -> kube::Result<Listing<T>>
+) -> kube::Result<Vec<T>>
 where
     K: Clone + Debug + DeserializeOwned,
 {
@@ -38,7 +31,7 @@ where
         items.extend(page.items.into_iter().filter_map(&keep));
         params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         if params.continue_token.is_none() {
-            return Ok(Listing { items, version: page.metadata.resource_version.unwrap_or_default() });
+            return Ok(items);
         }
     }
 }

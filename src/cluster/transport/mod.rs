@@ -10,4 +10,4 @@ mod retry;
 pub use connection::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Session, take_seconds};
 pub use list::list_all;
 pub use plugin::Variables;
-pub use retry::{Backoff, refusal};
+pub use retry::{BACKOFF, refusal};

@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Read};
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -37,7 +36,7 @@ struct Credential {
 pub async fn fill_in(user: &mut AuthInfo, variables: &Variables) -> Result<Option<Timestamp>> {
     let has_own = user.token.is_some() || user.token_file.is_some() || user.password.is_some();
     let Some(plugin) = user.exec.take().filter(|_| !has_own) else { return Ok(None) };
-    let credential = read_credential(run(&plugin, variables).await?)
+    let credential = read_credential(&run(&plugin, variables).await?)
         .ok_or_else(|| fault("printed no valid ExecCredential"))?;
     user.token = credential.token.map(Into::into);
     if let (Some(certificate), Some(key)) = (credential.client_certificate_data, credential.client_key_data) {
@@ -47,7 +46,7 @@ pub async fn fill_in(user: &mut AuthInfo, variables: &Variables) -> Result<Optio
     Ok(credential.expiration_timestamp)
 }
 
-fn read_credential(output: Vec<u8>) -> Option<Credential> {
+fn read_credential(output: &[u8]) -> Option<Credential> {
     let printed = yaml::read(&yaml::decode(output).ok()?).ok()?;
     json::from_value(printed.get("status")?.clone())
         .ok()
@@ -94,14 +93,8 @@ async fn run(plugin: &ExecConfig, variables: &Variables) -> Result<Vec<u8>> {
     }
 }
 
-/// On Windows a plugin is often a batch file, which kubectl finds without its ending and Rust does not.
-fn program(name: &str, variables: &Variables) -> PathBuf {
-    let lists = variables.iter().filter(|(key, _)| cfg!(windows) && key.eq_ignore_ascii_case("PATH"));
-    let folders =
-        lists.flat_map(|(_, list)| std::env::split_paths(list)).filter(|folder| folder.is_absolute());
-    let mut files = folders
-        .flat_map(|folder| ["exe", "cmd", "bat"].map(|ending| folder.join(format!("{name}.{ending}"))));
-    files.find(|file| file.is_file()).unwrap_or_else(|| name.into())
+fn is_search_path(name: &str) -> bool {
+    name == "PATH" || (cfg!(windows) && name.eq_ignore_ascii_case("PATH"))
 }
 
 fn command(plugin: &ExecConfig, variables: &Variables) -> Option<Command> {
@@ -111,12 +104,15 @@ fn command(plugin: &ExecConfig, variables: &Variables) -> Option<Command> {
     let spec = json::without_nulls_anywhere(json!({ "interactive": is_interactive, "cluster": cluster }));
     let info = json!({ "apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": spec });
 
-    let mut command = Command::new(program(plugin.command.as_ref()?, variables));
+    let own = plugin.env.iter().flatten().filter_map(|it| Some((it.get("name")?, it.get("value")?)));
+    let environment = variables.iter().chain(own);
+    let folders = environment.clone().rfind(|(name, _)| is_search_path(name)).map(|(_, folders)| folders);
+    // On Windows a plugin is often a batch file, which `Command` does not find without its ending.
+    let mut command = Command::new(which::which_in(plugin.command.as_ref()?, folders, ".").ok()?);
     command
         .env_clear()
-        .envs(variables)
+        .envs(environment)
         .args(plugin.args.iter().flatten())
-        .envs(plugin.env.iter().flatten().filter_map(|it| Some((it.get("name")?, it.get("value")?))))
         .env("KUBERNETES_EXEC_INFO", info.to_string())
         .stdin(if is_interactive { Stdio::inherit() } else { Stdio::null() })
         .stdout(Stdio::piped())

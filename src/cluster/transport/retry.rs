@@ -1,65 +1,64 @@
 //! Asking again when the server is busy or briefly unwell. Every request that we make is safe to repeat.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use futures_util::TryFutureExt;
+use backon::{ExponentialBuilder, Retryable};
 use http::header::{RETRY_AFTER, UPGRADE};
 use http::{Request, Response, StatusCode};
 use kube::Client;
 use kube::client::Body;
 use kube::core::Status;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
 const MAX_RETRIES: usize = 6;
 
-/// Pauses that double from 0.1 to 5 seconds, each stretched a little so that clients fall out of step.
-#[derive(Default)]
-pub struct Backoff {
-    count: u32,
-}
+/// Pauses that double from about 0.1 to 5 seconds. Jitter stretches each by up to its own length.
+pub const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(75))
+    .with_max_delay(Duration::from_secs(3))
+    .with_jitter()
+    .without_max_times();
 
-impl Backoff {
-    pub fn next_pause(&mut self) -> Duration {
-        let plain = Duration::from_millis(100 << self.count.min(6)).min(Duration::from_secs(5));
-        self.count = self.count.saturating_add(1);
-        let percent = RandomState::new().hash_one(self.count) % 25;
-        plain + plain * percent as u32 / 100
-    }
+struct Failure {
+    error: kube::Error,
+    /// The least pause before another try, if that may help.
+    pause: Option<Duration>,
 }
 
 /// `client`, with retries. A pause that would outlast `patience` is not begun, so the refusal is reported.
 pub fn retrying(client: Client, patience: Duration) -> Client {
     let namespace = client.default_namespace().to_owned();
-    Client::new(
-        tower::service_fn(move |request| send(client.clone(), request, patience).and_then(checked)),
-        namespace,
-    )
+    Client::new(tower::service_fn(move |request| send(client.clone(), request, patience)), namespace)
 }
 
 async fn send(client: Client, request: Request<Body>, patience: Duration) -> kube::Result<Response<Body>> {
     let deadline = Instant::now() + patience;
     let (head, body) = request.into_parts();
-    let mut backoff = Backoff::default();
+    let body = body.collect_bytes().await?;
     // A tunnel that fails is tried on another pod instead.
     let retries = if head.headers.contains_key(UPGRADE) { 0 } else { MAX_RETRIES };
-    for _ in 0..retries {
-        let Some(copy) = body.try_clone() else { break };
-        let response = client.send(Request::from_parts(head.clone(), copy)).await?;
-        let pause = backoff.next_pause().max(asked_pause(&response).unwrap_or_default());
-        let is_passing = matches!(response.status().as_u16(), 429 | 500 | 502 | 503 | 504);
-        if !is_passing || pause >= deadline.saturating_duration_since(Instant::now()) {
-            return Ok(response);
-        }
-        drop(response);
-        sleep(pause).await;
-    }
-    client.send(Request::from_parts(head, body)).await
+    (|| send_once(&client, Request::from_parts(head.clone(), body.clone().into())))
+        .retry(BACKOFF.with_max_times(retries))
+        .adjust(|failure, pause| {
+            Some(pause?.max(failure.pause?))
+                .filter(|pause| *pause < deadline.saturating_duration_since(Instant::now()))
+        })
+        .await
+        .map_err(|failure| failure.error)
 }
 
-/// kube takes the code of a refusal from its body, where a proxy's JSON has none.
-async fn checked(response: Response<Body>) -> kube::Result<Response<Body>> {
-    if response.status().as_u16() < 300 { Ok(response) } else { Err(refusal(response.status())) }
+async fn send_once(client: &Client, request: Request<Body>) -> Result<Response<Body>, Failure> {
+    let response = client.send(request).await.map_err(|error| Failure { error, pause: None })?;
+    let status = response.status();
+    if status.as_u16() < 300 {
+        return Ok(response);
+    }
+    let is_passing = matches!(status.as_u16(), 429 | 500 | 502 | 503 | 504);
+    // kube would take the code of a refusal from its body, where a proxy's JSON has none.
+    Err(Failure {
+        error: refusal(status),
+        pause: is_passing.then(|| asked_pause(&response).unwrap_or_default()),
+    })
 }
 
 /// The error for an answer with this status.
