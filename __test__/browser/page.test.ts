@@ -116,6 +116,29 @@ test("a click on an edge shows its reason, and each direction has its own", asyn
   expect(await page.innerText("#reason")).not.toContain("shop/web-to-api")
 })
 
+test("no edge runs through a peer, where two callers share several services", async () => {
+  const services = ["cart", "catalog", "currency", "email", "payment", "shipping"]
+  const calls = [
+    ...["checkout", "cart", "catalog", "currency", "shipping"].map(to => ["front", to]),
+    ...services.map(to => ["checkout", to]),
+  ]
+  await open([
+    ...["front", "checkout", ...services].map(name => deployment(name)),
+    denyIngress(),
+    ...calls.map(([from, to]) => allow(`${from}-to-${to}`, pods(from), to, 80)),
+  ])
+  const isClear = await page.locator(".edge .line").evaluateAll(lines => {
+    const boxes = [...document.querySelectorAll(".peer rect")].map(box => box.getBBox())
+    const isInBox = ({ x, y }) =>
+      boxes.some(box => x > box.x + 1 && x < box.x + box.width - 1 && y > box.y && y < box.y + box.height)
+    const pointsOf = line =>
+      Array.from({ length: line.getTotalLength() / 4 }, (_, step) => line.getPointAtLength(step * 4))
+    return lines.map(line => !pointsOf(line).some(isInBox))
+  })
+  expect(isClear.length).toBeGreaterThanOrEqual(calls.length)
+  expect(isClear).not.toContain(false)
+})
+
 test("a click on a peer highlights and lists its connections", async () => {
   await open(shop)
   await peer(DATABASE).click()

@@ -1,4 +1,6 @@
 // A layered layout with a box around each group. It knows nothing of the document.
+// It is ours because dagre runs edges through nodes, and ELK leads a namespace's back edges around the whole
+// drawing and adds 1.6 MB to each page.
 
 const NODE_HEIGHT = 42
 const NODE_GAP = 20
