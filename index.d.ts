@@ -1,150 +1,14 @@
-// Generated from src/bindings by `npm run build`.
+// Generated from src/ by `npm run build`.
 
 export {}
 
-/** A rule of a Kubernetes role. */
-export type RbacRule = {
-  apiGroups?: string[]
-  resources?: string[]
-  resourceNames?: string[]
-  nonResourceURLs?: string[]
-  verbs: string[]
-}
-
-/** Ready-made rules: for looking at a namespace, or for rolling out its workloads. Neither names Secrets. */
-export type ScopePreset = "read-only" | "deployer"
-
-/** What makes a scoped kubeconfig ready for another machine. */
-export type KubeconfigExtras = {
-  /** The namespace of its context. */
-  contextNamespace?: string
-  /** Reads a certificate authority's file into it. */
-  inlineCa?: boolean
-}
-
-/** Enough of an object, or of its entity, to name it in a rule. */
-export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
-
-/** An access scope. */
-export type ScopeDescription = {
-  /** Its Pulumi name. */
-  name: string
-  /** The home of its account. */
-  namespace: string
-  /** The name that its account has kept from before a rename. */
-  account?: string
-}
-
-/** The metadata of the objects that every scope has. */
-export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
-
-/** Where a scope's role is bound. */
-export type ScopeBindingsRequest = ScopeDescription & {
-  /** The default is `true`. */
-  allowOriginNamespace?: boolean
-  extraNamespaces?: string[]
-  /** Binds for the whole cluster, whatever the other two say. */
-  clusterWide?: boolean
-}
-
-/** A RoleBinding, or a ClusterRoleBinding if its metadata has no namespace. */
-export type ScopeBinding = {
-  /** Its Pulumi name. */
-  resourceName: string
-  metadata: ObjectMetadata
-  roleRef: { apiGroup: string; kind: string; name: string }
-  subjects: { kind: string; name: string; namespace: string }[]
-}
-
-/** A terminal that Highstate can open. */
-export type UnitTerminal = {
-  name: string
-  meta: { title: string; globalTitle?: string; description?: string; icon?: string; iconColor?: string }
-  spec: {
-    image: string
-    command: string[]
-    cwd?: string
-    env?: Record<string, string>
-    files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
-  }
-}
-
-/** The `code` of an error that this package throws. */
-export type ErrorCode =
-  | "INVALID_ARGUMENT"
-  | "LIMIT_EXCEEDED"
-  | "INVALID_ADDRESS"
-  | "INVALID_ENDPOINT"
-  | "NO_ENDPOINT"
-  | "INVALID_KUBECONFIG"
-  | "CLUSTER_MISMATCH"
-  | "MISSING_TOKEN"
-  | "INVALID_POLICY"
-  | "CLUSTER_REQUEST_FAILED"
-  | "TIMED_OUT"
-  | "ABORT_ERR"
-  | "CHART_UNAVAILABLE"
-
-/** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
-export type OtherFields = { [field: string]: unknown }
-
-/** Stands in the arguments for a Pulumi resource. It holds only what the rule at hand reads. */
-export type Reference = {
-  /** The object's kind, such as `Secret`. */
-  $ref: string
-  name: string
-  namespace?: string
-  /** Of a mounted object: it goes into the dependency hash. */
-  uid?: string
-  /** Of a Service that is a policy's peer. */
-  selector?: Record<string, string>
-  /** Comes back unchanged where a result repeats the reference. */
-  $slot?: number
-}
-
-/** When a node's `InternalIP` counts as an external address. `public` means unless it is private. */
-export type InternalIpsPolicy = "always" | "public" | "never"
-
-/** The options of every call to an API server. */
-export type LiveCallOptions = {
-  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
-  timeoutSeconds?: number
-  /** Ends the call, which rejects with an `AbortError`. */
-  signal?: AbortSignal
-}
-
-/** A cluster entity, or just the text of a kubeconfig as `{ kubeconfig }`. */
-export type LiveCluster = { kubeconfig: FileEntity | string; id?: string }
-
-/** The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster. */
-export type DiscoverClusterOptions = ClusterFromKubeconfigOptions &
-  LiveCallOptions & {
-    /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
-    autoDetectExternalIps?: boolean
-    /** When a node's `InternalIP` is among those. The default is `public`. */
-    internalIpsPolicy?: InternalIpsPolicy
-  }
-
-/** The options of `issueKubeconfig`. */
-export type IssueKubeconfigOptions = LiveCallOptions & {
-  /** Its user needs the right to `create serviceaccounts/token`. */
-  cluster: LiveCluster
-  /** The name of the ServiceAccount. */
-  serviceAccount: string
-  /** The account's namespace. */
-  namespace: string
-  /** The namespace of the kubeconfig's context. The default is the account's. */
-  contextNamespace?: string
-  /** Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour. */
-  expiresIn?: number | string
-}
-
-/** A kubeconfig that expires. */
-export type IssuedKubeconfig = {
-  /** Its text, with the namespace set and the certificate authority inline. It is a credential. */
-  kubeconfig: string
-  /** In ISO 8601. A server may grant less time than was asked. */
-  expiresAt: string
+/** A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one. */
+export type AccessPoint = {
+  $meta: LooseMeta
+  gateway: GatewayEntity
+  tlsIssuers: ZoneService[]
+  dnsProviders: ZoneService[]
+  proxied: boolean
 }
 
 /** Something that a user may or may not do. */
@@ -163,78 +27,20 @@ export type AccessQuestion = {
   subresource?: string
 }
 
-/** An entity, or enough of a manifest to name an object. */
-export type WatchedObject = {
-  apiVersion: string
-  kind: string
-  metadata: { name: string; namespace?: string }
-  /** If it is given, it must be the cluster's `id`. */
-  clusterId?: string
+/** One IP address. */
+export type Address = {
+  $meta: LooseMeta
+  type: AddressType
+  /** The canonical text, without a prefix. */
+  value: string
+  /** The network that the address was written with. */
+  subnet: Subnet
+  /** The address alone, as /32 or /128. */
+  asSubnet: Subnet
 }
 
-/** The options of `watchStatus`. Its `timeoutSeconds` is for each listing, not for the whole watch. */
-export type WatchStatusOptions = LiveCallOptions & {
-  /** After the first report, how long the server may fail before the watch does. The default is 300. */
-  outageSeconds?: number
-}
-
-/** The options of `waitUntilReady`. */
-export type WaitUntilReadyOptions = Pick<LiveCallOptions, "signal"> & {
-  /** How long to wait. The default is 300. */
-  timeoutSeconds?: number
-}
-
-/** How one object is. */
-export type ResourceStatus = {
-  kind: "Deployment" | "StatefulSet" | "Service" | "PersistentVolumeClaim" | "Gateway" | "Certificate"
-  namespace: string
-  name: string
-  /** `ok` says that it serves, not that its latest spec does: see `outdated`. */
-  status: "ok" | "progressing" | "error" | "not-found"
-  /** The reason, where there is one. */
-  message?: string
-  /** Why its latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin, to end, or has failed. */
-  outdated?: string
-}
-
-/** How the watched objects are. */
-export type StatusReport = {
-  /** `error` if any is; else `down` if any is not found; else `progressing` if any is. */
-  value: "healthy" | "progressing" | "down" | "error"
-  /** By namespace, then by kind, then as they were given. */
-  resources: ResourceStatus[]
-  /** The same for a terminal, in ANSI colours. */
-  message: string
-}
-
-/** One of a Service's `endpoints`, or its name and a port's number or name. A lone port can be left out. */
-export type ForwardTarget = L3Endpoint | { service: string; namespace: string; port?: number | string }
-
-/** The options of `portForward`. Its `timeoutSeconds` is for starting, and for reaching a pod each time. */
-export type PortForwardOptions = LiveCallOptions & {
-  /** The port to listen on. The default is any that is free. */
-  localPort?: number
-}
-
-/** The options of an analysis. */
-export type AnalyzeOptions = {
-  /** Where objects without a namespace are. The default is `default`. */
-  namespace?: string
-  /** What the manifests are known to lack, in words. Each becomes a `not-modelled` warning. */
-  missing?: string[]
-}
-
-/** A TCP port, a text such as `53/UDP`, or the name of one of the destination's ports. */
-export type PortQuestion = number | string | { port: number; protocol?: string }
-
-/** A workload, or a range of addresses outside the cluster. */
-export type ConnectivityPeer = {
-  /** `namespace/name[Kind]`, or `first-last[External]`. */
-  id: string
-  namespace?: string
-  name: string
-  kind: string
-}
+/** The family of an IP address. */
+export type AddressType = "ipv4" | "ipv6"
 
 /** The ports that both ends allow. */
 export type AllowedConnection = {
@@ -246,259 +52,19 @@ export type AllowedConnection = {
   ports: string
 }
 
-/** A pair of peers whose open ports differ. */
-export type ConnectionChange = {
-  change: "added" | "removed" | "changed"
-  from: string
-  to: string
-  /** The ports, or `""` for none. */
-  before: string
-  /** The ports, or `""` for none. */
-  after: string
-}
-
-/** What the source's egress, or the destination's ingress, says of a connection. */
-export type ReachSide = {
-  /** This end lets some of the ports in question through. */
-  allowed: boolean
-  /** Each as `namespace/name`. With none, this end is open. */
-  isolatedBy: string[]
-  /** The rules that allow it, each by its policy and its position in `ingress` or `egress`. */
-  rules: { policy: string; rule: number; ports: string }[]
-}
-
-/** Whether one peer can reach another, and why. */
-export type Reach = {
-  /** Both ends let it through. Read `partial` too. */
-  allowed: boolean
-  /** It holds for only a part of a subnet, or only for some of a workload's pods. */
-  partial: boolean
-  from: string
-  to: string
-  /** Those of the ports in question that are open. */
-  ports: string
-  /** The ends that allow none of them. It is empty too if both allow some, and none in common. */
-  deniedBy: ("egress" | "ingress")[]
-  egress: ReachSide
-  ingress: ReachSide
-  /** What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`. */
-  caveats: ConnectivityWarning[]
-  /** All of this, in a few lines. */
-  reason: string
-}
-
-/** Something to look at. */
-export type ConnectivityWarning = {
-  code:
-    | "not-modelled"
-    | "ignored-field"
-    | "duplicate"
-    | "undeclared-namespace"
-    | "open-at-one-end"
-    | "selects-nothing"
-    | "no-dns"
-    | "open-to-internet"
-    | "no-policy"
-  /** The policy, the workload or the namespace. */
-  subject: string
-  message: string
-}
-
-/** How connections are written. `txt` is the format of netpol-analyzer. */
-export type ConnectivityFormat = "table" | "txt" | "json" | "mermaid" | "dot" | "html"
-
-/** A port of a container. */
-export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
-
-/** A raw volume, or a claim, ConfigMap or Secret. */
-export type VolumeArgument = Reference | ({ name: string } & OtherFields)
-
-/** A mount of a volume, or of a name. */
-export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
-
-/** Variables by name. An object is `{ secret, key }`, `{ configMap, key }` or a raw source. */
-export type EnvironmentArgument = Record<string, string | number | boolean | null | undefined | OtherFields>
-
-/** A `Container` as plain data. */
-export type ContainerArguments = {
-  name?: string
-  port?: ContainerPort
-  ports?: ContainerPort[]
-  volume?: VolumeArgument
-  volumes?: VolumeArgument[]
-  volumeMount?: MountArgument
-  volumeMounts?: MountArgument[]
-  environment?: EnvironmentArgument
-  environmentSource?: Reference | OtherFields
-  environmentSources?: (Reference | OtherFields)[]
-  enableTun?: boolean
-} & OtherFields
-
-/** A value that Highstate protects. To Pulumi it is ordinary data. */
-export type HighstateSecret<T> = { "240e5789-6ae4-4b22-b9d8-87169e8b4bab": true; value: T }
-
-/** The content of a file. Only the two embedded forms can be read outside Highstate. */
-export type FileContent =
-  | { type: "embedded"; value: string; isBinary?: boolean }
-  | { type: "embedded-secret"; value: HighstateSecret<string>; isBinary?: boolean }
-  | {
-      type: "artifact"
-      "d55c63ac-3174-4756-808f-f778e99af0d1": true
-      hash: string
-      meta?: { title: string; description?: string; icon?: string; iconColor?: string }
-    }
-  | {
-      type: "remote"
-      endpoint: L7Endpoint
-      checksum?: { algorithm: "md5" | "sha1" | "sha256" | "sha384" | "sha512"; value: string }
-    }
-
-/** A file, as an entity. */
-export type FileEntity = {
-  $meta: LooseMeta
-  meta: { name: string; contentType?: string; size?: number; mode?: number }
-  content: FileContent
-}
-
-/** Where a cluster differs from most. */
-export type ClusterQuirks = {
-  /** Where pods reach the API server, if not at the cluster's `apiEndpoints`. */
-  fallbackKubeApiAccess?: { serverIp: string; serverPort: number }
-  /** How a container gets `/dev/net/tun`. The default is `host`. */
-  tunDevicePolicy?: { type: "host" } | { type: "plugin"; resourceName: string; resourceValue: string }
-  /** The type of a Service that is `external`. The default is `NodePort`. */
-  externalServiceType?: "NodePort" | "LoadBalancer"
-}
-
-/** A cluster and the credentials to use it with. `clusterFromKubeconfig` makes one. */
-export type Cluster = {
-  $meta: LooseMeta
-  /** Unique among clusters. It is part of URNs. */
-  id: string
-  /** Which credentials these are: each connection has its own provider. */
-  connectionId: string
-  /** Part of URNs. */
-  name: string
-  kubeconfig: FileEntity
-  /** The API server. */
-  apiEndpoints: L4Endpoint[]
-  /** The nodes, or balancers in front of them. */
-  endpoints: L3Endpoint[]
-  /** Node addresses that Services may use. */
-  externalIps: Address[]
-  /** Who writes network policies. Absent: native ones. */
-  networkPolicyImplRef?: ImplementationReference
-  quirks?: ClusterQuirks
-  /** Free-form members under dotted keys, such as `cilium.cni`. */
-  metadata?: Record<string, unknown>
-}
-
-/** A cluster and its nodes, without credentials. */
-export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] }
-
-/** What the entity of every Kubernetes object has. */
-export type ResourceEntityBase = {
-  $meta: LooseMeta
-  clusterId: string
-  clusterName: string
-  apiVersion: string
-  kind: string
-}
-
-/** The metadata that an entity promises. It holds all that the API server returned. */
-export type EntityMetadata = {
-  name: string
-  uid: string
+/** The options of an analysis. */
+export type AnalyzeOptions = {
+  /** Where objects without a namespace are. The default is `default`. */
   namespace?: string
-  labels?: Record<string, string>
-  annotations?: Record<string, string>
+  /** What the manifests are known to lack, in words. Each becomes a `not-modelled` warning. */
+  missing?: string[]
 }
 
-/** The entity of a Namespace, or of another cluster-wide object. */
-export type NamespaceEntity = ResourceEntityBase & { isNamespaced: false; metadata: EntityMetadata }
-
-/** The entity of an object in a namespace. */
-export type NamespacedResourceEntity = ResourceEntityBase & {
-  isNamespaced: true
-  metadata: EntityMetadata & { namespace: string }
+/** An entity of any type. */
+type AnyEntity = {
+  /** What it describes. */
+  $meta: LooseMeta
 }
-
-/** The entity of any Kubernetes object. */
-export type ResourceEntity = NamespaceEntity | NamespacedResourceEntity
-
-/** The entity of a Service. */
-export type ServiceEntity = NamespacedResourceEntity & { endpoints: L4Endpoint[] }
-
-/** The entity of a workload. Its `spec` holds all that the API server returned. */
-export type WorkloadEntity = NamespacedResourceEntity & {
-  spec: { template: { spec: { containers: { name: string; ports: { containerPort: number }[] }[] } } }
-  service?: ServiceEntity
-}
-
-/** Which object an entity stands for. */
-export type EntityLocation = { clusterId: string; clusterName: string; name: string; namespace?: string }
-
-/** An object as the API server returned it, and what its entity carries besides. */
-export type LiveObject = {
-  kind: string
-  cluster: { id: string; name: string }
-  metadata: EntityMetadata & OtherFields
-  /** A workload's. */
-  spec?: OtherFields
-  /** A Service's. */
-  endpoints?: L4Endpoint[]
-  /** The entity of a workload's Service. */
-  service?: ServiceEntity
-}
-
-/** A Service as the API server returned it, and its cluster. */
-export type LiveService = {
-  cluster: ClusterNodes
-  metadata: { name: string; namespace: string }
-  spec?: OtherFields
-  status?: OtherFields
-  /** The cluster entity whose rights suffice to forward a port to the Service. */
-  portForwardCluster?: Cluster
-}
-
-/**
- * An entity as this package gives it out, in exactly Highstate's types: `Exact<Cluster>` can be a unit's
- * output. `T` itself is looser, and is what arguments take. Every `Exact<T>` is a `T`.
- */
-export type Exact<T> = {
-  [Key in keyof T]: unknown extends T[Key]
-    ? unknown
-    : Key extends keyof ExactMembers
-      ? ExactMembers[Key]
-      : [Key, T] extends ["metadata", { level: EndpointLevel }]
-        ? T[Key] & { "iana.scope"?: "private" | "global" }
-        : Exact<T[Key]>
-}
-
-/** The members that Highstate types more strictly than our arguments do, wherever they stand. */
-type ExactMembers = {
-  $meta: EntityMeta
-  /** Highstate types two quirks as required, though a value may lack them. */
-  quirks: ClusterQuirks & Required<Pick<ClusterQuirks, "tunDevicePolicy" | "externalServiceType">>
-  clientAuth: Required<ClientAuth>
-  /** A terminal's. */
-  files: Record<string, Exact<FileEntity> & { content: { type: Exclude<FileContent["type"], "remote"> } }>
-}
-
-/** Tighter defaults, one by one. A switch that is not set is inherited, and in the end off. */
-export type HardeningSwitches = {
-  /** In a native policy a host name opens only its rule's ports, and no link-local or shared address. */
-  narrowFqdnFallback?: boolean
-  /** Wherever a policy allows DNS, it does so over TCP as well as UDP. */
-  dnsOverTcp?: boolean
-  /** `Namespace.create` makes no account for port forwarding. */
-  noPortForwardAccount?: boolean
-  /** Pods get what the `restricted` Pod Security profile needs, and what it forbids is refused. */
-  restrictedPods?: boolean
-}
-
-/** Every switch on, every switch off, or some of them. */
-export type Hardening = boolean | HardeningSwitches
 
 /** One version of a Helm chart, pinned by its digest. */
 export type ChartManifest = {
@@ -512,73 +78,32 @@ export type ChartManifest = {
   sha256: string
 }
 
-/** One operation of a JSON Patch (RFC 6902). */
-export type JsonPatchOperation = {
-  op: "add" | "remove" | "replace" | "move" | "copy" | "test"
-  path: string
-  /** For `add`, `replace` and `test`. */
-  value?: unknown
-  /** For `move` and `copy`. */
-  from?: string
-}
+/** Which clients' certificates a gateway accepts: those signed by a `ca`, in PEM, and with one of `dnsNames`. */
+export type ClientAuth = { ca: string[]; dnsNames?: string[] }
 
-/** What a chart's values are made from. */
-export type ChartValuesRequest = {
-  /** The program's values. */
-  chartValues?: OtherFields
-  /** Its user's, which win. */
-  values?: OtherFields
-  patches?: JsonPatchOperation[]
-}
-
-/** A chart, and the surroundings of the program that wants it. */
-export type ChartArchiveRequest = {
-  chart: ChartManifest
-  /** The cache is in `.cache/highstate` here, unless `environment` has `HIGHSTATE_CACHE_DIR`. */
-  home: string
-  /** All the variables that `helm` gets, with the `PATH` that finds it. */
-  environment: Record<string, string | undefined>
-}
-
-/** The `metadata` that a chart rendered for its main Service, and the program's. */
-export type ChartServiceMetadataRequest = { rendered?: ObjectMetadata; metadata?: ObjectMetadata }
-
-/** The `spec` that a chart rendered for its main Service, and the program's arguments. */
-export type ChartServiceSpecRequest = {
-  rendered?: OtherFields
-  service?: ServiceArguments
-  /** Read only for an external Service. */
-  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
-}
-
-/** What `helm template` is run on. */
-export type HelmTemplateRequest = {
-  /** The path of the chart's archive. */
-  archive: string
-  namespace?: string
-  /** Each becomes a `--set`. */
-  values?: Record<string, string>
-}
-
-/** One command of a KubeCommand. */
-export type KubectlCommandRequest = {
-  /** Shell syntax. An array is joined by spaces, without quoting. */
-  command: string | string[]
-  namespace?: string
-  /** Runs the command in a pod of this workload. */
-  workload?: { kind: string; name: string }
-  /** Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`. */
-  writesKubeconfig?: boolean
-}
-
-/** Which kubeconfig to read. With neither `path` nor `kubeconfig`: `KUBECONFIG`, then `~/.kube/config`. */
-export type KubeconfigSource = {
-  /** A file. It may start with `~/`. */
-  path?: string
-  /** The text itself, YAML or JSON, in place of `path`. */
-  kubeconfig?: string
-  /** The context to use. The default is `current-context`. */
-  context?: string
+/** A cluster and the credentials to use it with. `clusterFromKubeconfig` makes one. */
+export type Cluster = {
+  $meta: LooseMeta
+  /** Unique among clusters. It is part of URNs. */
+  id: string
+  /** Which credentials these are: each connection has its own provider. */
+  connectionId: string
+  /** Part of URNs. */
+  name: string
+  /** The credentials, and the way to the API server. */
+  kubeconfig: FileEntity
+  /** The API server. */
+  apiEndpoints: L4Endpoint[]
+  /** The nodes, or balancers in front of them. */
+  endpoints: L3Endpoint[]
+  /** Node addresses that Services may use. */
+  externalIps: Address[]
+  /** Who writes network policies. Absent: native ones. */
+  networkPolicyImplRef?: ImplementationReference
+  /** Where it differs from most. */
+  quirks?: ClusterQuirks
+  /** Free-form members under dotted keys, such as `cilium.cni`. */
+  metadata?: OtherFields
 }
 
 /** The options of `clusterFromKubeconfig`. A quirk given by itself wins over the one in `quirks`. */
@@ -604,953 +129,50 @@ export type ClusterFromKubeconfigOptions = KubeconfigSource &
     metadata?: Record<string, unknown>
   }
 
-/** A context and its cluster, without credentials. */
-export type ContextSummary = {
-  /** The context's name. */
-  context: string
-  /** The name of its cluster entry. */
-  cluster: string
-  /** As written, less any user name, password and query. */
-  server: string
-  /** The context's namespace. */
-  namespace: string | null
-  /** Whether the certificate authority is inline, in a file, or not given. */
-  ca: "data" | "file" | null
-  /** With `"file"`: the path as written. A relative one starts at the kubeconfig's folder. */
-  caFile?: string
-  /** Present if the server's certificate goes unchecked. */
-  insecureSkipTlsVerify?: true
-  /** The name that the server's certificate must have. */
-  tlsServerName?: string
-  /** As written, less any user name and password. */
-  proxyUrl?: string
-}
-
-/** An object's `metadata`. */
-export type ObjectMetadata = {
-  name?: string
-  namespace?: string
-  labels?: Record<string, string>
-  annotations?: Record<string, string>
-} & OtherFields
-
-/** What goes into an object's `metadata`. */
-export type MetadataRequest = {
-  /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
-  kind?: string
-  /** Wins over `metadata.name`. */
-  name?: string
-  metadata?: ObjectMetadata
-  /** Yields to `metadata.namespace`. */
-  namespace?: string
-  /** The name if no other is given. */
-  fallbackName?: string
-  /** Sets the label that lets a namespace run privileged pods. */
-  privileged?: boolean
-  /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
-  description?: string
-  /** What a later update will need to know. */
-  marks?: ObjectMarks[]
-}
-
-/** A component's arguments as plain data, and what decides their defaults. */
-export type SpecRequest<Arguments> = {
-  args: Arguments
-  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
-  /** A patch claims only what was asked, so it gets no defaults. */
-  patch?: boolean
-}
-
-/** The fields of a claim's `spec`, and `size`. */
-export type ClaimArguments = { size?: string; accessModes?: string[] } & OtherFields
-
-/** A port of a Service. */
-export type ServicePort = {
-  port: number
-  name?: string
-  protocol?: string
-  targetPort?: number | string
-} & OtherFields
-
-/** The fields of a Service's `spec`, and `port` and `external`. */
-export type ServiceArguments = {
-  port?: ServicePort
-  ports?: ServicePort[]
-  external?: boolean
-  type?: string
-  externalIPs?: string[]
-} & OtherFields
-
-/** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
-export type EntityMeta = {
-  /** A versioned name, such as `k8s.secret.v1`. */
-  type: import("./types").VersionedName
-  /** Stable for the thing described. */
-  identity: string
-  title?: string
-  description?: string
-  icon?: string
-  iconColor?: string
-  references?: Record<string, string[]>
-}
-
-/** A `$meta` as arguments take it. */
-type LooseMeta = Omit<EntityMeta, "type"> & { type: string }
-
-/** The family of an IP address. */
-export type AddressType = "ipv4" | "ipv6"
-
-/** The protocols that an endpoint can express. */
-export type L4Protocol = "tcp" | "udp"
-
-/** 3 for a host, 4 with a port, 7 with an application protocol. */
-export type EndpointLevel = 3 | 4 | 7
-
-/** An IP network. */
-export type Subnet = { $meta: LooseMeta; type: AddressType; baseAddress: string; prefixLength: number }
-
-/** One IP address. */
-export type Address = {
-  $meta: LooseMeta
-  type: AddressType
-  /** The canonical text, without a prefix. */
-  value: string
-  /** The network that the address was written with. */
-  subnet: Subnet
-  /** The address alone, as /32 or /128. */
-  asSubnet: Subnet
-}
-
-/** A set of subnets whose hosts reach one another. */
-export type Network = { $meta: LooseMeta; subnets: Subnet[] }
-
-/** Names the package that implements something, and that package's own settings. */
-export type ImplementationReference = { package: string; data: Record<string, unknown> }
-
-/** What endpoints of every level have. */
-export type EndpointBase = {
-  $meta: LooseMeta
-  /** Free-form members under dotted keys, such as `iana.scope`. */
-  metadata: Record<string, unknown>
-  /** The subnet that it is in. */
-  subnet?: Subnet
-  /** The network that it belongs to. */
-  network?: Network
-  /** How Highstate reaches it at run time. */
-  implRef?: ImplementationReference
-} & (
-  | { type: "hostname"; hostname: string; address?: undefined }
-  | { type: AddressType; address: Address; hostname?: undefined }
-)
-
-/** An endpoint with an application protocol: a URL. */
-export type L7Endpoint = EndpointBase & {
-  level: 7
-  port: number
-  protocol: L4Protocol
-  appProtocol: string
-  /** Path and query, without the leading slash. */
-  path?: string
-}
-
-/** An endpoint with a port: of level 4 or 7. */
-export type L4Endpoint =
-  | (EndpointBase & {
-      level: 4
-      port: number
-      protocol: L4Protocol
-      appProtocol?: undefined
-      path?: undefined
-    })
-  | L7Endpoint
-
-/** An endpoint of any level. */
-export type L3Endpoint =
-  | (EndpointBase & {
-      level: 3
-      port?: undefined
-      protocol?: undefined
-      appProtocol?: undefined
-      path?: undefined
-    })
-  | L4Endpoint
-
-/** The endpoints of a level or above. */
-export type EndpointByMinLevel<L extends EndpointLevel> = L extends 7
-  ? L7Endpoint
-  : L extends 4
-    ? L4Endpoint
-    : L3Endpoint
-
-/** An address, or its text. */
-export type InputAddress = Address | string
-
-/** A subnet, one address, or the text of either. */
-export type InputSubnet = Subnet | Address | string
-
-/** An endpoint, an address, or the text of either. */
-export type InputEndpoint = L3Endpoint | Address | string
-
-/** An endpoint with a port, or its text. */
-export type InputL4Endpoint = L4Endpoint | string
-
-/** An endpoint with an application protocol, or its URL. */
-export type InputL7Endpoint = L7Endpoint | string
-
-/** What an endpoint says of its Service. */
-export type EndpointServiceMetadata = {
-  clusterId: string
-  clusterName: string
-  /** The Service's name. */
-  name: string
-  namespace: string
-  /** Whether only clients inside that cluster can reach the endpoint. */
-  isInternal: boolean
-  /** The Service's selector. */
-  selector: Record<string, string>
-  /** The number or name of the port on the pods. */
-  targetPort: string | number
-}
-
-/** An endpoint of a Kubernetes Service. */
-export type ServiceEndpoint = L4Endpoint & { metadata: { "k8s.service": EndpointServiceMetadata } }
-
-/** As the callback of `map`. Its index is taken as the minimum level, so use `parseEndpoints` for more than four. */
-export declare function parseEndpoint(
-  endpoint: InputEndpoint,
-  index: number,
-  list: readonly unknown[],
-): Exact<L3Endpoint>
-
-/** A port by number or name, or a range with both ends included. The protocol defaults to TCP. */
-export type NetworkPolicyPort = { protocol?: string } & (
-  | { port: number | string }
-  | { range: [number, number] }
-)
-
-/** A Kubernetes label selector. */
-export type LabelSelector = {
-  matchLabels?: Record<string, string>
-  matchExpressions?: { key: string; operator: string; values?: string[] }[]
-}
-
-/** A label selector, or labels that must all match. */
-export type PolicySelector = LabelSelector | Record<string, string>
-
-/** Allowed sources. The fields are those of `IngressRuleArgs`, as plain data. */
-export type PolicyIngressRule = {
-  fromAll?: boolean
-  fromClusterPods?: boolean
-  fromCidr?: string
-  fromCidrs?: string[]
-  fromEndpoint?: InputEndpoint
-  fromEndpoints?: InputEndpoint[]
-  fromService?: Reference
-  fromServices?: Reference[]
-  fromWorkload?: WorkloadPeer
-  fromWorkloads?: WorkloadPeer[]
-  fromNamespace?: string | Reference
-  fromNamespaces?: (string | Reference)[]
-  fromNamespaceSelector?: PolicySelector
-  fromNamespaceSelectors?: PolicySelector[]
-  fromSelector?: PolicySelector
-  fromSelectors?: PolicySelector[]
-  toPort?: NetworkPolicyPort
-  toPorts?: NetworkPolicyPort[]
-}
-
-/** Allowed destinations. The fields are those of `EgressRuleArgs`, as plain data. */
-export type PolicyEgressRule = {
-  toAll?: boolean
-  toClusterPods?: boolean
-  toCidr?: string
-  toCidrs?: string[]
-  toFqdn?: string
-  toFqdns?: string[]
-  toEndpoint?: InputEndpoint
-  toEndpoints?: InputEndpoint[]
-  toService?: Reference
-  toServices?: Reference[]
-  toWorkload?: WorkloadPeer
-  toWorkloads?: WorkloadPeer[]
-  toNamespace?: string | Reference
-  toNamespaces?: (string | Reference)[]
-  toNamespaceSelector?: PolicySelector
-  toNamespaceSelectors?: PolicySelector[]
-  toSelector?: PolicySelector
-  toSelectors?: PolicySelector[]
-  toPort?: NetworkPolicyPort
-  toPorts?: NetworkPolicyPort[]
-}
-
-/** The arguments that normalising passes on as they were given. */
-export type PolicyOwnFields = {
-  name?: string
-  metadata?: OtherFields
-  description?: string
-  selector?: PolicySelector
-  allowKubeDns?: boolean
-}
-
-/** A `NetworkPolicyArgs` as plain data, without its namespace. */
-export type PolicyArguments = PolicyOwnFields & {
-  ingressRule?: PolicyIngressRule
-  ingressRules?: PolicyIngressRule[]
-  egressRule?: PolicyEgressRule
-  egressRules?: PolicyEgressRule[]
-  isolateIngress?: boolean
-  isolateEgress?: boolean
-  allowKubeApiServer?: boolean
-  hardening?: Hardening
-}
-
-/** A normalised rule. One with ports and no peers means anyone, on those ports. */
-export type NormalizedRule = {
-  all: boolean
-  clusterPods: boolean
-  cidrs: string[]
-  fqdns: string[]
-  services: Reference[]
-  namespaces: (string | Reference)[]
-  namespaceSelectors: PolicySelector[]
-  selectors: PolicySelector[]
-  ports: NetworkPolicyPort[]
-}
-
-/** A normalised policy, without its namespace and cluster. */
-export type NormalizedPolicy = PolicyOwnFields & {
-  podSelector: LabelSelector
-  isolateIngress: boolean
-  isolateEgress: boolean
-  allowKubeApiServer: boolean
-  ingressRules: NormalizedRule[]
-  egressRules: NormalizedRule[]
-  /** Absent unless a switch is set. */
-  hardening?: HardeningSwitches
-}
-
-/** A policy to be normalised. */
-export type PolicyRequest = {
-  /** Its Pulumi name. */
-  name: string
-  args: PolicyArguments
-  /** `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium. */
-  cluster?: Partial<Pick<Cluster, "id" | "apiEndpoints" | "quirks" | "metadata">>
-  /** That of its namespace. */
-  hardening?: Hardening
-}
-
-/** A backend that is built in. */
-export type PolicyBackend = "native" | "cilium"
-
-/** A policy to be written by a built-in backend. */
-export type PolicySpecRequest = Pick<PolicyRequest, "cluster" | "hardening"> & {
-  backend: PolicyBackend
-  args: PolicyArguments | NormalizedPolicy
-  /** Whether `args` is normalised already. */
-  normalized?: boolean
-}
-
-/** Who writes a cluster's policies. */
-export type PolicyBackendChoice = {
-  /** The package to hand them to. */
-  implRef?: ImplementationReference
-  /** What serves if there is no package, or it is not installed. */
-  builtIn?: PolicyBackend
-}
-
-/** Stands in a rule for a workload. */
-export type WorkloadPeer = {
-  /** Its kind. */
-  $ref: string
-  name: string
-  namespace: string
-  clusterId?: string
-  podSelector: LabelSelector
-}
-
-/** The ports that a connection is given. */
-export type ConnectionPorts = {
-  port?: number | string | NetworkPolicyPort
-  ports?: (number | string | NetworkPolicyPort)[]
-}
-
-/** What tells a workload from every other. */
-export type ConnectionEnd = {
-  clusterId: string
-  namespace: string
-  kind: string
-  /** Its Pulumi name. */
-  name: string
-  /** The object's name, or where the program does not choose that, the component's URN. */
-  id: string
-}
-
-/** One call of `allowTo` or `allowFrom`. */
-export type ConnectionRequest = {
-  source: ConnectionEnd
-  destination: ConnectionEnd
-  args?: ConnectionPorts
-  /** The URN of the policies' parent. */
-  parent?: string
-}
-
-/** The names of a connection's policies, in Pulumi and in the cluster. */
-export type ConnectionPlan = {
-  egress: string
-  ingress: string
-  /** Whether its ports depend on those that the destination declares. */
-  readsDeclaredPorts: boolean
-}
-
-/** One host name, placed before the others. */
-export type HostNames = { fqdn?: string; fqdns?: string[] }
-
-/** A kind of route of the Gateway API. */
-export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
-
-/** What a route of an access point carries. `tls` is passed through, and not terminated. */
-export type RouteType = "http" | "tcp" | "udp" | "tls"
-
-/** A route's arguments, and the gateway that it attaches to. */
-export type RouteSpecRequest = {
-  kind: RouteKind
-  gateway: { name: string; namespace?: string }
-  args: OtherFields
-}
-
-/** A port of a Service, as a route refers to it. */
-export type ResolvedBackendRef = { name: string; namespace?: string; port: number }
-
-/** Which clients' certificates a gateway accepts: those signed by a `ca`, in PEM, and with one of `dnsNames`. */
-export type ClientAuth = { ca: string[]; dnsNames?: string[] }
-
-/** The gateway of an access point. */
-export type GatewayEntity = {
-  $meta: LooseMeta
-  implRef: ImplementationReference
-  /** Where DNS records point. */
-  endpoints: L3Endpoint[]
-  /** The default of its routes. */
-  clientAuth?: ClientAuth
-}
-
-/** An issuer of certificates, or a DNS provider, for the names in some zones. */
-export type ZoneService = { $meta: LooseMeta; zones: string[]; implRef: ImplementationReference }
-
-/** A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one. */
-export type AccessPoint = {
-  $meta: LooseMeta
-  gateway: GatewayEntity
-  tlsIssuers: ZoneService[]
-  dnsProviders: ZoneService[]
-  proxied: boolean
-}
-
-/** The arguments of `accessPoint`, as plain data. */
-export type AccessPointArguments = {
-  cluster: Pick<Cluster, "id" | "name">
-  gatewayClassName: string
-  issuer?: string
-  zones?: string[]
-  namespace?: string
-  httpPort?: number
-  httpsPort?: number
-}
-
-/** What a route reads of its access point. */
-export type AccessPointFacts = {
-  gateway: Partial<Pick<GatewayEntity, "clientAuth" | "endpoints">>
-  tlsIssuers?: { zones: string[]; clusterIssuerName?: string }[]
-  dnsProviders?: unknown[]
-}
-
-/** Which port of a Service. With neither member, the first. */
-export type PortChoice = { servicePort?: number | string; targetPort?: number | string }
-
-/** The rules of a workload's or a chart's route, and the backends to add. */
-export type RouteTargets = {
-  rules: Record<string, OtherFields>
-  /** One without a `rule` is the route's own. */
-  targets: { rule?: string; serviceName?: string; port: PortChoice }[]
-}
-
-/** A route as the implementation of a gateway receives it. */
-export type NormalizedRoute = {
-  type: RouteType
-  fqdns: string[]
-  port?: number
-  clientAuth?: ClientAuth
-  rules: Record<string, { type: RouteType; paths: string[]; backends: { endpoints: L4Endpoint[] }[] }>
-}
-
-/** A route in order, and the index of its certificate's issuer, if it has one. */
-export type AccessPointRoutePlan = { route: NormalizedRoute; issuer?: number; plain: boolean }
-
-/** A gateway's `implRef.data`, with its defaults. */
-export type GatewaySettings = {
-  className: string
-  httpPort: number
-  httpsPort: number
-  hasController: boolean
-}
-
-/** A route whose rules are in order, and where it goes. */
-export type GatewayRouteRequest = {
-  name: string
-  route: Partial<NormalizedRoute>
-  /** The gateway's `implRef.data`. */
-  data: OtherFields
-  namespace: { name: string; cluster: Pick<Cluster, "id" | "name"> }
-  /** The Secret of its certificate. */
-  secret?: { name: string; namespace: string; cluster: Pick<Cluster, "id" | "name"> }
-}
-
-/** The arguments of each object that carries one route. */
-export type GatewayRoutePlan = {
-  kind: RouteKind
-  gateway: OtherFields
-  route: OtherFields
-  /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
-  services: { name: string; spec: OtherFields; subsets?: OtherFields[] }[]
-  grants: { metadata: { name: string; namespace: string }; spec: OtherFields }[]
-}
-
-/** A certificate with its private key. */
-export type TlsCertificateEntity = {
-  $meta: LooseMeta
-  chain: { $meta: LooseMeta; chain: FileEntity; root?: FileEntity }
-  privateKey: FileEntity
-}
-
-/** The names that `useAccessPoint` serves, and where. */
-export type OlderGatewayRequest = {
-  args: HostNames
-  accessPoint: AccessPointFacts
-  /** The gateway's `implRef.data`. */
-  data: OtherFields
-  cluster: Pick<Cluster, "id" | "name">
-}
-
-/** The arguments of its Gateway, and the host and the Service of the gateway's first endpoint. */
-export type OlderGatewayPlan = { gateway: OtherFields; host?: string; service?: EndpointServiceMetadata }
-
-/** What the image of a script bundle is based on. It decides how packages are installed. */
-export type ScriptDistribution = "alpine" | "ubuntu"
-
-/** Stands for a resource or a function that the caller holds. It comes back unchanged. */
-export type Slot = { $slot: number }
-
-/** A `DistributionEnvironment` as plain data. */
-export type DistributionArguments = {
-  image?: string
-  preInstallPackages?: string[]
-  preInstallScripts?: Record<string, string>
-  packages?: string[]
-  allowedEndpoints?: InputEndpoint[]
-}
-
-/** A `ScriptEnvironment` as plain data. */
-export type ScriptEnvironmentArguments = {
-  alpine?: DistributionArguments
-  ubuntu?: DistributionArguments
-  setupScripts?: Record<string, string>
-  cleanupScripts?: Record<string, string>
-  /** A slot stands for a function. */
-  files?: Record<string, string | Slot>
-  volumes?: OtherFields[]
-  volumeMounts?: OtherFields[]
-  environment?: OtherFields
-  allowedEndpoints?: InputEndpoint[]
-}
-
-/** A script environment with every field at its default. */
-export type ScriptEnvironmentDefaults = Record<ScriptDistribution, Required<DistributionArguments>> &
-  Record<"setupScripts" | "cleanupScripts" | "files" | "environment", Record<string, never>> &
-  Record<"volumes" | "volumeMounts" | "allowedEndpoints", never[]>
-
-/** A bundle's arguments. The environments need hold only what the rule at hand reads. */
-export type ScriptRequest = {
-  distribution: ScriptDistribution
-  environment?: ScriptEnvironmentArguments
-  environments?: ScriptEnvironmentArguments[]
-  /** Whether `scriptPrograms` found a function. It changes the image, volumes, mounts and endpoints. */
-  hasPrograms?: boolean
-}
-
-/** A bundle whose files are wanted. */
-export type ScriptDataRequest = ScriptRequest & {
-  /** The text of each file that is a function, by file name. */
-  programs?: Record<string, string>
-  /** The text of the `package.json` that lists what those import. */
-  packageJson?: string
-}
-
-/** A script container, one of whose fields is wanted. */
-export type ScriptContainerRequest = {
-  field: "image" | "command" | "volumes" | "volumeMounts" | "allowedEndpoints" | "environment"
-  /** The bundle's property of that name. */
-  bundle?: OtherFields
-  /** The container's own field of that name, and `main` for the command. A variable of `null` is removed. */
-  options?: OtherFields
-}
-
-/** A Kubernetes object, or the manifest for one. */
-export type Manifest = {
-  apiVersion: string
-  kind: string
-  metadata: ObjectMetadata & { name: string }
-} & OtherFields
-
-/** A manifest to be applied. */
-export type AdmissionRequest = {
-  manifest: Manifest
-  /** The object of that name, if there is one already. */
-  stored?: Manifest
-  /** The cluster IPs and node ports of other Services. */
-  taken?: (string | number)[]
-}
-
-/** Where a unit's pods may run. */
-export type UnitScheduling = {
-  affinity?: OtherFields
-  nodeSelector?: Record<string, string>
-  tolerations?: OtherFields[]
-}
-
-/** The arguments of the unit `existing-cluster`. */
-export type ExistingClusterArgs = {
-  /** Node addresses that Services may use. */
-  externalIps?: InputAddress[]
-  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
-  autoDetectExternalIps?: boolean
-  /** When a node's `InternalIP` is among those. The default is `public`. */
-  internalIpsPolicy?: InternalIpsPolicy
-  /** The nodes, or balancers in front of them. */
-  endpoints?: InputEndpoint[]
-  /** Adds the external IPs to `endpoints`. The default is `true`. */
-  useExternalIpsAsEndpoints?: boolean
-  /** The API server, each with its port. */
-  apiEndpoints?: InputEndpoint[]
-  /** Puts the kubeconfig's server before `apiEndpoints`. The default is `true`. */
-  useKubeconfigApiEndpoint?: boolean
-  /** Where the cluster differs from most. */
-  quirks?: ClusterQuirks
-}
-
-/** What `existing-cluster` connects with, and what it asks. */
-export type ExistingClusterPlan = {
-  /** The kubeconfig's text. */
-  kubeconfig: string
-  /** Present if the external IPs are to be detected. */
-  internalIpsPolicy?: InternalIpsPolicy
-}
-
-/** What `existing-cluster` was given, and what it found. */
-export type ExistingClusterFacts = {
-  name: string
-  args?: ExistingClusterArgs
-  kubeconfig: string
-  /** The uid of the namespace `kube-system`. */
-  id: string
-  detectedIps?: Address[]
-  hasCilium?: boolean
-}
-
-/** A cluster's endpoints, as Highstate shows them beside a unit. */
-export type EndpointStatusFields = { endpoints: string[]; apiEndpoints: string[] }
-
-/** The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is. */
-export type ClusterPatchArgs = {
-  /** The nodes, or balancers in front of them. */
-  endpoints?: InputEndpoint[]
-  /** The API server, each with its port. */
-  apiEndpoints?: InputEndpoint[]
-}
-
-/** The arguments of the unit `reduced-access-cluster`. */
-export type ReducedAccessClusterArgs = {
-  /** What the account may do. */
-  rules?: { apiGroups: string[]; resources: string[]; verbs: string[]; resourceNames?: string[] }[]
-  /** The default is `scope`. */
-  serviceAccountName?: string
-}
-
-/** A page that Highstate shows for a unit. */
-export type UnitPage = {
-  meta: { title: string }
-  content: ({ type: "markdown"; content: string } | { type: "file"; file: FileEntity })[]
-}
-
-/** The arguments of the unit `gateway-api`. */
-export type GatewayApiArgs = {
-  /** The default is `stable`. */
-  channel?: "stable" | "experimental"
-  /** A release, without the `v`. The default is `1.6.0`, for the stable channel only. */
-  version?: string
-}
-
-/** The arguments of the unit `cert-manager`. */
-export type CertManagerArgs = {
-  /** Laid over the unit's own values. */
-  values?: OtherFields
-  /** JSON Patch operations on the result. */
-  patches?: JsonPatchOperation[]
-  /** For the pods of all four of its programs. */
-  scheduling?: UnitScheduling
-  /** Lets it issue certificates for annotated Gateways. The default is `false`. */
-  enableGatewayApi?: boolean
-}
-
-/** The chart of cert-manager, and its values. */
-export type CertManagerChart = {
-  chart: { repo: string; name: string; version: string; sha256: string }
-  values: OtherFields
-}
-
-/** The arguments of the unit `coredns`. */
-export type CoreDnsArgs = {
-  /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
-  mode?: "cluster" | "node"
-  /** The default is `cluster.local`. */
-  clusterDomain?: string
-  /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
-  clusterIP?: string
-  /** Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`. */
-  useExternalKubeApi?: boolean
-  /** Each member replaces its default. */
-  scheduling?: UnitScheduling
-}
-
-/** CoreDNS, in the pieces between which its ConfigMap and its account belong. */
-export type CoreDnsPlan = {
-  /** Of the ConfigMap. */
-  data: Record<string, string>
-  /** Of the access scope. */
-  rules: RbacRule[]
-  /** Arguments of `Workload.createOrPatchGeneric`. */
-  workload: OtherFields & { defaultType: WorkloadKind }
-  podLabels: Record<string, string>
-  pod: OtherFields
-  container: OtherFields
-  /** Of the ConfigMap. */
-  mount: { mountPath: string; readOnly: boolean }
-  useExternalKubeApi: boolean
-}
-
-/** The arguments of the unit `dns01-issuer`. */
-export type Dns01IssuerArgs = {
-  /** The default is Let's Encrypt. */
-  acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
-}
-
-/** `dns01-issuer`'s name and arguments, and which of its secrets are set. */
-export type AcmeAccountRequest = {
-  name: string
-  args?: Dns01IssuerArgs
-  hasEabKeyId?: boolean
-  hasEabKeySecret?: boolean
-}
-
-/** Where certificates are ordered, and how the account is known there. */
-export type AcmeAccount = {
-  name: string
-  server: string
-  /** The Secret of the external account binding, if there is to be one. */
-  eabSecretName?: string
-  warnings: string[]
-}
-
-/** A role of Vault's PKI engine, and how to reach it. */
-export type VaultPkiIssuer = {
-  /** Where the engine is mounted. */
-  path: string
-  roleName: string
-  /** The zones that the role signs for. */
-  dnsNames: string[]
-  connection: {
-    /** The first is used. */
-    endpoints: InputEndpoint[]
-    credentials: {
-      type: "approle"
-      authPath: string
-      roleId: string
-      secretId: HighstateSecret<string> | string
-    }
-    /** A namespace of Vault's, not of Kubernetes. */
-    namespace?: string
-    /** The authority of Vault's own certificate, in PEM. */
-    ca?: FileEntity
+/** A cluster and its nodes, without credentials. */
+export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] }
+
+/** Where a cluster differs from most. */
+export type ClusterQuirks = {
+  /** Where pods reach the API server, if not at the cluster's `apiEndpoints`. */
+  fallbackKubeApiAccess?: {
+    /** Its address. */
+    serverIp: string
+    /** Its port. */
+    serverPort: number
   }
+  /** How a container gets `/dev/net/tun`. The default is `host`. */
+  tunDevicePolicy?:
+    | { type: "host" }
+    | {
+        type: "plugin"
+        /** The plugin's resource. */
+        resourceName: string
+        /** How much of it to ask for. */
+        resourceValue: string
+      }
+  /** The type of a Service that is `external`. The default is `NodePort`. */
+  externalServiceType?: "NodePort" | "LoadBalancer"
 }
 
-/** The objects of `vault-issuer`. Only `secretId` is a credential. */
-export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: string }
-
-/** An issuer of certificates, as Highstate passes it between units. */
-export type TlsIssuerEntity = {
-  $meta: LooseMeta
-  zones: string[]
-  implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
-}
-
-/** A container that Highstate runs until the operation ends. */
-export type Sidecar = {
-  identity: string
-  image: string
-  command: string[]
-  args: string[]
-  env: Record<string, string>
-  files: { path: string; content: string; secret: boolean; mode: number }[]
-  ports: { name: string; containerPort: number; protocol: "tcp" }[]
-  readiness: { type: "tcp"; port: string; timeoutSeconds: number }
-}
-
-/** A kind in a namespace, or a cluster-wide kind. */
-export type ObjectCollection = { apiVersion: string; kind: string; namespace?: string }
-
-/** What came of a read. */
-export type Sighting<Found> = {
-  /** Absent if there is no such object, or it is being deleted. */
-  found?: Found
-  /** Whether Pulumi has written to it. */
-  isFromPulumi: boolean
-  /** Whether the user may not read it. */
-  isForbidden: boolean
-}
-
-/** Labels and annotations to add to an object. */
-export type ObjectMarks = { labels: Record<string, string>; annotations: Record<string, string> }
-
-/** An object whose program gives it no name. */
-export type KeptNameRequest = {
-  /** The Pulumi name. */
+/** Which cluster. */
+type ClusterRef = {
+  /** Unique among clusters. */
+  id: string
+  /** Part of the Pulumi names of providers and reads. */
   name: string
-  /** Those that its aliases give. */
-  formerNames: string[]
-  /** `project/stack`. */
-  stack: string
-  /** What `ObjectReader.renamed` found beside it. */
-  renamed: ObjectMetadata[]
 }
 
-/** The name that an object has from before a rename, if it records one. */
-export type KeptName = { name?: string; marks: ObjectMarks; warnings: string[] }
-
-/** The spec that a workload's arguments ask for, and what it meets in the cluster. */
-export type WorkloadUpdateRequest = {
-  kind: WorkloadKind
-  spec: OtherFields
-  /** The whole object, if it exists. */
-  live?: OtherFields
-  /** The Secrets and ConfigMaps that the arguments came from, less those that are mounted. */
-  sources: { kind: string; name?: string; uid?: string; created?: string }[]
-  /** The `selector` in the arguments. */
-  ownSelector?: OtherFields
-  patch?: boolean
-  ignoreChanges?: string[]
+/** A pair of peers whose open ports differ. */
+export type ConnectionChange = {
+  change: "added" | "removed" | "changed"
+  from: string
+  to: string
+  /** The ports, or `""` for none. */
+  before: string
+  /** The ports, or `""` for none. */
+  after: string
 }
-
-/** What to send for a workload. */
-export type WorkloadUpdate = {
-  spec: OtherFields
-  /** An annotation of the pod template whose value a preview does not know. */
-  unknownAnnotation?: string
-  /** The positions of the sources that the workload must be replaced with. */
-  replacedWith: number[]
-  warnings: string[]
-}
-
-/** The kinds of workload. */
-export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
-
-/** A workload's arguments as plain data. The other fields are those of its `spec`. */
-export type WorkloadArguments = {
-  container?: ContainerArguments
-  containers?: ContainerArguments[]
-  initContainer?: ContainerArguments
-  initContainers?: ContainerArguments[]
-  service?: ServiceArguments
-  hardening?: Hardening
-  /** A Highstate unit's own arguments. */
-  args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
-} & OtherFields
-
-/** A workload whose `spec` is wanted. */
-export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
-  kind: WorkloadKind
-  /** Its Pulumi name, which labels and containers follow. */
-  name: string
-  /** The name of a StatefulSet's Service. */
-  serviceName?: string
-  /** That of its namespace. */
-  hardening?: Hardening
-}
-
-/** The containers of a program's own kind of workload. */
-export type PodRequest = SpecRequest<WorkloadArguments> & {
-  /** Its Pulumi name, which containers follow. */
-  name: string
-  labels?: Record<string, string>
-  /** That of its namespace. */
-  hardening?: Hardening
-}
-
-/** A StatefulSet whose claims are wanted. */
-export type ClaimsRequest = {
-  /** Its Pulumi name. */
-  name: string
-  /** Its `metadata.name`. */
-  objectName: string
-  spec: { replicas?: number; ordinals?: { start?: number }; volumeClaimTemplates?: OtherFields[] }
-  /** Its `status.replicas`. */
-  running?: number
-}
-
-/** One claim of one pod of a StatefulSet. */
-export type StatefulSetClaim = {
-  /** The Pulumi name of its read. */
-  resourceName: string
-  /** Its `metadata.name`. */
-  name: string
-  /** The position of its template. */
-  template: number
-  /** Whether its pod is yet to come. */
-  isAwaited: boolean
-}
-
-/** What a workload's terminal does. */
-export type TerminalAction =
-  | { shell: { shell?: string } }
-  | { logs: Record<string, never> }
-  | {
-      command: { name: string; command: string[]; meta?: OtherFields; env?: OtherFields; files?: OtherFields }
-    }
-
-/** A workload, and what to do in it. */
-export type WorkloadTerminalRequest = {
-  image: string
-  kubeconfig: string
-  workload: {
-    kind: string
-    name: string
-    namespace: string
-    labels?: Record<string, string>
-    container: string
-  }
-  /** That of its shell terminal. */
-  meta: UnitTerminal["meta"]
-  action: TerminalAction
-}
-
-
-/**
- * Which binding artifact the generated loader actually loaded: `'native'` for
- * a native addon, otherwise the `platformArchABI` of the WASI flavor. Every
- * flavor napi-rs can build is listed, because `NAPI_RS_NATIVE_LIBRARY_PATH`
- * can point the loader at a WASI artifact this package does not build itself.
- */
-export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
 /** Who can reach whom under a set of manifests. Each read of a property makes a new list. */
 export declare class Connectivity {
@@ -1577,16 +199,513 @@ export declare class Connectivity {
   formatDiff(after: Connectivity, format?: "table" | "txt" | "json"): string
 }
 
-/** Reads a cluster's objects, with one sign-in for all of them. */
-export declare class ObjectReader {
-  /** It does not connect. */
-  constructor(cluster: LiveCluster, options?: Omit<LiveCallOptions, "signal">)
-  /** A digest of the server's URL and authority, unless the kubeconfig cannot be read. */
-  get address(): string | null
-  /** An object. Of a Secret it gives only the metadata. */
-  get(at: ObjectCollection, name: string): Promise<Sighting<{ metadata: ObjectMetadata } & OtherFields>>
-  /** The metadata of the objects that have kept their names through a rename. */
-  renamed(at: ObjectCollection): Promise<Sighting<ObjectMetadata[]>>
+/** How connections are written. `txt` is the format of netpol-analyzer. */
+export type ConnectivityFormat = "table" | "txt" | "json" | "mermaid" | "dot" | "html"
+
+/** A workload, or a range of addresses outside the cluster. */
+export type ConnectivityPeer = {
+  /** `namespace/name[Kind]`, or `first-last[External]`. */
+  id: string
+  namespace?: string
+  name: string
+  kind: string
+}
+
+/** Something to look at. */
+export type ConnectivityWarning = {
+  code:
+    | "not-modelled"
+    | "ignored-field"
+    | "duplicate"
+    | "undeclared-namespace"
+    | "open-at-one-end"
+    | "selects-nothing"
+    | "no-dns"
+    | "open-to-internet"
+    | "no-policy"
+  /** The policy, the workload or the namespace. */
+  subject: string
+  message: string
+}
+
+/** A context and its cluster, without credentials. */
+export type ContextSummary = {
+  /** The context's name. */
+  context: string
+  /** The name of its cluster entry. */
+  cluster: string
+  /** As written, less any user name, password and query. */
+  server: string
+  /** The context's namespace. */
+  namespace: string | null
+  /** Whether the certificate authority is inline, in a file, or not given. */
+  ca: "data" | "file" | null
+  /** With `"file"`: the path as written. A relative one starts at the kubeconfig's folder. */
+  caFile?: string
+  /** Present if the server's certificate goes unchecked. */
+  insecureSkipTlsVerify?: true
+  /** The name that the server's certificate must have. */
+  tlsServerName?: string
+  /** As written, less any user name and password. */
+  proxyUrl?: string
+}
+
+/** The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster. */
+export type DiscoverClusterOptions = ClusterFromKubeconfigOptions &
+  LiveCallOptions & {
+    /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
+    autoDetectExternalIps?: boolean
+    /** When a node's `InternalIP` is among those. The default is `public`. */
+    internalIpsPolicy?: InternalIpsPolicy
+  }
+
+/** What endpoints of every level have. */
+export type EndpointBase = {
+  $meta: LooseMeta
+  /** Free-form members under dotted keys, such as `iana.scope`. */
+  metadata: OtherFields
+  /** The subnet that it is in. */
+  subnet?: Subnet
+  /** The network that it belongs to. */
+  network?: Network
+  /** How Highstate reaches it at run time. */
+  implRef?: ImplementationReference
+} & (
+  | { type: "hostname"; hostname: string; address?: undefined }
+  | { type: AddressType; address: Address; hostname?: undefined }
+)
+
+/** The endpoints of a level or above. */
+export type EndpointByMinLevel<L> = L extends 7 ? L7Endpoint : L extends 4 ? L4Endpoint : L3Endpoint
+
+/** 3 for a host, 4 with a port, 7 with an application protocol. */
+export type EndpointLevel = 3 | 4 | 7
+
+/** What an endpoint says of its Service. */
+export type EndpointServiceMetadata = {
+  /** The `id` of the Service's cluster. */
+  clusterId: string
+  /** The `name` of that cluster. */
+  clusterName: string
+  /** The Service's name. */
+  name: string
+  /** The Service's namespace. */
+  namespace: string
+  /** Whether only clients inside that cluster can reach the endpoint. */
+  isInternal: boolean
+  /** The Service's selector. */
+  selector?: Record<string, string>
+  /** The number or name of the port on the pods. */
+  targetPort: number | string
+}
+
+/** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
+export type EntityMeta = Omit<LooseMeta, "type"> & { type: import("./types").VersionedName }
+
+/** The metadata that an entity promises. It holds all that the API server returned. */
+export type EntityMetadata = {
+  name: string
+  uid: string
+  namespace?: string
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+}
+
+/** The `code` of an error that this package throws. */
+export type ErrorCode =
+  | "INVALID_ARGUMENT"
+  | "LIMIT_EXCEEDED"
+  | "INVALID_ADDRESS"
+  | "INVALID_ENDPOINT"
+  | "NO_ENDPOINT"
+  | "INVALID_KUBECONFIG"
+  | "CLUSTER_MISMATCH"
+  | "MISSING_TOKEN"
+  | "INVALID_POLICY"
+  | "CLUSTER_REQUEST_FAILED"
+  | "TIMED_OUT"
+  | "ABORT_ERR"
+  | "CHART_UNAVAILABLE"
+
+/**
+ * An entity as this package gives it out, in exactly Highstate's types: `Exact<Cluster>` can be a unit's
+ * output. `T` itself is looser, and is what arguments take. Every `Exact<T>` is a `T`.
+ */
+export type Exact<T> = {
+  [Key in keyof T]: unknown extends T[Key]
+    ? unknown
+    : Key extends keyof ExactMembers
+      ? ExactMembers[Key]
+      : [Key, T] extends ["metadata", { level: EndpointLevel }]
+        ? T[Key] & { "iana.scope"?: "private" | "global" }
+        : Exact<T[Key]>
+}
+
+/**
+ * The members that Highstate types more strictly than our arguments do, wherever they stand. It types two
+ * quirks as required, though a value may lack them. The `files` are a terminal's.
+ */
+type ExactMembers = {
+  $meta: EntityMeta
+  quirks: ClusterQuirks & Required<Pick<ClusterQuirks, "tunDevicePolicy" | "externalServiceType">>
+  clientAuth: Required<ClientAuth>
+  files: Record<string, Exact<FileEntity> & { content: { type: Exclude<FileContent["type"], "remote"> } }>
+}
+
+/** The content of a file. Only the two embedded forms can be read outside Highstate. */
+export type FileContent =
+  | { type: "embedded"; value: string; isBinary?: boolean }
+  | { type: "embedded-secret"; value: HighstateSecret<string>; isBinary?: boolean }
+  | {
+      type: "artifact"
+      "d55c63ac-3174-4756-808f-f778e99af0d1": true
+      hash: string
+      meta?: { title: string; description?: string; icon?: string; iconColor?: string }
+    }
+  | {
+      type: "remote"
+      endpoint: L7Endpoint
+      checksum?: { algorithm: "md5" | "sha1" | "sha256" | "sha384" | "sha512"; value: string }
+    }
+
+/** A file, as an entity. */
+export type FileEntity = {
+  $meta: LooseMeta
+  meta: { name: string; contentType?: string; size?: number; mode?: number }
+  content: FileContent
+}
+
+/** One of a Service's `endpoints`, or its name and a port's number or name. A lone port can be left out. */
+export type ForwardTarget = L3Endpoint | { service: string; namespace: string; port?: number | string }
+
+/** The gateway of an access point. */
+export type GatewayEntity = {
+  $meta: LooseMeta
+  implRef: ImplementationReference
+  /** Where DNS records point. */
+  endpoints: L3Endpoint[]
+  /** The default of its routes. */
+  clientAuth?: ClientAuth
+}
+
+/** Every switch on, every switch off, or some of them. */
+export type Hardening = boolean | HardeningSwitches
+
+/** Tighter defaults, one by one. A switch that is not set is inherited, and in the end off. */
+export type HardeningSwitches = {
+  /** In a native policy a host name opens only its rule's ports, and no link-local or shared address. */
+  narrowFqdnFallback?: boolean
+  /** Wherever a policy allows DNS, it does so over TCP as well as UDP. */
+  dnsOverTcp?: boolean
+  /** `Namespace.create` makes no account for port forwarding. */
+  noPortForwardAccount?: boolean
+  /** Pods get what the `restricted` Pod Security profile needs, and what it forbids is refused. */
+  restrictedPods?: boolean
+}
+
+/** A value that Highstate protects. To Pulumi it is ordinary data. */
+export type HighstateSecret<T> = { "240e5789-6ae4-4b22-b9d8-87169e8b4bab": true; value: T }
+
+/** Names the package that implements something, and that package's own settings. */
+export type ImplementationReference = { package: string; data: OtherFields }
+
+/** An address, or its text. */
+export type InputAddress = Address | string
+
+/** An endpoint, an address, or the text of either. */
+export type InputEndpoint = L3Endpoint | Address | string
+
+/** An endpoint with a port, or its text. */
+export type InputL4Endpoint = L4Endpoint | string
+
+/** An endpoint with an application protocol, or its URL. */
+export type InputL7Endpoint = L7Endpoint | string
+
+/** A subnet, one address, or the text of either. */
+export type InputSubnet = Subnet | Address | string
+
+/** When a node's `InternalIP` counts as an external address. `public` means unless it is private. */
+export type InternalIpsPolicy = "always" | "public" | "never"
+
+/** The options of `issueKubeconfig`. */
+export type IssueKubeconfigOptions = LiveCallOptions & {
+  /** Its user needs the right to `create serviceaccounts/token`. */
+  cluster: LiveCluster
+  /** The name of the ServiceAccount. */
+  serviceAccount: string
+  /** The account's namespace. */
+  namespace: string
+  /** The namespace of the kubeconfig's context. The default is the account's. */
+  contextNamespace?: string
+  /** Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour. */
+  expiresIn?: number | string
+}
+
+/** A kubeconfig that expires. */
+export type IssuedKubeconfig = {
+  /** Its text, with the namespace set and the certificate authority inline. It is a credential. */
+  kubeconfig: string
+  /** In ISO 8601. A server may grant less time than was asked. */
+  expiresAt: string
+}
+
+/** One operation of a JSON Patch (RFC 6902). */
+export type JsonPatchOperation = {
+  op: "add" | "remove" | "replace" | "move" | "copy" | "test"
+  path: string
+  /** For `add`, `replace` and `test`. */
+  value?: unknown
+  /** For `move` and `copy`. */
+  from?: string
+}
+
+/** What makes a scoped kubeconfig ready for another machine. */
+export type KubeconfigExtras = {
+  /** The namespace of its context. */
+  contextNamespace?: string
+  /** Reads a certificate authority's file into it. */
+  inlineCa?: boolean
+}
+
+/** Which kubeconfig to read. With neither `path` nor `kubeconfig`: `KUBECONFIG`, then `~/.kube/config`. */
+export type KubeconfigSource = {
+  /** A file. It may start with `~/`. */
+  path?: string
+  /** The text itself, YAML or JSON, in place of `path`. */
+  kubeconfig?: string
+  /** The context to use. The default is `current-context`. */
+  context?: string
+}
+
+/** An endpoint of any level. */
+export type L3Endpoint =
+  | L4Endpoint
+  | (EndpointBase & {
+      level: 3
+      port?: undefined
+      protocol?: undefined
+      appProtocol?: undefined
+      path?: undefined
+    })
+
+/** An endpoint with a port: of level 4 or 7. */
+export type L4Endpoint =
+  | L7Endpoint
+  | (EndpointBase & {
+      level: 4
+      port: number
+      protocol: L4Protocol
+      appProtocol?: undefined
+      path?: undefined
+    })
+
+/** The protocols that an endpoint can express. */
+export type L4Protocol = "tcp" | "udp"
+
+/** An endpoint with an application protocol: a URL. Its `path` has the query, and no leading slash. */
+export type L7Endpoint = EndpointBase & {
+  level: 7
+  port: number
+  protocol: L4Protocol
+  appProtocol: string
+  path?: string
+}
+
+/** A Kubernetes label selector. */
+export type LabelSelector = {
+  matchLabels?: Record<string, string>
+  matchExpressions?: { key: string; operator: string; values?: string[] }[]
+}
+
+/** The options of every call to an API server. */
+export type LiveCallOptions = {
+  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
+  timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
+}
+
+/** A cluster entity, or just the text of a kubeconfig as `{ kubeconfig }`. */
+export type LiveCluster = { kubeconfig: FileEntity | string; id?: string }
+
+/** An object as the API server returned it, and what its entity carries besides. */
+export type LiveObject = {
+  kind: string
+  cluster: ClusterRef
+  metadata: EntityMetadata & OtherFields
+  /** A workload's. */
+  spec?: OtherFields
+  /** A Service's. */
+  endpoints?: L4Endpoint[]
+  /** The entity of a workload's Service. */
+  service?: ServiceEntity
+}
+
+/** A Service as the API server returned it, and its cluster. */
+export type LiveService = {
+  cluster: ClusterNodes
+  metadata: { name: string; namespace: string }
+  spec?: OtherFields
+  status?: OtherFields
+  /** The cluster entity whose rights suffice to forward a port to the Service. */
+  portForwardCluster?: Cluster
+}
+
+/** A `$meta` as arguments take it. */
+type LooseMeta = {
+  /** A versioned name, such as `k8s.secret.v1`. */
+  type: string
+  /** Stable for the thing described. */
+  identity: string
+  title?: string
+  description?: string
+  icon?: string
+  iconColor?: string
+  references?: Record<string, string[]>
+}
+
+/** The entity of a Namespace, or of another cluster-wide object. */
+export type NamespaceEntity = ResourceEntityBase & { isNamespaced: false; metadata: EntityMetadata }
+
+/** The entity of an object in a namespace. */
+export type NamespacedResourceEntity = ResourceEntityBase & {
+  isNamespaced: true
+  metadata: EntityMetadata & { namespace: string }
+}
+
+/** A set of subnets whose hosts reach one another. */
+export type Network = { $meta: LooseMeta; subnets: Subnet[] }
+
+/** A port by number or name, or a range with both ends included. The protocol defaults to TCP. */
+export type NetworkPolicyPort = { protocol?: string } & (
+  | { port: number | string }
+  | { range: [number, number] }
+)
+
+/** A normalised policy, without its namespace and cluster. */
+export type NormalizedPolicy = PolicyOwnFields & {
+  podSelector: LabelSelector
+  isolateIngress: boolean
+  isolateEgress: boolean
+  allowKubeApiServer: boolean
+  ingressRules: NormalizedRule[]
+  egressRules: NormalizedRule[]
+  /** Absent unless a switch is set. */
+  hardening?: HardeningSwitches
+}
+
+/** A normalised rule. One with ports and no peers means anyone, on those ports. */
+export type NormalizedRule = {
+  all: boolean
+  clusterPods: boolean
+  cidrs: string[]
+  fqdns: string[]
+  services: Reference[]
+  namespaces: (string | Reference)[]
+  namespaceSelectors: PolicySelector[]
+  selectors: PolicySelector[]
+  ports: NetworkPolicyPort[]
+}
+
+/** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
+export type OtherFields = { [field: string]: unknown }
+
+/** A `NetworkPolicyArgs` as plain data, without its namespace. */
+export type PolicyArguments = PolicyOwnFields & {
+  ingressRule?: PolicyIngressRule
+  ingressRules?: PolicyIngressRule[]
+  egressRule?: PolicyEgressRule
+  egressRules?: PolicyEgressRule[]
+  isolateIngress?: boolean
+  isolateEgress?: boolean
+  allowKubeApiServer?: boolean
+  hardening?: Hardening
+}
+
+/** A backend that is built in. */
+export type PolicyBackend = "native" | "cilium"
+
+/** Allowed destinations. The fields are those of `EgressRuleArgs`, as plain data. */
+export type PolicyEgressRule = {
+  toAll?: boolean
+  toClusterPods?: boolean
+  toCidr?: string
+  toCidrs?: string[]
+  toFqdn?: string
+  toFqdns?: string[]
+  toEndpoint?: InputEndpoint
+  toEndpoints?: InputEndpoint[]
+  toService?: Reference
+  toServices?: Reference[]
+  toWorkload?: WorkloadPeer
+  toWorkloads?: WorkloadPeer[]
+  toNamespace?: string | Reference
+  toNamespaces?: (string | Reference)[]
+  toNamespaceSelector?: PolicySelector
+  toNamespaceSelectors?: PolicySelector[]
+  toSelector?: PolicySelector
+  toSelectors?: PolicySelector[]
+  toPort?: NetworkPolicyPort
+  toPorts?: NetworkPolicyPort[]
+}
+
+/** Allowed sources. The fields are those of `IngressRuleArgs`, as plain data. */
+export type PolicyIngressRule = {
+  fromAll?: boolean
+  fromClusterPods?: boolean
+  fromCidr?: string
+  fromCidrs?: string[]
+  fromEndpoint?: InputEndpoint
+  fromEndpoints?: InputEndpoint[]
+  fromService?: Reference
+  fromServices?: Reference[]
+  fromWorkload?: WorkloadPeer
+  fromWorkloads?: WorkloadPeer[]
+  fromNamespace?: string | Reference
+  fromNamespaces?: (string | Reference)[]
+  fromNamespaceSelector?: PolicySelector
+  fromNamespaceSelectors?: PolicySelector[]
+  fromSelector?: PolicySelector
+  fromSelectors?: PolicySelector[]
+  toPort?: NetworkPolicyPort
+  toPorts?: NetworkPolicyPort[]
+}
+
+/** The arguments that normalising passes on as they were given. */
+export type PolicyOwnFields = {
+  name?: string
+  metadata?: OtherFields
+  description?: string
+  selector?: PolicySelector
+  allowKubeDns?: boolean
+}
+
+/** A policy to be normalised. */
+export type PolicyRequest = {
+  /** Its Pulumi name. */
+  name: string
+  args: PolicyArguments
+  /** `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium. */
+  cluster?: Partial<Pick<Cluster, "id" | "apiEndpoints" | "quirks" | "metadata">>
+  /** That of its namespace. */
+  hardening?: Hardening
+}
+
+/** A label selector, or labels that must all match. */
+export type PolicySelector = LabelSelector | Record<string, string>
+
+/** A policy to be written by a built-in backend. */
+export type PolicySpecRequest = Pick<PolicyRequest, "cluster" | "hardening"> & {
+  backend: PolicyBackend
+  args: PolicyArguments | NormalizedPolicy
+  /** Whether `args` is normalised already. */
+  normalized?: boolean
+}
+
+/** The options of `portForward`. Its `timeoutSeconds` is for starting, and for reaching a pod each time. */
+export type PortForwardOptions = LiveCallOptions & {
+  /** The port to listen on. The default is any that is free. */
+  localPort?: number
 }
 
 /** A listening port-forward. It does not keep the process alive, and stops if it is garbage-collected. */
@@ -1599,6 +718,105 @@ export declare class PortListener {
   close(): Promise<void>
 }
 
+/** A TCP port, a text such as `53/UDP`, or the name of one of the destination's ports. */
+export type PortQuestion = number | string | { port: number; protocol?: string }
+
+/** Whether one peer can reach another, and why. */
+export type Reach = {
+  /** Both ends let it through. Read `partial` too. */
+  allowed: boolean
+  /** It holds for only a part of a subnet, or only for some of a workload's pods. */
+  partial: boolean
+  from: string
+  to: string
+  /** Those of the ports in question that are open. */
+  ports: string
+  /** The ends that allow none of them. It is empty too if both allow some, and none in common. */
+  deniedBy: ("egress" | "ingress")[]
+  egress: ReachSide
+  ingress: ReachSide
+  /** What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`. */
+  caveats: ConnectivityWarning[]
+  /** All of this, in a few lines. */
+  reason: string
+}
+
+/** What the source's egress, or the destination's ingress, says of a connection. */
+export type ReachSide = {
+  /** This end lets some of the ports in question through. */
+  allowed: boolean
+  /** Each as `namespace/name`. With none, this end is open. */
+  isolatedBy: string[]
+  /** The rules that allow it, each by its policy and its position in `ingress` or `egress`. */
+  rules: { policy: string; rule: number; ports: string }[]
+}
+
+/** Stands in the arguments for a Pulumi resource. It holds only what the rule at hand reads. */
+export type Reference = {
+  /** The object's kind, such as `Secret`. */
+  $ref: string
+  /** Its name. */
+  name: string
+  /** Its namespace. */
+  namespace?: string
+  /** Of a mounted object: it goes into the dependency hash. */
+  uid?: string
+  /** Of a Service that is a policy's peer. */
+  selector?: Record<string, string>
+  /** Comes back unchanged where a result repeats the reference. */
+  $slot?: number
+}
+
+/** A port of a Service, as a route refers to it. */
+export type ResolvedBackendRef = { name: string; namespace?: string; port: number }
+
+/** The entity of any Kubernetes object. */
+export type ResourceEntity = NamespaceEntity | NamespacedResourceEntity
+
+/** What the entity of every Kubernetes object has. */
+export type ResourceEntityBase = {
+  $meta: LooseMeta
+  clusterId: string
+  clusterName: string
+  apiVersion: string
+  kind: string
+}
+
+/** How one object is. */
+export type ResourceStatus = {
+  kind: "Deployment" | "StatefulSet" | "Service" | "PersistentVolumeClaim" | "Gateway" | "Certificate"
+  namespace: string
+  name: string
+  /** `ok` says that it serves, not that its latest spec does: see `outdated`. */
+  status: "ok" | "progressing" | "error" | "not-found"
+  /** The reason, where there is one. */
+  message?: string
+  /** Why its latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin, to end, or has failed. */
+  outdated?: string
+}
+
+/** Ready-made rules: for looking at a namespace, or for rolling out its workloads. Neither names Secrets. */
+export type ScopePreset = "read-only" | "deployer"
+
+/** What the image of a script bundle is based on. It decides how packages are installed. */
+export type ScriptDistribution = "alpine" | "ubuntu"
+
+/** An endpoint of a Kubernetes Service. */
+export type ServiceEndpoint = L4Endpoint & { metadata: { "k8s.service": EndpointServiceMetadata } }
+
+/** The entity of a Service. */
+export type ServiceEntity = NamespacedResourceEntity & { endpoints: L4Endpoint[] }
+
+/** How the watched objects are. */
+export type StatusReport = {
+  /** `error` if any is; else `down` if any is not found; else `progressing` if any is. */
+  value: "healthy" | "progressing" | "down" | "error"
+  /** By namespace, then by kind, then as they were given. */
+  resources: ResourceStatus[]
+  /** The same for a terminal, in ANSI colours. */
+  message: string
+}
+
 /** The reports on some objects. It starts with the first `next`, and keeps the process alive only during one. */
 export declare class StatusWatch {
   /** Checks the arguments, and throws if they are wrong. It does not connect. */
@@ -1609,89 +827,93 @@ export declare class StatusWatch {
   close(): Promise<void>
 }
 
-/** The entity of an access point. */
-export declare function accessPointEntity(args: AccessPointArguments): Exact<AccessPoint>
+/** An IP network. */
+export type Subnet = { $meta: LooseMeta; type: AddressType; baseAddress: string; prefixLength: number }
 
-/** The ACME account of `dns01-issuer`. */
-export declare function acmeAccount(request: AcmeAccountRequest): AcmeAccount
+/** A certificate with its private key. */
+export type TlsCertificateEntity = {
+  $meta: LooseMeta
+  chain: { $meta: LooseMeta; chain: FileEntity; root?: FileEntity }
+  privateKey: FileEntity
+}
+
+/** A terminal that Highstate can open. */
+export type UnitTerminal = {
+  name: string
+  meta: { title: string; globalTitle?: string; description?: string; icon?: string; iconColor?: string }
+  spec: {
+    image: string
+    command: string[]
+    cwd?: string
+    env?: Record<string, string>
+    files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
+  }
+}
+
+/** The options of `waitUntilReady`. */
+export type WaitUntilReadyOptions = Pick<LiveCallOptions, "signal"> & {
+  /** How long to wait. The default is 300. */
+  timeoutSeconds?: number
+}
+
+/** The options of `watchStatus`. Its `timeoutSeconds` is for each listing, not for the whole watch. */
+export type WatchStatusOptions = LiveCallOptions & {
+  /** After the first report, how long the server may fail before the watch does. The default is 300. */
+  outageSeconds?: number
+}
+
+/** An entity, or enough of a manifest to name an object. */
+export type WatchedObject = {
+  apiVersion: string
+  kind: string
+  metadata: { name: string; namespace?: string }
+  /** If it is given, it must be the cluster's `id`. */
+  clusterId?: string
+}
+
+/** The entity of a workload. Its `spec` holds all that the API server returned. */
+export type WorkloadEntity = NamespacedResourceEntity & {
+  spec: { template: { spec: { containers: { name: string; ports: { containerPort: number }[] }[] } } }
+  service?: ServiceEntity
+}
+
+/** Stands in a rule for a workload. */
+export type WorkloadPeer = {
+  /** Its kind. */
+  $ref: string
+  name: string
+  namespace: string
+  clusterId?: string
+  podSelector: LabelSelector
+}
+
+/** An issuer of certificates, or a DNS provider, for the names in some zones. */
+export type ZoneService = { $meta: LooseMeta; zones: string[]; implRef: ImplementationReference }
 
 /** The address with its prefix, host bits included: `10.1.2.3/20`. */
 export declare function addressToCidr(address: Address): string
-
-/**
- * The object that an API server would hold after applying a manifest: with a uid, a cluster IP, node
- * ports or a token, which are the same on every run. Nothing is validated.
- */
-export declare function admitManifest(request: AdmissionRequest): Manifest
 
 /** Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere. */
 export declare function analyzeCluster(cluster: LiveCluster, options?: LiveCallOptions): Promise<Connectivity>
 
 /** Analyses Kubernetes objects, or the text of YAML or JSON manifests. */
-export declare function analyzeConnectivity(manifests: readonly object[] | string, options?: AnalyzeOptions): Connectivity
+export declare function analyzeConnectivity(
+  manifests: readonly object[] | string,
+  options?: AnalyzeOptions,
+): Connectivity
 
 /** Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input. */
 export declare function analyzeFiles(paths: readonly string[], options?: AnalyzeOptions): Connectivity
 
-/** The name, namespace and port of a route's backend. */
-export declare function backendRef(backend: OtherFields): ResolvedBackendRef
-
 /** Whether the cluster's user may do something, by an access review. */
-export declare function canI(cluster: LiveCluster, question: AccessQuestion, options?: LiveCallOptions): Promise<boolean>
-
-/** The entity of a certificate, from the `data` of its Secret. It holds the private key. */
-export declare function certificateEntity(request: { name: string; uid: string; data?: Record<string, string> }): Exact<TlsCertificateEntity>
-
-/** The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer. */
-export declare function certificateSpec(request: { name: string; spec: OtherFields; data: OtherFields }): OtherFields
-
-/** The chart that `cert-manager` installs, and its values before the user's own. */
-export declare function certManagerChart(request: { args?: CertManagerArgs }): CertManagerChart
-
-/** The absolute path of a chart's archive, whose digest is checked. `helm` downloads it unless it is cached. */
-export declare function chartArchive(request: ChartArchiveRequest): Promise<string>
-
-/** The `metadata` of a chart's main Service: the rendered one, with the given labels and annotations. */
-export declare function chartServiceMetadata(request: ChartServiceMetadataRequest): ObjectMetadata
-
-/** The `spec` of a chart's main Service: the rendered one, with each member that `service` gives replaced. */
-export declare function chartServiceSpec(request: ChartServiceSpecRequest): OtherFields
-
-/** Merges `values` over `chartValues`, where arrays concatenate, then applies the patches in order. */
-export declare function chartValues(request: ChartValuesRequest): OtherFields
-
-/** Refuses a change after which the provider could delete objects from the cluster that keeps them. */
-export declare function checkClusterChange(change: { name: string; before: OtherFields; now: OtherFields; isReachable: boolean }): void
-
-/** Refuses keys that the endpoint's metadata may not have. */
-export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
-
-/** Refuses an entity that belongs to another cluster. */
-export declare function checkEntityCluster(entity: ResourceEntity, clusterId: string): void
-
-/** The `spec` of a PersistentVolumeClaim. */
-export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
-
-/** The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read. */
-export declare const CLUSTER_UID: string
+export declare function canI(
+  cluster: LiveCluster,
+  question: AccessQuestion,
+  options?: LiveCallOptions,
+): Promise<boolean>
 
 /** The cluster that a kubeconfig points to. It makes no connection and runs no exec plugin. */
 export declare function clusterFromKubeconfig(options: ClusterFromKubeconfigOptions): Exact<Cluster>
-
-/** The members that `cluster-patch` lays over a cluster, and its status fields. */
-export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): { patch: Partial<Exact<Cluster>>; statusFields: EndpointStatusFields }
-
-/** The ports of a connection: those given, else those that the destination's `pod` spec declares. */
-export declare function connectionPorts(request: { args?: ConnectionPorts; pod?: OtherFields }): NetworkPolicyPort[]
-
-/**
- * What a controller would make for an object: a StatefulSet's claims, or a Certificate's Secret with
- * placeholders in it.
- */
-export declare function controlledManifests(object: Manifest): Manifest[]
-
-/** What `coredns` deploys, as the arguments of this package's components. */
-export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
 
 /** The context that `clusterFromKubeconfig` would use, without its credentials. */
 export declare function currentContext(options: KubeconfigSource): ContextSummary
@@ -1700,79 +922,43 @@ export declare function currentContext(options: KubeconfigSource): ContextSummar
  * Lists the nodes with the kubeconfig's current context. For each it gives the first `ExternalIP`, then
  * the first `InternalIP` if the policy admits it. Repeats stay.
  */
-export declare function detectExternalIps(kubeconfig: string, internalIpsPolicy: InternalIpsPolicy, options?: LiveCallOptions): Promise<Exact<Address>[]>
+export declare function detectExternalIps(
+  kubeconfig: string,
+  internalIpsPolicy: InternalIpsPolicy,
+  options?: LiveCallOptions,
+): Promise<Exact<Address>[]>
 
 /** `clusterFromKubeconfig`, with the id, the external IPs and the policy backend that the cluster reports. */
-export declare function discoverCluster(options?: DiscoverClusterOptions): Promise<{ cluster: Exact<Cluster>; warnings: string[] }>
-
-/** The spec of `dns01-issuer`'s ClusterIssuer. */
-export declare function dns01IssuerSpec(request: { account: AcmeAccount; solver: OtherFields; zones: string[]; keyId?: string }): OtherFields
+export declare function discoverCluster(
+  options?: DiscoverClusterOptions,
+): Promise<{ cluster: Exact<Cluster>; warnings: string[] }>
 
 /** Whether the address is in the subnet. An IPv4 address is in no IPv6 subnet, nor the reverse. */
 export declare function doesAddressBelongToSubnet(address: Address, subnet: Subnet): boolean
 
-/** Those of a Service's endpoints that have the chosen port. */
-export declare function endpointsOnPort(request: { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }): Exact<L4Endpoint>[]
-
 /** The host, `host:port` or the URL, by the endpoint's level. */
 export declare function endpointToString(endpoint: L3Endpoint): string
 
-/** The entity and the status fields of an existing cluster. */
-export declare function existingClusterOutputs(request: ExistingClusterFacts): { cluster: Exact<Cluster>; statusFields: EndpointStatusFields & { clusterId: string } }
-
-/** Checks `existing-cluster`'s arguments and kubeconfig, and says what to ask the cluster. */
-export declare function existingClusterPlan(request: { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }): ExistingClusterPlan
-
 /** The text of a file whose content is embedded. */
 export declare function fileText(file: FileEntity): string
-
-/** A Service's endpoint on `localhost`, at a port that follows from the request alone. */
-export declare function forwardedEndpoint(request: { endpoint: L4Endpoint; cluster: Cluster; stateId: string }): Exact<L4Endpoint>
-
-/** The URL of the manifest that `gateway-api` installs. */
-export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
-
-/** Checks a gateway's `implRef.data`, and fills in its defaults. */
-export declare function gatewaySettings(data: OtherFields): GatewaySettings
-
-/** The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`. */
-export declare function gatewaySpec(args: HostNames & OtherFields): OtherFields
-
-/** The pod template that containers imply, for a program's own kind of workload. */
-export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
-
-/** The arguments of one kind, from those of `createOrPatchGeneric`. */
-export declare function genericWorkloadArguments(request: { kind: WorkloadKind; args: WorkloadArguments }): WorkloadArguments
 
 /**
  * The endpoint that a client in `cluster` should use: one inside the cluster, else one on a network that
  * the cluster shares, else a global one, else the first. It is the same object as in the list.
  */
-export declare function getBestEndpoint<E extends L3Endpoint>(endpoints: E[], cluster?: ClusterNodes): E | undefined
+export declare function getBestEndpoint<E extends L3Endpoint>(
+  endpoints: E[],
+  cluster?: ClusterNodes,
+): E | undefined
 
 /** The id that Highstate derives from an entity's type and identity. */
-export declare function getEntityId(entity: { $meta: LooseMeta }): string
-
-/** What a container without a name is called: `web`, then `web-1` and so on. */
-export declare function getFallbackContainerName(name: string, index: number): string
-
-/** What a workload's arguments say of its Service, with no defaults. */
-export declare function givenService(args: WorkloadArguments): ServiceArguments
-
-/** Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote. */
-export declare function hasForeignEntrypoint(data: Record<string, string>): boolean
-
-/** The start of the pod template's annotation whose key changes with what the pods mount. */
-export declare const HASH_PREFIX: string
-
-/** The `helm template` line that renders an archive, for a POSIX shell. */
-export declare function helmTemplateCommand(request: HelmTemplateRequest): string
-
-/** The arguments of the Service that a workload asks for. */
-export declare function impliedService(request: { args: WorkloadArguments; selector?: Record<string, string> }): ServiceArguments
+export declare function getEntityId(entity: AnyEntity): string
 
 /** Whether the endpoint belongs to a Service, with a selector, of this cluster. */
-export declare function isEndpointFromCluster(endpoint: L3Endpoint, cluster: Pick<Cluster, 'id'>): endpoint is ServiceEndpoint
+export declare function isEndpointFromCluster(
+  endpoint: L3Endpoint,
+  cluster: Pick<Cluster, "id">,
+): endpoint is ServiceEndpoint
 
 /** Whether the address is private, loopback, link-local or shared (`100.64.0.0/10`). */
 export declare function isPrivateAddress(address: Address): boolean
@@ -1780,26 +966,18 @@ export declare function isPrivateAddress(address: Address): boolean
 /** A kubeconfig for a ServiceAccount, whose token expires. */
 export declare function issueKubeconfig(request: IssueKubeconfigOptions): Promise<IssuedKubeconfig>
 
-/** The name that an object has from before its resource was renamed. */
-export declare function keptName(request: KeptNameRequest): KeptName
-
-/** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
-export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
-
-/** A cluster's kubeconfig as a whole file entity, whichever of the accepted forms it has. */
-export declare function kubeconfigFile(cluster: LiveCluster & { id: string; connectionId?: string }): Exact<FileEntity>
-
 /** The text of a cluster's kubeconfig. An empty one is refused. */
-export declare function kubeconfigText(cluster: Pick<Cluster, 'kubeconfig'>): string
-
-/** The `kubectl` line of a command, for a POSIX shell. */
-export declare function kubectlCommand(request: KubectlCommandRequest): string
+export declare function kubeconfigText(cluster: LiveCluster): string
 
 /** The endpoint's one host as `/32` or `/128`. A host name is refused. */
 export declare function l3EndpointToCidr(endpoint: L3Endpoint): string
 
 /** The endpoint's host on another port, at level 4. The protocol defaults to TCP. */
-export declare function l3EndpointToL4(endpoint: InputEndpoint, port: number, protocol?: L4Protocol): Exact<L4Endpoint>
+export declare function l3EndpointToL4(
+  endpoint: InputEndpoint,
+  port: number,
+  protocol?: L4Protocol,
+): Exact<L4Endpoint>
 
 /** The host alone, with no brackets and no prefix. */
 export declare function l3EndpointToString(endpoint: L3Endpoint): string
@@ -1808,22 +986,17 @@ export declare function l3EndpointToString(endpoint: L3Endpoint): string
 export declare function l4EndpointToFullString(endpoint: L4Endpoint): string
 
 /** The endpoint's host and port with an application protocol and a path, at level 7. */
-export declare function l4EndpointToL7(endpoint: InputEndpoint, appProtocol: string, path?: string): Exact<L7Endpoint>
+export declare function l4EndpointToL7(
+  endpoint: InputEndpoint,
+  appProtocol: string,
+  path?: string,
+): Exact<L7Endpoint>
 
 /** `host:port`, with brackets around IPv6. */
 export declare function l4EndpointToString(endpoint: L4Endpoint): string
 
 /** The URL, always with its port. */
 export declare function l7EndpointToString(endpoint: L7Endpoint): string
-
-/** Which object an entity stands for. */
-export declare function locateEntity(entity: ResourceEntity): EntityLocation
-
-/** A terminal with kubectl and helm set up for a cluster. */
-export declare function managementTerminal(request: { image: string; kubeconfig: string }): Exact<UnitTerminal>
-
-/** Manifests as YAML, one document for each. */
-export declare function manifestsToYaml(manifests: OtherFields[]): string
 
 /** One address for each CIDR: the last such object, in the place of the first. */
 export declare function mergeAddresses(addresses: Address[]): Exact<Address>[]
@@ -1834,44 +1007,46 @@ export declare function mergeAddresses(addresses: Address[]): Exact<Address>[]
  */
 export declare function mergeEndpoints<E extends L3Endpoint>(endpoints: E[]): E[]
 
-/** Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch. */
-export declare function mergeHardening(request: { inherited?: Hardening; own?: Hardening; beside?: OtherFields }): HardeningSwitches
-
-/** The label that a workload's selector, Service and policy find its pods by. */
-export declare const NAME_LABEL: string
-
-/** Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in. */
-export declare function networkPolicyBackend(cluster: Pick<Cluster, 'networkPolicyImplRef'> & { cni?: string }): PolicyBackendChoice
-
 /** The `spec` of a NetworkPolicy or a CiliumNetworkPolicy. */
-export declare function networkPolicySpec(request: PolicySpecRequest): { spec: OtherFields; warnings: string[] }
+export declare function networkPolicySpec(request: PolicySpecRequest): {
+  spec: OtherFields
+  warnings: string[]
+}
 
 /** Validates a policy's arguments and turns them into plain rules, as another package's backend gets them. */
-export declare function normalizeNetworkPolicy(request: PolicyRequest): { args: NormalizedPolicy; warnings: string[] }
-
-/** An object's `metadata`, with its name and namespace worked out. */
-export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
-
-/** What the deprecated `useAccessPoint` makes. */
-export declare function olderGateway(request: OlderGatewayRequest): OlderGatewayPlan
-
-/** A pod template with only the containers and init containers that `owned` has too. */
-export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
-
-/** A patched workload's live `spec`, with only the containers that the patch sent. */
-export declare function ownedWorkloadSpec(request: { kind: WorkloadKind; live: OtherFields; sent: OtherFields }): OtherFields
+export declare function normalizeNetworkPolicy(request: PolicyRequest): {
+  args: NormalizedPolicy
+  warnings: string[]
+}
 
 /** Parses `IP` or `IP/prefix`. An address entity comes back as the same object. */
 export declare function parseAddress(address: InputAddress): Exact<Address>
 
 /**
  * Parses `host`, `host:port`, a URL, an address or a hand-written endpoint, and refuses a result below
- * `minLevel`. A complete endpoint comes back as the same object.
+ * `minLevel`. A complete endpoint comes back as the same object. As the callback of `map` it takes the
+ * index for `minLevel`, so use `parseEndpoints` for a list.
  */
-export declare function parseEndpoint<L extends EndpointLevel = 3>(endpoint: InputEndpoint, minLevel?: L): Exact<EndpointByMinLevel<L>>
+export declare function parseEndpoint(
+  endpoint: InputEndpoint,
+  index: number,
+  list: readonly unknown[],
+): Exact<L3Endpoint>
+/**
+ * Parses `host`, `host:port`, a URL, an address or a hand-written endpoint, and refuses a result below
+ * `minLevel`. A complete endpoint comes back as the same object. As the callback of `map` it takes the
+ * index for `minLevel`, so use `parseEndpoints` for a list.
+ */
+export declare function parseEndpoint<L extends EndpointLevel = 3>(
+  endpoint: InputEndpoint,
+  minLevel?: L,
+): Exact<EndpointByMinLevel<L>>
 
 /** Parses a list, skipping `null` and `undefined`, and keeps the first of any duplicates. */
-export declare function parseEndpoints<L extends EndpointLevel = 3>(endpoints: (InputEndpoint | null | undefined)[] | null | undefined, minLevel?: L): Exact<EndpointByMinLevel<L>>[]
+export declare function parseEndpoints<L extends EndpointLevel = 3>(
+  endpoints: (InputEndpoint | null | undefined)[] | null | undefined,
+  minLevel?: L,
+): Exact<EndpointByMinLevel<L>>[]
 
 /** Reads `tcp` or `udp`, in any case. */
 export declare function parseL4Protocol(input: string): L4Protocol
@@ -1882,65 +1057,15 @@ export declare function parseL4Protocol(input: string): L4Protocol
  */
 export declare function parseSubnet(subnet: InputSubnet): Exact<Subnet>
 
-/**
- * `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
- * members of its cluster that depend on them.
- */
-export declare function partialCluster(request: { options: ClusterFromKubeconfigOptions; unknown: string[] }): { cluster: Exact<Cluster>; unknown: string[] }
-
-/** Puts the rules of a route in order, and chooses the issuer of its certificate. */
-export declare function planAccessPointRoute(request: { args: OtherFields; accessPoint: AccessPointFacts }): AccessPointRoutePlan
-
-/** The names of the two policies that connect one workload to another. */
-export declare function planConnection(request: ConnectionRequest): ConnectionPlan
-
-/** The objects that carry one route. */
-export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
-
-/** The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that. */
-export declare function podLabels(workload: { name: string; labels?: Record<string, string> }): Record<string, string>
-
-/** A selector of the pods with all of a workload's `labels`. Having none is refused. */
-export declare function podSelector(workload: { name: string; labels?: Record<string, string> }): { matchLabels: Record<string, string> }
-
-/** Where the pod template is in the `spec` of a kind. */
-export declare function podTemplatePath(kind: WorkloadKind): string[]
-
 /** Listens on loopback, once the Service has a ready pod. The signal aborts only this start. */
-export declare function portForward(cluster: LiveCluster, target: ForwardTarget, options?: PortForwardOptions): Promise<PortListener>
-
-/** The container that forwards a port to a Service, and the endpoint as reached through it. */
-export declare function portForwardSidecar(request: { endpoint: L4Endpoint; cluster: Cluster; image: string }): { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
-
-/** The match of an HTTP rule for a path prefix. */
-export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
-
-/** The Pulumi name of a cluster's provider, of which there is one for each connection. */
-export declare function providerName(cluster: { id: string; name: string; connectionId?: string }): string
-
-/** A container with our conveniences turned into Kubernetes's fields. */
-export declare function rawContainer(request: { container: ContainerArguments; cluster?: Pick<Cluster, 'quirks'>; fallbackName: string }): OtherFields
-
-/** The variables of an `environment`, in the order of its keys. */
-export declare function rawEnvironment(environment: EnvironmentArgument): ({ name: string } & OtherFields)[]
-
-/** A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret. */
-export declare function rawEnvironmentSource(source: Reference | OtherFields): OtherFields
-
-/** A raw volume as it is, or the volume for a claim, a ConfigMap or a Secret. */
-export declare function rawVolume(volume: VolumeArgument): OtherFields
-
-/** A mount with the name of its `volume` in that one's place. */
-export declare function rawVolumeMount(mount: MountArgument): OtherFields
+export declare function portForward(
+  cluster: LiveCluster,
+  target: ForwardTarget,
+  options?: PortForwardOptions,
+): Promise<PortListener>
 
 /** The endpoint on the host of `base`, and on its port if both have one. */
 export declare function rebaseEndpoint<E extends L3Endpoint>(endpoint: E, base: L3Endpoint): E
-
-/** The page of `reduced-access-cluster`. It holds the kubeconfig. */
-export declare function reducedAccessPage(request: { resources?: NamedObject[]; kubeconfig: string }): Exact<UnitPage>
-
-/** The name and the rules of `reduced-access-cluster`'s scope. */
-export declare function reducedAccessScope(request: { args?: ReducedAccessClusterArgs }): { name: string; rules: RbacRule[] }
 
 /** `getBestEndpoint`, refusing an empty list. */
 export declare function requireBestEndpoint<E extends L3Endpoint>(endpoints: E[], cluster?: ClusterNodes): E
@@ -1948,110 +1073,1778 @@ export declare function requireBestEndpoint<E extends L3Endpoint>(endpoints: E[]
 /** The entity of an object, from what the API server returned for it. */
 export declare function resourceEntity<E extends ResourceEntity = ResourceEntity>(object: LiveObject): E
 
-/** One rule for each type among the objects, which grants the verbs on those objects alone. */
-export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
-
-/** The `spec` of an HTTP, TCP, UDP or TLS route. */
-export declare function routeSpec(request: RouteSpecRequest): OtherFields
-
-/** Which backends a workload's or a chart's route needs. */
-export declare function routeTargets(request: { route: OtherFields; defaults?: OtherFields }): RouteTargets
-
-/** The text itself if it may name a container or a volume, else a name that stands for it alone. */
-export declare function safeName(text: string): string
-
-/** The metadata of a scope's ServiceAccount, ClusterRole and token Secret. */
-export declare function scopeAccount(scope: ScopeDescription): ScopeAccount
-
-/** A scope's bindings: one for the cluster, or one for each namespace. */
-export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
-
-/** The cluster entity that acts as a service account. It holds none of the given one's credentials. */
-export declare function scopedCluster(request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras): Exact<Cluster>
-
 /** A kubeconfig, as one line of JSON, in which `user` reaches the cluster of `kubeconfig` with `token`. */
-export declare function scopeKubeconfig(request: { kubeconfig: string; user: string; token: string } & KubeconfigExtras): string
-
-/** A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type. */
-export declare function scopeRules(request: { preset?: ScopePreset; rule?: RbacRule; rules?: RbacRule[]; resources?: NamedObject[] }): RbacRule[]
-
-/** One field of a script container, from its bundle and its own options. */
-export declare function scriptContainerField(request: ScriptContainerRequest): unknown
-
-/** The `data` of a bundle's ConfigMap: its files, its installers and its entrypoint. */
-export declare function scriptData(request: ScriptDataRequest): Record<string, string>
-
-/** The script environment that holds every default, given the image of each distribution. */
-export declare function scriptDefaults(images: Record<ScriptDistribution, string>): ScriptEnvironmentDefaults
-
-/** What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept. */
-export declare function scriptEndpoints(request: ScriptRequest): Exact<L3Endpoint>[]
-
-/** A bundle's image: Bun's if it has function scripts, else its environment's, else `defaultImage`. */
-export declare function scriptImage(request: ScriptRequest & { defaultImage?: string }): string
-
-/** A bundle's mounts: its environment's, then that of its ConfigMap. */
-export declare function scriptMounts(request: ScriptRequest & { configMap: Slot | Reference }): OtherFields[]
-
-/** The slot of each function among a bundle's effective files, by file name. */
-export declare function scriptPrograms(request: ScriptRequest): Record<string, number>
-
-/** A bundle's variables. A later one replaces an earlier one whole, and `null` removes it. */
-export declare function scriptVariables(request: ScriptRequest): OtherFields
-
-/** A bundle's volumes: its environment's, then that of its ConfigMap. */
-export declare function scriptVolumes(request: ScriptRequest & { configMapName: string }): OtherFields[]
-
-/** The decoded text under `key` in a Secret's `data`, or `""` if there is none. */
-export declare function secretValue(data: Record<string, string> | undefined, key: string): string
+export declare function scopeKubeconfig(
+  request: { kubeconfig: string; user: string; token: string } & KubeconfigExtras,
+): string
 
 /** The endpoints at which a live Service answers, internal ones first. */
 export declare function serviceEndpoints(service: LiveService): Exact<ServiceEndpoint>[]
 
-/** The `spec` of a Service. */
+/** The subnet as text: `10.1.0.0/20`. */
+export declare function subnetToString(subnet: Subnet): string
+
+/** Resolves once every object is well, and runs its latest spec. */
+export declare function waitUntilReady(
+  cluster: LiveCluster,
+  entities: WatchedObject[],
+  options?: WaitUntilReadyOptions,
+): Promise<StatusReport>
+
+/**
+ * The arguments of `accessPoint`, as plain data.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type AccessPointArguments = {
+  cluster: Pick<Cluster, "id" | "name">
+  gatewayClassName: string
+  issuer?: string
+  zones?: string[]
+  namespace?: string
+  httpPort?: number
+  httpsPort?: number
+}
+
+/**
+ * What a route reads of its access point.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type AccessPointFacts = {
+  gateway: Partial<Pick<GatewayEntity, "clientAuth" | "endpoints">>
+  tlsIssuers?: { zones: string[]; clusterIssuerName?: string }[]
+  dnsProviders?: unknown[]
+}
+
+/**
+ * A route in order, and the index of its certificate's issuer, if it has one.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type AccessPointRoutePlan = { route: NormalizedRoute; issuer?: number; plain: boolean }
+
+/**
+ * Where certificates are ordered, and how the account is known there.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type AcmeAccount = {
+  name: string
+  server: string
+  /** The Secret of the external account binding, if there is to be one. */
+  eabSecretName?: string
+  warnings: string[]
+}
+
+/**
+ * `dns01-issuer`'s name and arguments, and which of its secrets are set.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type AcmeAccountRequest = {
+  name: string
+  args?: Dns01IssuerArgs
+  hasEabKeyId?: boolean
+  hasEabKeySecret?: boolean
+}
+
+/**
+ * A manifest to be applied.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type AdmissionRequest = {
+  manifest: Manifest
+  /** The object of that name, if there is one already. */
+  stored?: Manifest
+  /** The cluster IPs and node ports of other Services. */
+  taken?: (string | number)[]
+}
+
+/**
+ * The arguments of the unit `cert-manager`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type CertManagerArgs = {
+  /** Laid over the unit's own values. */
+  values?: OtherFields
+  /** JSON Patch operations on the result. */
+  patches?: JsonPatchOperation[]
+  /** For the pods of all four of its programs. */
+  scheduling?: UnitScheduling
+  /** Lets it issue certificates for annotated Gateways. The default is `false`. */
+  enableGatewayApi?: boolean
+}
+
+/**
+ * The chart of cert-manager, and its values.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type CertManagerChart = {
+  chart: { repo: string; name: string; version: string; sha256: string }
+  values: OtherFields
+}
+
+/**
+ * A chart, and the surroundings of the program that wants it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ChartArchiveRequest = {
+  chart: ChartManifest
+  /** The cache is in `.cache/highstate` here, unless `environment` has `HIGHSTATE_CACHE_DIR`. */
+  home: string
+  /** All the variables that `helm` gets, with the `PATH` that finds it. */
+  environment: Record<string, string | undefined>
+}
+
+/**
+ * The `metadata` that a chart rendered for its main Service, and the program's.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ChartServiceMetadataRequest = { rendered?: ObjectMetadata; metadata?: ObjectMetadata }
+
+/**
+ * The `spec` that a chart rendered for its main Service, and the program's arguments.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ChartServiceSpecRequest = {
+  rendered?: OtherFields
+  service?: ServiceArguments
+  /** Read only for an external Service. */
+  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+}
+
+/**
+ * What a chart's values are made from.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ChartValuesRequest = {
+  /** The program's values. */
+  chartValues?: OtherFields
+  /** Its user's, which win. */
+  values?: OtherFields
+  patches?: JsonPatchOperation[]
+}
+
+/**
+ * The fields of a claim's `spec`, and `size`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ClaimArguments = { size?: string; accessModes?: string[] } & OtherFields
+
+/**
+ * A StatefulSet whose claims are wanted.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ClaimsRequest = {
+  /** Its Pulumi name. */
+  name: string
+  /** Its `metadata.name`. */
+  objectName: string
+  spec: { replicas?: number; ordinals?: { start?: number }; volumeClaimTemplates?: OtherFields[] }
+  /** Its `status.replicas`. */
+  running?: number
+}
+
+/** What tells a cluster's provider from any other. */
+type ClusterConnection = { id: string; name: string; connectionId?: string }
+
+/**
+ * The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ClusterPatchArgs = {
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** The API server, each with its port. */
+  apiEndpoints?: InputEndpoint[]
+}
+
+/**
+ * What tells a workload from every other.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ConnectionEnd = {
+  clusterId: string
+  namespace: string
+  kind: string
+  /** Its Pulumi name. */
+  name: string
+  /** The object's name, or where the program does not choose that, the component's URN. */
+  id: string
+}
+
+/**
+ * The names of a connection's policies, in Pulumi and in the cluster.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ConnectionPlan = {
+  egress: string
+  ingress: string
+  /** Whether its ports depend on those that the destination declares. */
+  readsDeclaredPorts: boolean
+}
+
+/**
+ * The ports that a connection is given.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ConnectionPorts = {
+  port?: number | string | NetworkPolicyPort
+  ports?: (number | string | NetworkPolicyPort)[]
+}
+
+/**
+ * One call of `allowTo` or `allowFrom`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ConnectionRequest = {
+  source: ConnectionEnd
+  destination: ConnectionEnd
+  args?: ConnectionPorts
+  /** The URN of the policies' parent. */
+  parent?: string
+}
+
+/**
+ * A `Container` as plain data.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ContainerArguments = {
+  name?: string
+  port?: ContainerPort
+  ports?: ContainerPort[]
+  volume?: VolumeArgument
+  volumes?: VolumeArgument[]
+  volumeMount?: MountArgument
+  volumeMounts?: MountArgument[]
+  environment?: EnvironmentArgument
+  environmentSource?: Reference | OtherFields
+  environmentSources?: (Reference | OtherFields)[]
+  enableTun?: boolean
+} & OtherFields
+
+/**
+ * A port of a container.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
+
+/**
+ * The arguments of the unit `coredns`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type CoreDnsArgs = {
+  /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
+  mode?: "cluster" | "node"
+  /** The default is `cluster.local`. */
+  clusterDomain?: string
+  /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
+  clusterIP?: string
+  /** Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`. */
+  useExternalKubeApi?: boolean
+  /** Each member replaces its default. */
+  scheduling?: UnitScheduling
+}
+
+/**
+ * CoreDNS, in the pieces between which its ConfigMap and its account belong.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type CoreDnsPlan = {
+  /** Of the ConfigMap. */
+  data: Record<string, string>
+  /** Of the access scope. */
+  rules: RbacRule[]
+  /** Arguments of `Workload.createOrPatchGeneric`. */
+  workload: OtherFields & { defaultType: WorkloadKind }
+  podLabels: Record<string, string>
+  pod: OtherFields
+  container: OtherFields
+  /** Of the ConfigMap. */
+  mount: { mountPath: string; readOnly: boolean }
+  useExternalKubeApi: boolean
+}
+
+/**
+ * A `DistributionEnvironment` as plain data.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type DistributionArguments = {
+  image?: string
+  preInstallPackages?: string[]
+  preInstallScripts?: Record<string, string>
+  packages?: string[]
+  allowedEndpoints?: InputEndpoint[]
+}
+
+/**
+ * The arguments of the unit `dns01-issuer`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type Dns01IssuerArgs = {
+  /** The default is Let's Encrypt. */
+  acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
+}
+
+/**
+ * A cluster's endpoints, as Highstate shows them beside a unit.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type EndpointStatusFields = { endpoints: string[]; apiEndpoints: string[] }
+
+/**
+ * Which object an entity stands for.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type EntityLocation = {
+  /** The `id` of its cluster. */
+  clusterId: string
+  /** The `name` of its cluster. */
+  clusterName: string
+  /** Its name. */
+  name: string
+  /** Its namespace, unless it is cluster-wide. */
+  namespace?: string
+}
+
+/**
+ * Variables by name. An object is `{ secret, key }`, `{ configMap, key }` or a raw source.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type EnvironmentArgument = Record<string, string | number | boolean | null | undefined | OtherFields>
+
+/**
+ * The arguments of the unit `existing-cluster`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ExistingClusterArgs = {
+  /** Node addresses that Services may use. */
+  externalIps?: InputAddress[]
+  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
+  autoDetectExternalIps?: boolean
+  /** When a node's `InternalIP` is among those. The default is `public`. */
+  internalIpsPolicy?: InternalIpsPolicy
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** Adds the external IPs to `endpoints`. The default is `true`. */
+  useExternalIpsAsEndpoints?: boolean
+  /** The API server, each with its port. */
+  apiEndpoints?: InputEndpoint[]
+  /** Puts the kubeconfig's server before `apiEndpoints`. The default is `true`. */
+  useKubeconfigApiEndpoint?: boolean
+  /** Where the cluster differs from most. */
+  quirks?: ClusterQuirks
+}
+
+/**
+ * What `existing-cluster` was given, and what it found.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ExistingClusterFacts = {
+  name: string
+  args?: ExistingClusterArgs
+  kubeconfig: string
+  /** The uid of the namespace `kube-system`. */
+  id: string
+  detectedIps?: Address[]
+  hasCilium?: boolean
+}
+
+/**
+ * What `existing-cluster` connects with, and what it asks.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ExistingClusterPlan = {
+  /** The kubeconfig's text. */
+  kubeconfig: string
+  /** Present if the external IPs are to be detected. */
+  internalIpsPolicy?: InternalIpsPolicy
+}
+
+/**
+ * The arguments of the unit `gateway-api`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type GatewayApiArgs = {
+  /** The default is `stable`. */
+  channel?: "stable" | "experimental"
+  /** A release, without the `v`. The default is `1.6.0`, for the stable channel only. */
+  version?: string
+}
+
+/**
+ * The arguments of each object that carries one route.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type GatewayRoutePlan = {
+  kind: RouteKind
+  gateway: OtherFields
+  route: OtherFields
+  /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
+  services: { name: string; spec: OtherFields; subsets?: OtherFields[] }[]
+  grants: { metadata: { name: string; namespace: string }; spec: OtherFields }[]
+}
+
+/**
+ * A route whose rules are in order, and where it goes.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type GatewayRouteRequest = {
+  name: string
+  route: Partial<NormalizedRoute>
+  /** The gateway's `implRef.data`. */
+  data: OtherFields
+  namespace: { name: string; cluster: Pick<Cluster, "id" | "name"> }
+  /** The Secret of its certificate. */
+  secret?: { name: string; namespace: string; cluster: Pick<Cluster, "id" | "name"> }
+}
+
+/**
+ * A gateway's `implRef.data`, with its defaults.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type GatewaySettings = {
+  className: string
+  httpPort: number
+  httpsPort: number
+  hasController: boolean
+}
+
+/**
+ * The start of the pod template's annotation whose key changes with what the pods mount.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare const HASH_PREFIX: string
+
+/** Two `hardening` arguments, of which `own` wins. */
+type HardeningRequest = {
+  inherited?: Hardening
+  own?: Hardening
+  /** The other arguments of a component that checks none of its keys itself. */
+  beside?: OtherFields
+}
+
+/**
+ * What `helm template` is run on.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type HelmTemplateRequest = {
+  /** The path of the chart's archive. */
+  archive: string
+  namespace?: string
+  /** Each becomes a `--set`. */
+  values?: Record<string, string>
+}
+
+/**
+ * One host name, placed before the others.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type HostNames = { fqdn?: string; fqdns?: string[] }
+
+/**
+ * One command of a KubeCommand.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type KubectlCommandRequest = {
+  /** Shell syntax. An array is joined by spaces, without quoting. */
+  command: string | string[]
+  namespace?: string
+  /** Runs the command in a pod of this workload. */
+  workload?: { kind: string; name: string }
+  /** Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`. */
+  writesKubeconfig?: boolean
+}
+
+/**
+ * A Kubernetes object, or the manifest for one.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type Manifest = {
+  apiVersion: string
+  kind: string
+  metadata: ObjectMetadata & { name: string }
+} & OtherFields
+
+/**
+ * What goes into an object's `metadata`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type MetadataRequest = {
+  /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
+  kind?: string
+  /** Wins over `metadata.name`. */
+  name?: string
+  metadata?: ObjectMetadata
+  /** Yields to `metadata.namespace`. */
+  namespace?: string
+  /** The name if no other is given. */
+  fallbackName?: string
+  /** Sets the label that lets a namespace run privileged pods. */
+  privileged?: boolean
+  /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
+  description?: string
+  /** What a later update will need to know. */
+  marks?: ObjectMarks[]
+}
+
+/**
+ * A mount of a volume, or of a name.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
+
+/**
+ * The label that a workload's selector, Service and policy find its pods by.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare const NAME_LABEL: string
+
+/**
+ * Enough of an object, or of its entity, to name it in a rule.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
+
+/**
+ * A route as the implementation of a gateway receives it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type NormalizedRoute = {
+  type: RouteType
+  fqdns: string[]
+  port?: number
+  clientAuth?: ClientAuth
+  rules: Record<string, { type: RouteType; paths: string[]; backends: { endpoints: L4Endpoint[] }[] }>
+}
+
+/** Labels and annotations to add to an object. */
+type ObjectMarks = { labels: Record<string, string>; annotations: Record<string, string> }
+
+/**
+ * An object's `metadata`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ObjectMetadata = {
+  name?: string
+  namespace?: string
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+} & OtherFields
+
+/**
+ * The arguments of its Gateway, and the host and the Service of the gateway's first endpoint.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type OlderGatewayPlan = { gateway: OtherFields; host?: string; service?: EndpointServiceMetadata }
+
+/**
+ * The names that `useAccessPoint` serves, and where.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type OlderGatewayRequest = {
+  args: HostNames
+  accessPoint: AccessPointFacts
+  /** The gateway's `implRef.data`. */
+  data: OtherFields
+  cluster: Pick<Cluster, "id" | "name">
+}
+
+/**
+ * The containers of a program's own kind of workload.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type PodRequest = SpecRequest<WorkloadArguments> & {
+  /** Its Pulumi name, which containers follow. */
+  name: string
+  labels?: Record<string, string>
+  /** That of its namespace. */
+  hardening?: Hardening
+}
+
+/**
+ * Who writes a cluster's policies.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type PolicyBackendChoice = {
+  /** The package to hand them to. */
+  implRef?: ImplementationReference
+  /** What serves if there is no package, or it is not installed. */
+  builtIn?: PolicyBackend
+}
+
+/**
+ * Which port of a Service. With neither member, the first.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type PortChoice = { servicePort?: number | string; targetPort?: number | string }
+
+/**
+ * A rule of a Kubernetes role.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type RbacRule = {
+  apiGroups?: string[]
+  resources?: string[]
+  resourceNames?: string[]
+  nonResourceURLs?: string[]
+  verbs: string[]
+}
+
+/**
+ * The arguments of the unit `reduced-access-cluster`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ReducedAccessClusterArgs = {
+  /** What the account may do. */
+  rules?: { apiGroups: string[]; resources: string[]; verbs: string[]; resourceNames?: string[] }[]
+  /** The default is `scope`. */
+  serviceAccountName?: string
+}
+
+/**
+ * A kind of route of the Gateway API.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
+
+/**
+ * A route's arguments, and the gateway that it attaches to.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type RouteSpecRequest = {
+  kind: RouteKind
+  gateway: { name: string; namespace?: string }
+  args: OtherFields
+}
+
+/**
+ * The rules of a workload's or a chart's route, and the backends to add.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type RouteTargets = {
+  rules: Record<string, OtherFields>
+  /** One without a `rule` is the route's own. */
+  targets: { rule?: string; serviceName?: string; port: PortChoice }[]
+}
+
+/**
+ * What a route of an access point carries. `tls` is passed through, and not terminated.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type RouteType = "http" | "tcp" | "udp" | "tls"
+
+/**
+ * The metadata of the objects that every scope has.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
+
+/**
+ * A RoleBinding, or a ClusterRoleBinding if its metadata has no namespace.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScopeBinding = {
+  /** Its Pulumi name. */
+  resourceName: string
+  metadata: ObjectMetadata
+  roleRef: { apiGroup: string; kind: string; name: string }
+  subjects: { kind: string; name: string; namespace: string }[]
+}
+
+/**
+ * Where a scope's role is bound.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScopeBindingsRequest = ScopeDescription & {
+  /** The default is `true`. */
+  allowOriginNamespace?: boolean
+  extraNamespaces?: string[]
+  /** Binds for the whole cluster, whatever the other two say. */
+  clusterWide?: boolean
+}
+
+/**
+ * An access scope.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScopeDescription = {
+  /** Its Pulumi name. */
+  name: string
+  /** The home of its account. */
+  namespace: string
+  /** The name that its account has kept from before a rename. */
+  account?: string
+}
+
+/**
+ * A script container, one of whose fields is wanted.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScriptContainerRequest = {
+  field: "image" | "command" | "volumes" | "volumeMounts" | "allowedEndpoints" | "environment"
+  /** The bundle's property of that name. */
+  bundle?: OtherFields
+  /** The container's own field of that name, and `main` for the command. A variable of `null` is removed. */
+  options?: OtherFields
+}
+
+/**
+ * A bundle whose files are wanted.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScriptDataRequest = ScriptRequest & {
+  /** The text of each file that is a function, by file name. */
+  programs?: Record<string, string>
+  /** The text of the `package.json` that lists what those import. */
+  packageJson?: string
+}
+
+/**
+ * A `ScriptEnvironment` as plain data.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScriptEnvironmentArguments = {
+  alpine?: DistributionArguments
+  ubuntu?: DistributionArguments
+  setupScripts?: Record<string, string>
+  cleanupScripts?: Record<string, string>
+  /** A slot stands for a function. */
+  files?: Record<string, string | Slot>
+  volumes?: OtherFields[]
+  volumeMounts?: OtherFields[]
+  environment?: OtherFields
+  allowedEndpoints?: InputEndpoint[]
+}
+
+/**
+ * A script environment with every field at its default.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScriptEnvironmentDefaults = Record<ScriptDistribution, Required<DistributionArguments>> &
+  Record<"setupScripts" | "cleanupScripts" | "files" | "environment", Record<string, never>> &
+  Record<"volumes" | "volumeMounts" | "allowedEndpoints", never[]>
+
+/**
+ * A bundle's arguments. The environments need hold only what the rule at hand reads.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ScriptRequest = {
+  distribution: ScriptDistribution
+  environment?: ScriptEnvironmentArguments
+  environments?: ScriptEnvironmentArguments[]
+  /** Whether `scriptPrograms` found a function. It changes the image, volumes, mounts and endpoints. */
+  hasPrograms?: boolean
+}
+
+/**
+ * The fields of a Service's `spec`, and `port` and `external`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ServiceArguments = {
+  port?: ServicePort
+  ports?: ServicePort[]
+  external?: boolean
+  type?: string
+  externalIPs?: string[]
+} & OtherFields
+
+/**
+ * A port of a Service.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type ServicePort = {
+  port: number
+  name?: string
+  protocol?: string
+  targetPort?: number | string
+} & OtherFields
+
+/**
+ * A container that Highstate runs until the operation ends.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type Sidecar = {
+  identity: string
+  image: string
+  command: string[]
+  args: string[]
+  env: Record<string, string>
+  files: { path: string; content: string; secret: boolean; mode: number }[]
+  ports: { name: string; containerPort: number; protocol: "tcp" }[]
+  readiness: { type: "tcp"; port: string; timeoutSeconds: number }
+}
+
+/**
+ * Stands for a resource or a function that the caller holds. It comes back unchanged.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type Slot = {
+  /** Which one. */
+  $slot: number
+}
+
+/**
+ * A component's arguments as plain data, and what decides their defaults.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type SpecRequest<Arguments> = {
+  args: Arguments
+  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  /** A patch claims only what was asked, so it gets no defaults. */
+  patch?: boolean
+}
+
+/**
+ * One claim of one pod of a StatefulSet.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type StatefulSetClaim = {
+  /** The Pulumi name of its read. */
+  resourceName: string
+  /** Its `metadata.name`. */
+  name: string
+  /** The position of its template. */
+  template: number
+  /** Whether its pod is yet to come. */
+  isAwaited: boolean
+}
+
+/**
+ * What a workload's terminal does.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type TerminalAction =
+  | { shell: { shell?: string } }
+  | { logs: Record<string, never> }
+  | {
+      command: { name: string; command: string[]; meta?: OtherFields; env?: OtherFields; files?: OtherFields }
+    }
+
+/**
+ * An issuer of certificates, as Highstate passes it between units.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type TlsIssuerEntity = {
+  $meta: LooseMeta
+  zones: string[]
+  implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
+}
+
+/**
+ * A page that Highstate shows for a unit.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type UnitPage = {
+  meta: { title: string }
+  content: ({ type: "markdown"; content: string } | { type: "file"; file: FileEntity })[]
+}
+
+/**
+ * Where a unit's pods may run.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type UnitScheduling = {
+  affinity?: OtherFields
+  nodeSelector?: Record<string, string>
+  tolerations?: OtherFields[]
+}
+
+/**
+ * The objects of `vault-issuer`. Only `secretId` is a credential.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: string }
+
+/**
+ * A role of Vault's PKI engine, and how to reach it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type VaultPkiIssuer = {
+  /** Where the engine is mounted. */
+  path: string
+  roleName: string
+  /** The zones that the role signs for. */
+  dnsNames: string[]
+  connection: {
+    /** The first is used. */
+    endpoints: InputEndpoint[]
+    credentials: {
+      type: "approle"
+      authPath: string
+      roleId: string
+      secretId: HighstateSecret<string> | string
+    }
+    /** A namespace of Vault's, not of Kubernetes. */
+    namespace?: string
+    /** The authority of Vault's own certificate, in PEM. */
+    ca?: FileEntity
+  }
+}
+
+/**
+ * A raw volume, or a claim, ConfigMap or Secret.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type VolumeArgument = Reference | ({ name: string } & OtherFields)
+
+/**
+ * A workload's arguments as plain data. The other fields are those of its `spec`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type WorkloadArguments = {
+  container?: ContainerArguments
+  containers?: ContainerArguments[]
+  initContainer?: ContainerArguments
+  initContainers?: ContainerArguments[]
+  service?: ServiceArguments
+  hardening?: Hardening
+  /** A Highstate unit's own arguments. */
+  args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
+} & OtherFields
+
+/**
+ * The kinds of workload.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
+
+/**
+ * A workload whose `spec` is wanted.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
+  kind: WorkloadKind
+  /** Its Pulumi name, which labels and containers follow. */
+  name: string
+  /** The name of a StatefulSet's Service. */
+  serviceName?: string
+  /** That of its namespace. */
+  hardening?: Hardening
+}
+
+/**
+ * A workload, and what to do in it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export type WorkloadTerminalRequest = {
+  image: string
+  kubeconfig: string
+  workload: {
+    kind: string
+    name: string
+    namespace: string
+    labels?: Record<string, string>
+    container: string
+  }
+  /** That of its shell terminal. */
+  meta: UnitTerminal["meta"]
+  action: TerminalAction
+}
+
+/**
+ * Which kind of binary was loaded.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare const __napiBindingTarget: "native" | "wasm32-wasi" | "wasm32-wasip1"
+
+/**
+ * The entity of an access point.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function accessPointEntity(args: AccessPointArguments): Exact<AccessPoint>
+
+/**
+ * The ACME account of `dns01-issuer`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function acmeAccount(request: AcmeAccountRequest): AcmeAccount
+
+/**
+ * The object that an API server would hold after applying a manifest: with a uid, a cluster IP, node
+ * ports or a token, which are the same on every run. Nothing is validated.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function admitManifest(request: AdmissionRequest): Manifest
+
+/**
+ * The name, namespace and port of a route's backend.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function backendRef(backend: OtherFields): ResolvedBackendRef
+
+/**
+ * The chart that `cert-manager` installs, and its values before the user's own.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function certManagerChart(request: { args?: CertManagerArgs }): CertManagerChart
+
+/**
+ * The entity of a certificate, from the `data` of its Secret. It holds the private key.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function certificateEntity(request: {
+  name: string
+  uid: string
+  data?: Record<string, string>
+}): Exact<TlsCertificateEntity>
+
+/**
+ * The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function certificateSpec(request: {
+  name: string
+  spec: OtherFields
+  data: OtherFields
+}): OtherFields
+
+/**
+ * The absolute path of a chart's archive, whose digest is checked. `helm` downloads it unless it is cached.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function chartArchive(request: ChartArchiveRequest): Promise<string>
+
+/**
+ * The `metadata` of a chart's main Service: the rendered one, with the given labels and annotations.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function chartServiceMetadata(request: ChartServiceMetadataRequest): ObjectMetadata
+
+/**
+ * The `spec` of a chart's main Service: the rendered one, with each member that `service` gives replaced.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function chartServiceSpec(request: ChartServiceSpecRequest): OtherFields
+
+/**
+ * Merges `values` over `chartValues`, where arrays concatenate, then applies the patches in order.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function chartValues(request: ChartValuesRequest): OtherFields
+
+/**
+ * Refuses keys that the endpoint's metadata may not have.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
+
+/**
+ * Refuses an entity that belongs to another cluster.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function checkEntityCluster(entity: ResourceEntity, clusterId: string): void
+
+/**
+ * The `spec` of a PersistentVolumeClaim.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
+
+/**
+ * The members that `cluster-patch` lays over a cluster, and its status fields.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): {
+  patch: Partial<Exact<Cluster>>
+  statusFields: EndpointStatusFields
+}
+
+/**
+ * The ports of a connection: those given, else those that the destination's `pod` spec declares.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function connectionPorts(request: {
+  args?: ConnectionPorts
+  pod?: OtherFields
+}): NetworkPolicyPort[]
+
+/**
+ * What a controller would make for an object: a StatefulSet's claims, or a Certificate's Secret with
+ * placeholders in it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function controlledManifests(object: Manifest): Manifest[]
+
+/**
+ * What `coredns` deploys, as the arguments of this package's components.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
+
+/**
+ * The spec of `dns01-issuer`'s ClusterIssuer.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function dns01IssuerSpec(request: {
+  account: AcmeAccount
+  solver: OtherFields
+  zones: string[]
+  keyId?: string
+}): OtherFields
+
+/**
+ * Those of a Service's endpoints that have the chosen port.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function endpointsOnPort(request: {
+  endpoints: L4Endpoint[]
+  ports?: ServicePort[]
+  port?: PortChoice
+}): Exact<L4Endpoint>[]
+
+/**
+ * The entity and the status fields of an existing cluster.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function existingClusterOutputs(request: ExistingClusterFacts): {
+  cluster: Exact<Cluster>
+  statusFields: EndpointStatusFields & { clusterId: string }
+}
+
+/**
+ * Checks `existing-cluster`'s arguments and kubeconfig, and says what to ask the cluster.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function existingClusterPlan(request: {
+  args?: ExistingClusterArgs
+  kubeconfig: OtherFields | string
+}): ExistingClusterPlan
+
+/**
+ * A Service's endpoint on `localhost`, at a port that follows from the request alone.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function forwardedEndpoint(request: {
+  endpoint: L4Endpoint
+  cluster: Cluster
+  stateId: string
+}): Exact<L4Endpoint>
+
+/**
+ * The URL of the manifest that `gateway-api` installs.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
+
+/**
+ * Checks a gateway's `implRef.data`, and fills in its defaults.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function gatewaySettings(data: OtherFields): GatewaySettings
+
+/**
+ * The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function gatewaySpec(args: HostNames & OtherFields): OtherFields
+
+/**
+ * The pod template that containers imply, for a program's own kind of workload.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
+
+/**
+ * The arguments of one kind, from those of `createOrPatchGeneric`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function genericWorkloadArguments(request: {
+  kind: WorkloadKind
+  args: WorkloadArguments
+}): WorkloadArguments
+
+/**
+ * What a container without a name is called: `web`, then `web-1` and so on.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function getFallbackContainerName(name: string, index: number): string
+
+/**
+ * What a workload's arguments say of its Service, with no defaults.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function givenService(args: WorkloadArguments): ServiceArguments
+
+/**
+ * The `helm template` line that renders an archive, for a POSIX shell.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function helmTemplateCommand(request: HelmTemplateRequest): string
+
+/**
+ * The arguments of the Service that a workload asks for.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function impliedService(request: {
+  args: WorkloadArguments
+  selector?: Record<string, string>
+}): ServiceArguments
+
+/**
+ * The variables that lead a pod to the best of a cluster's `apiEndpoints`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
+
+/**
+ * The `kubectl` line of a command, for a POSIX shell.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function kubectlCommand(request: KubectlCommandRequest): string
+
+/**
+ * Which object an entity stands for.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function locateEntity(entity: ResourceEntity): EntityLocation
+
+/**
+ * A terminal with kubectl and helm set up for a cluster.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function managementTerminal(request: {
+  image: string
+  kubeconfig: string
+}): Exact<UnitTerminal>
+
+/**
+ * Manifests as YAML, one document for each.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function manifestsToYaml(manifests: OtherFields[]): string
+
+/**
+ * Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function mergeHardening(request: HardeningRequest): HardeningSwitches
+
+/**
+ * Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function networkPolicyBackend(
+  cluster: Pick<Cluster, "networkPolicyImplRef"> & { cni?: string },
+): PolicyBackendChoice
+
+/**
+ * An object's `metadata`, with its name and namespace worked out.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
+
+/**
+ * What the deprecated `useAccessPoint` makes.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function olderGateway(request: OlderGatewayRequest): OlderGatewayPlan
+
+/**
+ * A pod template with only the containers and init containers that `owned` has too.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
+
+/**
+ * A patched workload's live `spec`, with only the containers that the patch sent.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function ownedWorkloadSpec(request: {
+  kind: WorkloadKind
+  live: OtherFields
+  sent: OtherFields
+}): OtherFields
+
+/**
+ * `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
+ * members of its cluster that depend on them.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function partialCluster(request: {
+  options: ClusterFromKubeconfigOptions
+  unknown: string[]
+}): { cluster: Exact<Cluster>; unknown: string[] }
+
+/**
+ * Puts the rules of a route in order, and chooses the issuer of its certificate.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function planAccessPointRoute(request: {
+  args: OtherFields
+  accessPoint: AccessPointFacts
+}): AccessPointRoutePlan
+
+/**
+ * The names of the two policies that connect one workload to another.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function planConnection(request: ConnectionRequest): ConnectionPlan
+
+/**
+ * The objects that carry one route.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
+
+/**
+ * The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function podLabels(workload: {
+  name: string
+  labels?: Record<string, string>
+}): Record<string, string>
+
+/**
+ * A selector of the pods with all of a workload's `labels`. Having none is refused.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function podSelector(workload: { name: string; labels?: Record<string, string> }): {
+  matchLabels: Record<string, string>
+}
+
+/**
+ * Where the pod template is in the `spec` of a kind.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function podTemplatePath(kind: WorkloadKind): string[]
+
+/**
+ * The container that forwards a port to a Service, and the endpoint as reached through it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function portForwardSidecar(request: {
+  endpoint: L4Endpoint
+  cluster: Cluster
+  image: string
+}): { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
+
+/**
+ * The match of an HTTP rule for a path prefix.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
+
+/**
+ * The Pulumi name of a cluster's provider, of which there is one for each connection.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function providerName(cluster: ClusterConnection): string
+
+/**
+ * A container with our conveniences turned into Kubernetes's fields.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function rawContainer(request: {
+  container: ContainerArguments
+  cluster?: Pick<Cluster, "quirks">
+  fallbackName: string
+}): OtherFields
+
+/**
+ * The variables of an `environment`, in the order of its keys.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function rawEnvironment(environment: EnvironmentArgument): ({ name: string } & OtherFields)[]
+
+/**
+ * A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function rawEnvironmentSource(source: Reference | OtherFields): OtherFields
+
+/**
+ * A raw volume as it is, or the volume for a claim, a ConfigMap or a Secret.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function rawVolume(volume: VolumeArgument): OtherFields
+
+/**
+ * A mount with the name of its `volume` in that one's place.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function rawVolumeMount(mount: MountArgument): OtherFields
+
+/**
+ * The page of `reduced-access-cluster`. It holds the kubeconfig.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function reducedAccessPage(request: {
+  resources?: NamedObject[]
+  kubeconfig: string
+}): Exact<UnitPage>
+
+/**
+ * The name and the rules of `reduced-access-cluster`'s scope.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function reducedAccessScope(request: { args?: ReducedAccessClusterArgs }): {
+  name: string
+  rules: RbacRule[]
+}
+
+/**
+ * One rule for each type among the objects, which grants the verbs on those objects alone.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
+
+/**
+ * The `spec` of an HTTP, TCP, UDP or TLS route.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function routeSpec(request: RouteSpecRequest): OtherFields
+
+/**
+ * Which backends a workload's or a chart's route needs.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function routeTargets(request: { route: OtherFields; defaults?: OtherFields }): RouteTargets
+
+/**
+ * The text itself if it may name a container or a volume, else a name that stands for it alone.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function safeName(text: string): string
+
+/**
+ * The metadata of a scope's ServiceAccount, ClusterRole and token Secret.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scopeAccount(scope: ScopeDescription): ScopeAccount
+
+/**
+ * A scope's bindings: one for the cluster, or one for each namespace.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
+
+/**
+ * A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scopeRules(request: {
+  preset?: ScopePreset
+  rule?: RbacRule
+  rules?: RbacRule[]
+  resources?: NamedObject[]
+}): RbacRule[]
+
+/**
+ * The cluster entity that acts as a service account. It holds none of the given one's credentials.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scopedCluster(
+  request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras,
+): Exact<Cluster>
+
+/**
+ * One field of a script container, from its bundle and its own options.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptContainerField(request: ScriptContainerRequest): unknown
+
+/**
+ * The `data` of a bundle's ConfigMap: its files, its installers and its entrypoint.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptData(request: ScriptDataRequest): Record<string, string>
+
+/**
+ * The script environment that holds every default, given the image of each distribution.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptDefaults(images: Record<ScriptDistribution, string>): ScriptEnvironmentDefaults
+
+/**
+ * What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptEndpoints(request: ScriptRequest): Exact<L3Endpoint>[]
+
+/**
+ * A bundle's image: Bun's if it has function scripts, else its environment's, else `defaultImage`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptImage(request: ScriptRequest & { defaultImage?: string }): string
+
+/**
+ * A bundle's mounts: its environment's, then that of its ConfigMap.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptMounts(request: ScriptRequest & { configMap: Slot | Reference }): OtherFields[]
+
+/**
+ * The slot of each function among a bundle's effective files, by file name.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptPrograms(request: ScriptRequest): Record<string, number>
+
+/**
+ * A bundle's variables. A later one replaces an earlier one whole, and `null` removes it.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptVariables(request: ScriptRequest): OtherFields
+
+/**
+ * A bundle's volumes: its environment's, then that of its ConfigMap.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function scriptVolumes(request: ScriptRequest & { configMapName: string }): OtherFields[]
+
+/**
+ * The decoded text under `key` in a Secret's `data`, or `""` if there is none.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function secretValue(data: Record<string, string> | undefined, key: string): string
+
+/**
+ * The `spec` of a Service.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
 export declare function serviceSpec(request: SpecRequest<ServiceArguments>): OtherFields
 
-/** The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers. */
+/**
+ * The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
 export declare function serviceType(request: SpecRequest<ServiceArguments>): string
 
 /**
  * A warning if a part of an object is larger than an API server stores. It takes the size and not the
  * value, which is then not copied.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export declare function sizeWarning(part: "spec" | "data" | "annotations", bytes: number): string | null
 
-/** The claims that a StatefulSet's controller makes, by template and then by ordinal. */
+/**
+ * The claims that a StatefulSet's controller makes, by template and then by ordinal.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
 export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetClaim[]
 
-/** The subnet as text: `10.1.0.0/20`. */
-export declare function subnetToString(subnet: Subnet): string
+/**
+ * The entity of a ClusterIssuer. It holds the cluster.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function tlsIssuerEntity(request: {
+  name: string
+  zones: string[]
+  cluster: Cluster
+}): Exact<TlsIssuerEntity>
 
-/** The entity of a ClusterIssuer. It holds the cluster. */
-export declare function tlsIssuerEntity(request: { name: string; zones: string[]; cluster: Cluster }): Exact<TlsIssuerEntity>
+/**
+ * The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function vaultIssuerPlan(request: {
+  name: string
+  secretName: string
+  vaultPkiIssuer: VaultPkiIssuer
+}): VaultIssuerPlan
 
-/** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
-export declare function vaultIssuerPlan(request: { name: string; secretName: string; vaultPkiIssuer: VaultPkiIssuer }): VaultIssuerPlan
+/**
+ * The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function workloadKind(request: {
+  existing?: { kind?: string; type?: string }
+  defaultType?: string
+}): WorkloadKind
 
-/** Resolves once every object is well, and runs its latest spec. */
-export declare function waitUntilReady(cluster: LiveCluster, entities: WatchedObject[], options?: WaitUntilReadyOptions): Promise<StatusReport>
+/**
+ * The selector by which a policy finds a workload's pods. Pods without labels are refused.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function workloadPolicySelector(workload: {
+  labels?: Record<string, string>
+  selector?: LabelSelector
+}): LabelSelector
 
-/** The Pulumi name that a workload's labels and containers follow. */
-export declare function workloadFirstName(request: { kind: WorkloadKind; name: string; formerNames: string[]; live?: OtherFields }): { name: string; marks: ObjectMarks }
-
-/** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
-export declare function workloadKind(request: { existing?: { kind?: string; type?: string }; defaultType?: string }): WorkloadKind
-
-/** The selector by which a policy finds a workload's pods. Pods without labels are refused. */
-export declare function workloadPolicySelector(workload: { labels?: Record<string, string>; selector?: LabelSelector }): LabelSelector
-
-/** The `spec` of a workload, with its generated pod template. */
+/**
+ * The `spec` of a workload, with its generated pod template.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
 export declare function workloadSpec(request: WorkloadRequest): OtherFields
 
-/** A terminal with a shell in a workload's pod, its logs, or any command. */
+/**
+ * A terminal with a shell in a workload's pod, its logs, or any command.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
 export declare function workloadTerminal(request: WorkloadTerminalRequest): Exact<UnitTerminal>
 
-/** How a workload's shell terminal is shown. */
-export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal['meta']
-
-/** A workload's spec, fitted to the object that it updates. */
-export declare function workloadUpdate(request: WorkloadUpdateRequest): WorkloadUpdate
+/**
+ * How a workload's shell terminal is shown.
+ *
+ * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
+ */
+export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal["meta"]

@@ -1,3 +1,3 @@
-// The addon, by a path that is the same from lib/ and from dist/. We never import ourselves by name,
-// since the package may be installed under another.
-export * from "../index.js"
+// The addon with its internal bindings, by a path that is the same from lib/ and from dist/.
+// We never import ourselves by name, since the package may be installed under another.
+export * from "../addon.js"

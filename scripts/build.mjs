@@ -6,7 +6,7 @@ import { createHash } from "node:crypto"
 import fs from "node:fs"
 import path from "node:path"
 import { parseArgs } from "node:util"
-import { adviseInLoader } from "./loader.mjs"
+import { adaptLoader } from "./loader.mjs"
 import { root, run, tool } from "./shell.mjs"
 import { writeUnits } from "./units.mjs"
 
@@ -53,25 +53,24 @@ if (!installed || installed.mtimeMs < fs.statSync("package-lock.json").mtimeMs) 
 if (!options["no-addon"])
   step({
     name: "addon",
-    sources: ["Cargo.toml", "Cargo.lock", "build.rs", "src", "scripts/loader.mjs"],
+    sources: [
+      "Cargo.toml",
+      "Cargo.lock",
+      "build.rs",
+      "src",
+      "scripts/loader.mjs",
+      "scripts/declarations.mjs",
+    ],
     variant: options.release ? "release" : "debug",
     isBuilt: fs.readdirSync(".").some(file => file.endsWith(".node")),
     make() {
-      // napi writes the functions of index.d.ts. The types that they name stand beside each binding.
-      const types = filesOf("src/bindings").filter(file => file.endsWith(".d.ts"))
-      const header = [
-        "// Generated from src/bindings by `npm run build`.\n",
-        // Without this, a declaration file exports even the types that it does not mark.
-        "export {}\n",
-        ...types.map(file => fs.readFileSync(file, "utf8")),
-      ]
-      const headerFile = "node_modules/.cache/bindings-header.d.ts"
-      fs.mkdirSync(path.dirname(headerFile), { recursive: true })
-      fs.writeFileSync(headerFile, `${header.join("\n")}\n`)
-      tool("napi", ["build", "--platform", ...(options.release ? ["--release"] : []), "--", "--locked"], {
-        quiet: true,
-      })
-      adviseInLoader("index.js")
+      // Our declarations take the place of napi's.
+      const files = ["--js", "addon.js", "--dts", "node_modules/.cache/napi.d.ts"]
+      const profile = options.release ? ["--release"] : []
+      tool("napi", ["build", "--platform", ...files, ...profile, "--", "--locked"], { quiet: true })
+      adaptLoader("addon.js")
+      // A release build does not describe itself, and goes with the declarations that are committed.
+      if (!options.release) run(process.execPath, ["scripts/declarations.mjs"], { quiet: true })
     },
   })
 
@@ -81,6 +80,7 @@ if (!options["addon-only"]) {
     sources: [
       "lib",
       "index.d.ts",
+      "addon.d.ts",
       "types",
       "tsconfig.json",
       "package-lock.json",

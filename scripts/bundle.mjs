@@ -23,7 +23,7 @@ await build({
   plugins: [
     {
       name: "native",
-      resolveId: id => (/^\.+\/native$/.test(id) ? { id: inRoot("index.js"), external: true } : null),
+      resolveId: id => (/^\.+\/native$/.test(id) ? { id: inRoot("addon.js"), external: true } : null),
     },
   ],
   makeAbsoluteExternalsRelative: true,

@@ -1,4 +1,5 @@
-// napi's loader blames npm when there is no binary. This puts our own advice before that.
+// napi's loader blames npm when there is no binary, and lists exports that differ between builds.
+// This puts our own advice in the place of the first, and drops the second.
 import fs from "node:fs"
 
 const FAILURE = "if (!nativeBinding) {\n  if (loadErrors.length > 0) {\n"
@@ -15,8 +16,11 @@ const ADVICE = `if (!nativeBinding) {
 `
 
 /** Rewrites the generated loader. */
-export function adviseInLoader(file) {
+export function adaptLoader(file) {
   const [before, after] = fs.readFileSync(file, "utf8").split(FAILURE)
   if (after === undefined) throw new Error(`napi now writes another loader. Adapt ${import.meta.filename}.`)
-  fs.writeFileSync(file, before + ADVICE + after.slice(after.indexOf("\n}\n") + 3))
+  const rest = after
+    .slice(after.indexOf("\n}\n") + 3)
+    .replace(/^module\.exports\.(\w+) = nativeBinding\.\1\n/gm, "")
+  fs.writeFileSync(file, before + ADVICE + rest)
 }

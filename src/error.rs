@@ -5,11 +5,14 @@
 
 use std::fmt;
 
+use ts_rs::TS;
+
 /// The result of a rule.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The kind of a failure. JavaScript sees it as the error's `code`, so the names are public API.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The `code` of an error that this package throws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, TS)]
+#[ts(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ErrorCode {
     /// An argument has the wrong type or shape.
     InvalidArgument,
@@ -34,6 +37,7 @@ pub enum ErrorCode {
     /// A live call did not end in time.
     TimedOut,
     /// A live call was ended by its signal. The code is the one that Node uses.
+    #[ts(rename = "ABORT_ERR")]
     Aborted,
     /// A Helm chart cannot be downloaded, or is not the one that was asked for.
     ChartUnavailable,

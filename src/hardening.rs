@@ -2,45 +2,45 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::error::Locate;
-use crate::json::Fields;
+use crate::json::{Fields, from_value, keys_of};
 use crate::{Error, Result};
 
-const SWITCHES: [&str; 4] = ["narrowFqdnFallback", "dnsOverTcp", "noPortForwardAccount", "restrictedPods"];
+/// Every switch on, every switch off, or some of them.
+#[derive(TS)]
+#[ts(rename = "Hardening", type = "boolean | HardeningSwitches")]
+pub struct HardeningArgument;
 
-/// A `hardening` argument. A switch that is not set is inherited, and in the end off.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+/// Tighter defaults, one by one. A switch that is not set is inherited, and in the end off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "HardeningSwitches", optional_fields)]
 pub struct Hardening {
+    /// In a native policy a host name opens only its rule's ports, and no link-local or shared address.
     #[serde(skip_serializing_if = "Option::is_none")]
     narrow_fqdn_fallback: Option<bool>,
+    /// Wherever a policy allows DNS, it does so over TCP as well as UDP.
     #[serde(skip_serializing_if = "Option::is_none")]
     dns_over_tcp: Option<bool>,
+    /// `Namespace.create` makes no account for port forwarding.
     #[serde(skip_serializing_if = "Option::is_none")]
     no_port_forward_account: Option<bool>,
+    /// Pods get what the `restricted` Pod Security profile needs, and what it forbids is refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     restricted_pods: Option<bool>,
 }
 
 impl Hardening {
     fn read(value: Value) -> Result<Self> {
-        let mut fields = Fields::new(match value {
-            Value::Null => return Ok(Self::default()),
-            Value::Bool(all) => SWITCHES.into_iter().map(|switch| (switch, all)).collect(),
-            Value::Object(_) => value,
-            _ => {
-                return Err(Error::expected(&format!("true, false or an object of {}", SWITCHES.join(", "))));
-            }
-        })?;
-        fields.refuse_unknown(&SWITCHES)?;
-        let [fqdn, dns, account, pods] = SWITCHES.map(|switch| fields.take(switch));
-        Ok(Self {
-            narrow_fqdn_fallback: fqdn?,
-            dns_over_tcp: dns?,
-            no_port_forward_account: account?,
-            restricted_pods: pods?,
-        })
+        let switches = keys_of::<Self>();
+        match value {
+            Value::Null => Ok(Self::default()),
+            Value::Bool(all) => from_value(switches.iter().map(|switch| (*switch, all)).collect()),
+            Value::Object(_) => Fields::new(value)?.read_strictly(),
+            _ => Err(Error::expected(&format!("true, false or an object of {}", switches.join(", ")))),
+        }
     }
 
     /// `own` laid over `inherited`, switch by switch.
@@ -81,19 +81,22 @@ impl Hardening {
 }
 
 /// Two `hardening` arguments, of which `own` wins.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct HardeningRequest {
+    #[ts(as = "Option<HardeningArgument>")]
     inherited: Value,
+    #[ts(as = "Option<HardeningArgument>")]
     own: Value,
     /// The other arguments of a component that checks none of its keys itself.
-    #[serde(default)]
+    #[ts(as = "Option<_>")]
     beside: Fields,
 }
 
 /// The switches that either argument sets.
 pub fn merge_hardening(HardeningRequest { inherited, own, beside }: HardeningRequest) -> Result<Hardening> {
-    beside.refuse_lookalikes(&["hardening"], &SWITCHES)?;
+    beside.refuse_lookalikes(&["hardening"], keys_of::<Hardening>())?;
     Hardening::merge(inherited, own)
 }
 

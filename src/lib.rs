@@ -9,6 +9,7 @@ pub mod cluster;
 pub mod connectivity;
 pub mod entity;
 pub mod error;
+pub mod exact;
 pub mod hardening;
 pub mod helm;
 pub mod json;

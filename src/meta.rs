@@ -1,14 +1,22 @@
 //! `$meta`, which every entity carries, the id that Highstate derives from it, and our own `implRef`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use ts_rs::TS;
+
+use crate::json::Object;
 
 const ID_NAMESPACE: &str = "3cd37048-7c50-43a9-a2b9-ff7ff2b5ee79";
 const ID_LENGTH: usize = 24;
 
-/// What kind of thing an entity describes, and which one.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+/// A `$meta` as arguments take it.
+///
+/// Highstate's has further members, which pass through with their entity.
+#[derive(Clone, Debug, Deserialize, Serialize, TS)]
+#[ts(rename = "LooseMeta", as = "WholeMeta")]
 pub struct EntityMeta {
     /// A versioned name, such as `k8s.secret.v1`.
     #[serde(rename = "type")]
@@ -18,6 +26,36 @@ pub struct EntityMeta {
     /// For display.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+}
+
+#[derive(TS)]
+#[ts(optional_fields, rename_all = "camelCase")]
+#[expect(dead_code, reason = "only declared")]
+struct WholeMeta {
+    /// A versioned name, such as `k8s.secret.v1`.
+    r#type: String,
+    /// Stable for the thing described.
+    identity: String,
+    title: Option<String>,
+    description: Option<String>,
+    icon: Option<String>,
+    icon_color: Option<String>,
+    references: Option<BTreeMap<String, Vec<String>>>,
+}
+
+/// An entity of any type.
+#[derive(Deserialize, TS)]
+pub struct AnyEntity {
+    /// What it describes.
+    #[serde(rename = "$meta")]
+    pub meta: EntityMeta,
+}
+
+/// Names the package that implements something, and that package's own settings.
+#[derive(Debug, Deserialize, Serialize, TS)]
+pub struct ImplementationReference {
+    package: String,
+    data: Object,
 }
 
 impl EntityMeta {

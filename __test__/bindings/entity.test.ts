@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import * as native from "../../index.js"
+import * as native from "../../addon.js"
 import { KUBECONFIG, makeCluster, thrownBy } from "../support.ts"
 
 const cluster = makeCluster()

@@ -153,7 +153,7 @@ describe("an entry", () => {
 
   test("cert-manager installs its chart", async () => {
     const stub = path.join(project, "no-download.cjs")
-    const source = `require("./node_modules/@highstate/k8s/index.js").chartArchive = async () => "a.tgz"`
+    const source = `require("./node_modules/@highstate/k8s/addon.js").chartArchive = async () => "a.tgz"`
     fs.writeFileSync(stub, source)
     expect(await runUnit("cert-manager", { inputs: { k8sCluster } }, ["-r", stub])).toMatchObject({
       type: "k8s.cert-manager.v1",

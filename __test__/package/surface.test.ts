@@ -96,7 +96,7 @@ test("the error codes are the same in Rust, in the types and in the manual", () 
   const codesIn = (file: string, pattern: RegExp) =>
     [...fs.readFileSync(path.join(root, file), "utf8").matchAll(pattern)].map(([, code]) => code)
   const codes = codesIn("src/error.rs", /=> "([A-Z_]+)"/g)
-  expect(codesIn("src/bindings/bridge.d.ts", /\| "([A-Z_]+)"/g)).toEqual(codes)
+  expect(codesIn("index.d.ts", /^ {2}\| "([A-Z_]+)"/gm)).toEqual(codes)
   expect(codesIn("docs/bindings.md", /^\| `([A-Z_]+)`/gm)).toEqual(codes)
 })
 

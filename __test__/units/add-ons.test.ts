@@ -42,7 +42,7 @@ describe("cert-manager", () => {
   const run = runner(certManager)
   const CHART = "kubernetes:helm.sh/v4:Chart::cert-manager"
   // Only the published archive has the pinned digest, so no cache can be seeded with another.
-  const archives = createRequire(import.meta.url)("../../index.js")
+  const archives = createRequire(import.meta.url)("../../addon.js")
   const resolve = vi.spyOn(archives, "chartArchive").mockResolvedValue("/charts/cert-manager.tgz")
 
   test("installs the pinned chart with its CRDs, in a new namespace", async () => {

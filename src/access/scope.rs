@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::kubeconfig;
 use crate::entity::{kubeconfig_file, kubeconfig_text};
 use crate::error::quote;
-use crate::json::{Object, null_as_default};
+use crate::json::{Object, null_as_default, to_value};
 use crate::manifest::DESCRIPTION;
 use crate::names::slug;
 use crate::{ErrorCode, Result};
@@ -103,7 +103,7 @@ impl BindingsRequest {
         let binding = |resource_name, namespace: Option<&str>| Binding {
             resource_name,
             metadata: metadata(format!("{}:{account}:{role}", namespace.unwrap_or(home)), namespace, None),
-            role_ref: crate::json::to_value(RoleRef {
+            role_ref: to_value(RoleRef {
                 api_group: "rbac.authorization.k8s.io".to_owned().into(),
                 kind: "ClusterRole".to_owned(),
                 name: role.clone(),
@@ -156,7 +156,7 @@ pub fn scoped_cluster(
     let mut cluster = Value::Object(cluster);
     let text = kubeconfig::scope(&kubeconfig_text(&cluster)?, &account.name, &token, &extras)?;
     cluster["kubeconfig"] =
-        kubeconfig_file(&account.uid, &format!("kubeconfig for SA {}", account.name), &text);
+        to_value(kubeconfig_file(&account.uid, &format!("kubeconfig for SA {}", account.name), &text));
     cluster["connectionId"] = account.uid.into();
     Ok(cluster)
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::entity::text_file;
-use crate::json::Object;
+use crate::json::{Object, to_value};
 
 const KUBECONFIG_PATH: &str = "/kubeconfig";
 const SCRIPT_PATH: &str = "/welcome.sh";
@@ -44,7 +44,8 @@ impl Terminal {
     }
 
     fn add_file(&mut self, path: &str, text: &str, is_secret: bool) {
-        self.files.insert(path.to_owned(), text_file(path.trim_start_matches('/'), text, is_secret));
+        self.files
+            .insert(path.to_owned(), to_value(text_file(path.trim_start_matches('/'), text, is_secret)));
     }
 }
 

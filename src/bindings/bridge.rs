@@ -3,13 +3,15 @@
 //! The engine's own `JSON.stringify` and `JSON.parse` are faster than walking an object through Node-API,
 //! and they turn a cycle or a bottomless value into an exception where a native walk overflows the stack.
 
+use std::marker::PhantomData;
+
 use napi::bindgen_prelude::{FromNapiValue, Function, JsObjectValue, Object, ToNapiValue, Unknown};
 use napi::{Env, JsError, JsValue, ValueType, sys};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::error::Locate;
-use crate::json::{self, MAX_DEPTH};
+use crate::json::{self, MAX_DEPTH, declare_wrapper};
 use crate::network::{Entry, Lazy};
 use crate::{Error, ErrorCode, Result};
 
@@ -33,70 +35,121 @@ where
     env.get_global()?.get_named_property_unchecked::<Object<'_>>("JSON")?.get_named_property_unchecked(name)
 }
 
-/// An argument of any type, not yet read. Reading it is what checks it.
-#[derive(Clone, Copy)]
-pub struct Arg<'call>(Unknown<'call>);
+/// An argument that is declared as a `T`, and is not yet read. Reading it is what checks it.
+pub struct Arg<'call, T = Value> {
+    value: Unknown<'call>,
+    /// The start of an error's path.
+    name: &'static str,
+    declared: PhantomData<T>,
+}
+
+impl<T> Clone for Arg<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Arg<'_, T> {}
 
 impl FromNapiValue for Arg<'_> {
     unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> napi::Result<Self> {
         // SAFETY: the caller vouches for both handles.
-        unsafe { Unknown::from_napi_value(env, value) }.map(Self)
+        unsafe { Unknown::from_napi_value(env, value) }.map(|value| Self::new(value, ""))
     }
 }
 
-impl<'call> Arg<'call> {
-    /// Reads the argument called `name`. `undefined` reads as `null`.
-    pub fn read<T: DeserializeOwned>(self, name: &str) -> Result<T> {
-        self.json().and_then(|text| json::from_text(text.as_deref().unwrap_or("null"))).at(name)
+impl<'call, T> Arg<'call, T> {
+    /// The argument called `name`.
+    pub fn new(value: Unknown<'call>, name: &'static str) -> Self {
+        Self { value, name, declared: PhantomData }
     }
 
-    /// Reads the argument called `name` with a rule's own parser.
-    pub fn parse<T>(self, name: &str, parse: impl FnOnce(&serde_json::Value) -> Result<T>) -> Result<T> {
-        parse(&self.read(name)?).at(name)
+    /// The same argument, for one whose members name themselves in errors.
+    pub fn unnamed(self) -> Self {
+        Self::new(self.value, "")
     }
 
-    /// Reads the one argument of a binding that takes an object, whose members name themselves in errors.
-    pub fn request<T: DeserializeOwned>(self) -> Result<T> {
-        self.read("")
+    /// Reads it as what it is declared to be. `undefined` reads as `null`.
+    pub fn read(self) -> Result<T>
+    where
+        T: DeserializeOwned,
+    {
+        self.read_as()
+    }
+
+    /// Reads it as plain JSON, for a rule that has its own parser.
+    pub fn read_as<Json: DeserializeOwned>(self) -> Result<Json> {
+        self.json()
+            .and_then(|text| json::from_text(text.as_deref().unwrap_or("null")))
+            .map_err(|error| self.locate(error))
+    }
+
+    /// Reads it with that parser.
+    pub fn parse<R>(self, parse: impl FnOnce(&Value) -> Result<R>) -> Result<R> {
+        parse(&self.read_as()?).map_err(|error| self.locate(error))
+    }
+
+    /// Puts its name, as JavaScript writes that, in front of the error's path.
+    fn locate(self, error: Error) -> Error {
+        let mut words = self.name.split('_');
+        let first = words.next().unwrap_or_default().to_owned();
+        error.at(&words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..]))
+    }
+
+    /// The environment of the call.
+    pub fn env(self) -> Env {
+        Env::from_raw(self.value.value().env)
+    }
+
+    /// For a binding that is declared by hand.
+    pub fn old_read<U: DeserializeOwned>(self, name: &'static str) -> Result<U> {
+        Self::new(self.value, name).read_as()
+    }
+    /// For a binding that is declared by hand.
+    pub fn old_parse<U>(self, name: &'static str, parse: impl FnOnce(&Value) -> Result<U>) -> Result<U> {
+        Self::new(self.value, name).parse(parse)
+    }
+    /// For a binding that is declared by hand.
+    pub fn request<U: DeserializeOwned>(self) -> Result<U> {
+        self.unnamed().read_as()
     }
 
     /// The items of an array, each to be read by itself. Nothing for any other value.
-    pub fn elements(self) -> Option<impl Iterator<Item = Result<Self>>> {
-        let list = self.0.is_array().ok()?.then(|| self.0.coerce_to_object())?.ok()?;
-        let read =
-            move |index| list.get_element(index).map(Self).map_err(|_| Error::expected("a plain array"));
+    pub fn elements(self) -> Option<impl Iterator<Item = Result<Arg<'call>>>> {
+        let list = self.value.is_array().ok()?.then(|| self.value.coerce_to_object())?.ok()?;
+        let read = move |index| list.get_element(index).map_err(|_| Error::expected("a plain array"));
         // A sparse array can claim four billion items.
         Some((0..list.get_array_length().ok().filter(|length| *length <= MAX_ITEMS)?).map(read))
     }
 
     /// Nothing for `undefined` or `null`.
     pub fn given(self) -> Option<Self> {
-        (!matches!(self.0.get_type(), Ok(ValueType::Undefined | ValueType::Null))).then_some(self)
+        (!matches!(self.value.get_type(), Ok(ValueType::Undefined | ValueType::Null))).then_some(self)
     }
 
     /// The argument as it came, for what is not data.
     pub fn raw(self) -> Unknown<'call> {
-        self.0
+        self.value
     }
 
-    /// The caller's own object.
-    pub fn same<T>(self) -> Reply<'call, T> {
-        Reply::Same(self.0)
+    /// The caller's own object if `is_same`, else `new`.
+    pub fn same_if<R>(self, is_same: bool, new: R) -> Reply<'call, R> {
+        if is_same { Reply::Same(self.value) } else { Reply::New(Json(new)) }
     }
 
     /// The caller's own item of this array, or a new value.
-    pub fn item<T>(self, entry: Entry<T>) -> Result<Reply<'call, T>> {
+    pub fn item<R>(self, entry: Entry<R>) -> Result<Reply<'call, R>> {
         match entry {
             Entry::New(value) => Ok(Reply::New(Json(value))),
             Entry::Given(index) => {
-                let item = self.0.coerce_to_object().and_then(|list| list.get_element(index as u32));
+                let item = self.value.coerce_to_object().and_then(|list| list.get_element(index as u32));
                 item.map(Reply::Same).map_err(|_| Error::expected("a plain array"))
             }
         }
     }
 
     /// [`Self::item`] for each entry.
-    pub fn items<T>(self, entries: Vec<Entry<T>>) -> Result<Vec<Reply<'call, T>>> {
+    pub fn items<R>(self, entries: Vec<Entry<R>>) -> Result<Vec<Reply<'call, R>>> {
         entries.into_iter().map(|entry| self.item(entry)).collect()
     }
 
@@ -104,9 +157,9 @@ impl<'call> Arg<'call> {
         if self.given().is_none() {
             return Ok(None);
         }
-        let env = Env::from_raw(self.0.value().env);
-        let text =
-            json_function::<Unknown<'_>, Option<String>>(&env, "stringify").and_then(|it| it.call(self.0));
+        let env = self.env();
+        let text = json_function::<Unknown<'_>, Option<String>>(&env, "stringify")
+            .and_then(|it| it.call(self.value));
         match text {
             Ok(Some(text)) if text.len() > MAX_MEGABYTES << 20 => Err(too_large()),
             Ok(text) => Ok(text),
@@ -121,7 +174,7 @@ impl Lazy for Arg<'_> {
     fn member(self, key: &str) -> Option<Self> {
         // SAFETY: the type has just been checked.
         let object: Object<'_> =
-            (self.0.get_type().ok()? == ValueType::Object).then(|| unsafe { self.0.cast() })?.ok()?;
+            (self.value.get_type().ok()? == ValueType::Object).then(|| unsafe { self.value.cast() })?.ok()?;
         object.get_named_property_unchecked::<Self>(key).ok()?.given()
     }
 
@@ -131,14 +184,14 @@ impl Lazy for Arg<'_> {
 
     fn text(self) -> Option<String> {
         // SAFETY: the type has just been checked.
-        (self.0.get_type().ok()? == ValueType::String).then(|| unsafe { self.0.cast() })?.ok()
+        (self.value.get_type().ok()? == ValueType::String).then(|| unsafe { self.value.cast() })?.ok()
     }
 
-    fn whole(self) -> Result<serde_json::Value> {
-        match self.0.get_type() {
+    fn whole(self) -> Result<Value> {
+        match self.value.get_type() {
             // SAFETY: the type has just been checked.
-            Ok(ValueType::Boolean) => Ok(unsafe { self.0.cast::<bool>() }.is_ok_and(|it| it).into()),
-            _ => self.request(),
+            Ok(ValueType::Boolean) => Ok(unsafe { self.value.cast::<bool>() }.is_ok_and(|it| it).into()),
+            _ => self.read_as(),
         }
     }
 }
@@ -175,5 +228,24 @@ impl<T: Serialize> ToNapiValue for Reply<'_, T> {
             // SAFETY: the caller vouches for `env`.
             Self::New(value) => unsafe { Json::to_napi_value(env, value) },
         }
+    }
+}
+
+declare_wrapper!(<T> Json<T> => "{}");
+declare_wrapper!(<T> Reply<'_, T> => "{}");
+
+/// What a binding returns, once it is a value of JavaScript's.
+pub struct Answer(napi::Result<sys::napi_value>);
+
+impl Answer {
+    /// Runs the body of a binding.
+    pub fn of<T: ToNapiValue>(env: &Env, body: impl FnOnce() -> Result<T>) -> Result<Self> {
+        Ok(Self(body()?.into_unknown(env).map(|value| value.raw())))
+    }
+}
+
+impl ToNapiValue for Answer {
+    unsafe fn to_napi_value(_: sys::napi_env, answer: Self) -> napi::Result<sys::napi_value> {
+        answer.0
     }
 }

@@ -30,8 +30,8 @@ pub(super) struct Options {
 
 impl Options {
     /// Without `own_keys`, the rule checks its own.
-    pub fn read(options: Arg, name: &str, own_keys: Option<&[&str]>) -> Result<Self> {
-        let mut own = options.read::<Option<Fields>>(name)?.unwrap_or_default();
+    pub fn read(options: Arg, name: &'static str, own_keys: Option<&[&str]>) -> Result<Self> {
+        let mut own = options.old_read::<Option<Fields>>(name)?.unwrap_or_default();
         if let Some(keys) = own_keys {
             own.refuse_unknown(&[keys, &["timeoutSeconds", "signal"]].concat()).at(name)?;
         }
@@ -65,10 +65,10 @@ pub fn detect_external_ips<'env>(
     options: Arg<'env>,
 ) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
-        let kubeconfig: String = kubeconfig.read("kubeconfig")?;
+        let kubeconfig: String = kubeconfig.old_read("kubeconfig")?;
         let connection =
             Connection::new(&kubeconfig, Options::read(options, "options", Some(&[]))?.caller(*env)?);
-        let policy = internal_ips_policy.parse("internalIpsPolicy", InternalIpsPolicy::read)?;
+        let policy = internal_ips_policy.old_parse("internalIpsPolicy", InternalIpsPolicy::read)?;
         Ok(async move { cluster::detect_external_ips(connection, policy).await.map(Json) })
     })
 }
@@ -116,13 +116,13 @@ pub fn can_i<'env>(
 ) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
         let connection =
-            Options::read(options, "options", Some(&[]))?.connect(*env, &cluster.read("cluster")?)?;
-        Ok(AccessQuestion::read(question.read("question")?).at("question")?.ask(connection))
+            Options::read(options, "options", Some(&[]))?.connect(*env, &cluster.old_read("cluster")?)?;
+        Ok(AccessQuestion::read(question.old_read("question")?).at("question")?.ask(connection))
     })
 }
 
 fn watched(cluster: &Value, entities: Arg) -> Result<Watched> {
-    Watched::read(&entities.read::<Vec<Value>>("entities")?, cluster["id"].as_str()).at("entities")
+    Watched::read(&entities.old_read::<Vec<Value>>("entities")?, cluster["id"].as_str()).at("entities")
 }
 
 /// Resolves once every object is well, and runs its latest spec.
@@ -139,7 +139,7 @@ pub fn wait_until_ready<'env>(
 ) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
         let (cluster, mut options) =
-            (cluster.read("cluster")?, Options::read(options, "options", Some(&[]))?);
+            (cluster.old_read("cluster")?, Options::read(options, "options", Some(&[]))?);
         let patience = options.timeout.take().unwrap_or(LONG_TIMEOUT);
         let waiting = cluster::wait_until_ready(
             options.connect(*env, &cluster)?,
@@ -167,7 +167,7 @@ impl StatusWatch {
     )]
     pub fn new(env: &Env, cluster: Arg, entities: Arg, options: Arg) -> Result<Self> {
         let (cluster, mut options) =
-            (cluster.read("cluster")?, Options::read(options, "options", Some(&["outageSeconds"]))?);
+            (cluster.old_read("cluster")?, Options::read(options, "options", Some(&["outageSeconds"]))?);
         let outage = take_seconds(&mut options.own, "outageSeconds").at("options")?.unwrap_or(LONG_TIMEOUT);
         let reports =
             cluster::StatusWatch::new(options.connect(*env, &cluster)?, watched(&cluster, entities)?, outage);
@@ -257,9 +257,10 @@ pub fn port_forward<'env>(
 ) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
         let (cluster, mut options) =
-            (cluster.read("cluster")?, Options::read(options, "options", Some(&["localPort"]))?);
+            (cluster.old_read("cluster")?, Options::read(options, "options", Some(&["localPort"]))?);
         let connection = options.connect(*env, &cluster)?;
-        let request = ForwardRequest::read(target.read("target")?, cluster["id"].as_str(), &mut options.own)?;
+        let request =
+            ForwardRequest::read(target.old_read("target")?, cluster["id"].as_str(), &mut options.own)?;
         Ok(async move { Forward::start(connection, request).await.map(|forward| PortListener { forward }) })
     })
 }

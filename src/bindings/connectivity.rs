@@ -31,12 +31,12 @@ impl Connectivity {
         ts_return_type = "Reach"
     )]
     pub fn can_reach(&self, from: Arg, to: Arg, port: Arg) -> Result<Json<Reach<'_>>> {
-        let asked: Value = port.read("port")?;
+        let asked: Value = port.old_read("port")?;
         // JSON makes `null` of a NaN, and that would ask about any port.
         if asked.is_null() && port.given().is_some() {
             return Err(Error::expected("a port").at("port"));
         }
-        self.0.can_reach(&from.read::<String>("from")?, &to.read::<String>("to")?, &asked).map(Json)
+        self.0.can_reach(&from.old_read::<String>("from")?, &to.old_read::<String>("to")?, &asked).map(Json)
     }
 
     /// The workloads, and the ranges of addresses that the policies tell apart.
@@ -78,13 +78,13 @@ impl Connectivity {
     /// The connections as text. The default is a table.
     #[napi(catch_unwind, ts_args_type = "format?: ConnectivityFormat")]
     pub fn format(&self, format: Arg) -> Result<String> {
-        self.0.format(format.read::<Option<_>>("format")?.unwrap_or_default())
+        self.0.format(format.old_read::<Option<_>>("format")?.unwrap_or_default())
     }
 
     /// `diff`, as text. The default is a table.
     #[napi(catch_unwind, ts_args_type = "after: Connectivity, format?: \"table\" | \"txt\" | \"json\"")]
     pub fn format_diff(&self, after: Either<&Connectivity, Unknown>, format: Arg) -> Result<String> {
-        self.0.format_diff(analysis_in(after)?, format.read::<Option<_>>("format")?.unwrap_or_default())
+        self.0.format_diff(analysis_in(after)?, format.old_read::<Option<_>>("format")?.unwrap_or_default())
     }
 }
 
@@ -98,7 +98,7 @@ fn analysis_in<'a>(after: Either<&'a Connectivity, Unknown>) -> Result<&'a Analy
 }
 
 fn inventory_for(options: Arg) -> Result<Inventory> {
-    let mut options = options.read::<Option<Fields>>("options")?.unwrap_or_default();
+    let mut options = options.old_read::<Option<Fields>>("options")?.unwrap_or_default();
     options.refuse_unknown(&["namespace", "missing"]).at("options")?;
     let mut inventory = Inventory::new(options.take::<String>("namespace").at("options")?.as_deref());
     options
@@ -132,7 +132,7 @@ pub fn analyze_connectivity(manifests: Arg, options: Arg) -> Result<Connectivity
 #[napi(catch_unwind, ts_args_type = "paths: readonly string[], options?: AnalyzeOptions")]
 pub fn analyze_files(paths: Arg, options: Arg) -> Result<Connectivity> {
     let mut inventory = inventory_for(options)?;
-    inventory.add_paths(&paths.read::<Vec<String>>("paths")?)?;
+    inventory.add_paths(&paths.old_read::<Vec<String>>("paths")?)?;
     Analysis::new(inventory).map(Connectivity)
 }
 
@@ -145,7 +145,7 @@ pub fn analyze_files(paths: Arg, options: Arg) -> Result<Connectivity> {
 pub fn analyze_cluster<'env>(env: &'env Env, cluster: Arg, options: Arg<'env>) -> napi::Result<Object<'env>> {
     abortable(env, options, || {
         let connection =
-            Options::read(options, "options", Some(&[]))?.connect(*env, &cluster.read("cluster")?)?;
+            Options::read(options, "options", Some(&[]))?.connect(*env, &cluster.old_read("cluster")?)?;
         Ok(async move {
             let found = snapshot(connection, is_unmodelled_policy).await?;
             let analysing = move || {

@@ -25,37 +25,37 @@ pub fn raw_container(request: Arg) -> Result<Json<Value>> {
     ts_return_type = "({ name: string } & OtherFields)[]"
 )]
 pub fn raw_environment(environment: Arg) -> Result<Json<Vec<Value>>> {
-    workload::map_environment(environment.read("environment")?).at("environment").map(Json)
+    workload::map_environment(environment.old_read("environment")?).at("environment").map(Json)
 }
 
 /// A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret.
 #[napi(catch_unwind, ts_args_type = "source: Reference | OtherFields", ts_return_type = "OtherFields")]
 pub fn raw_environment_source(source: Arg) -> Result<Json<Value>> {
-    workload::map_source(source.read("source")?).at("source").map(Json)
+    workload::map_source(source.old_read("source")?).at("source").map(Json)
 }
 
 /// A raw volume as it is, or the volume for a claim, a ConfigMap or a Secret.
 #[napi(catch_unwind, ts_args_type = "volume: VolumeArgument", ts_return_type = "OtherFields")]
 pub fn raw_volume(volume: Arg) -> Result<Json<Value>> {
-    workload::map_volume(volume.read("volume")?).at("volume").map(Json)
+    workload::map_volume(volume.old_read("volume")?).at("volume").map(Json)
 }
 
 /// A mount with the name of its `volume` in that one's place.
 #[napi(catch_unwind, ts_args_type = "mount: MountArgument", ts_return_type = "OtherFields")]
 pub fn raw_volume_mount(mount: Arg) -> Result<Json<Value>> {
-    workload::map_mount(mount.read("mount")?).at("mount").map(Json)
+    workload::map_mount(mount.old_read("mount")?).at("mount").map(Json)
 }
 
 /// The text itself if it may name a container or a volume, else a name that stands for it alone.
 #[napi(catch_unwind, ts_args_type = "text: string")]
 pub fn safe_name(text: Arg) -> Result<String> {
-    Ok(names::safe_label(&text.read::<String>("text")?))
+    Ok(names::safe_label(&text.old_read::<String>("text")?))
 }
 
 /// What a container without a name is called: `web`, then `web-1` and so on.
 #[napi(catch_unwind, ts_args_type = "name: string, index: number")]
 pub fn get_fallback_container_name(name: Arg, index: Arg) -> Result<String> {
-    Ok(workload::fallback_name(&name.read::<String>("name")?, index.read("index")?))
+    Ok(workload::fallback_name(&name.old_read::<String>("name")?, index.old_read("index")?))
 }
 
 /// A pod template with only the containers and init containers that `owned` has too.
@@ -65,5 +65,7 @@ pub fn get_fallback_container_name(name: Arg, index: Arg) -> Result<String> {
     ts_return_type = "OtherFields"
 )]
 pub fn owned_pod_template(template: Arg, owned: Arg) -> Result<Json<Object>> {
-    workload::owned_template(template.read("template")?, &owned.read("owned")?).at("template").map(Json)
+    workload::owned_template(template.old_read("template")?, &owned.old_read("owned")?)
+        .at("template")
+        .map(Json)
 }

@@ -39,5 +39,5 @@ pub fn service_type(request: Arg) -> Result<String> {
     ts_return_type = "string | null"
 )]
 pub fn size_warning(part: Arg, bytes: Arg) -> Result<Option<String>> {
-    Ok(manifest::size_warning(part.read("part")?, bytes.read("bytes")?))
+    Ok(manifest::size_warning(part.old_read("part")?, bytes.old_read("bytes")?))
 }

@@ -1,24 +1,32 @@
-//! The Node addon: the only module that knows napi.
+//! The Node addon: the only module that knows napi. A binding converts, and does nothing else.
 //!
-//! A binding converts and does nothing else. Each has `catch_unwind`, since a panic would otherwise end
-//! the user's program. The TypeScript types that the bindings name stand in the `.d.ts` beside each file.
+//! The module that a binding stands in is its surface: [`public`], [`internal`] or [`released`].
+
+#[macro_use]
+mod macros;
 
 mod abort;
-pub mod access;
 mod bridge;
+#[cfg(debug_assertions)]
+pub mod declarations;
+mod environment;
+pub mod internal;
+pub mod public;
+pub mod released;
+mod runtime;
+
+use bridge::{Answer, Arg, Json, Reply};
+
+// These are still declared by hand, in the `.d.ts` beside each.
+pub mod access;
 pub mod cluster;
 pub mod connectivity;
 pub mod container;
-pub mod entity;
-mod environment;
-pub mod hardening;
 pub mod helm;
 pub mod kubeconfig;
 pub mod manifest;
-pub mod network;
 pub mod policy;
 pub mod route;
-mod runtime;
 pub mod script;
 pub mod testing;
 pub mod unit;

@@ -14,7 +14,7 @@ use crate::policy::{self, BackendChoice, ConnectionPlan, Normalized, Rendered};
     ts_return_type = "PolicyBackendChoice"
 )]
 pub fn network_policy_backend(cluster: Arg) -> Result<Json<BackendChoice>> {
-    cluster.parse("cluster", policy::choose_backend).map(Json)
+    cluster.old_parse("cluster", policy::choose_backend).map(Json)
 }
 
 /// Validates a policy's arguments and turns them into plain rules, as another package's backend gets them.

@@ -25,5 +25,5 @@ pub fn controlled_manifests(object: Arg) -> Result<Json<Vec<Value>>> {
 /// Manifests as YAML, one document for each.
 #[napi(catch_unwind, ts_args_type = "manifests: OtherFields[]")]
 pub fn manifests_to_yaml(manifests: Arg) -> Result<String> {
-    testing::to_yaml(&manifests.read::<Vec<_>>("manifests")?)
+    testing::to_yaml(&manifests.old_read::<Vec<_>>("manifests")?)
 }

@@ -50,7 +50,7 @@ pub fn workload_update(request: Arg) -> Result<Json<WorkloadUpdate>> {
 /// Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote.
 #[napi(catch_unwind, ts_args_type = "data: Record<string, string>")]
 pub fn has_foreign_entrypoint(data: Arg) -> Result<bool> {
-    Ok(crate::script::has_foreign_entrypoint(&data.read("data")?))
+    Ok(crate::script::has_foreign_entrypoint(&data.old_read("data")?))
 }
 
 /// Reads a cluster's objects, with one sign-in for all of them.
@@ -69,7 +69,7 @@ impl ObjectReader {
         ts_args_type = "cluster: LiveCluster, options?: Omit<LiveCallOptions, \"signal\">"
     )]
     pub fn new(env: &Env, cluster: Arg, options: Arg) -> Result<Self> {
-        let cluster: Value = cluster.read("cluster")?;
+        let cluster: Value = cluster.old_read("cluster")?;
         let connection = Options::read(options, "options", Some(&[]))?.connect(*env, &cluster)?;
         Ok(Self { address: connection.address(), reader: Reader::new(connection) })
     }
@@ -88,7 +88,7 @@ impl ObjectReader {
     )]
     pub fn get<'env>(&self, env: &'env Env, at: Arg, name: Arg) -> napi::Result<Object<'env>> {
         promise(env, || {
-            let reading = self.reader.clone().get(at.read("at")?, name.read("name")?);
+            let reading = self.reader.clone().get(at.old_read("at")?, name.old_read("name")?);
             Ok(async move { reading.await.map(Json) })
         })
     }
@@ -101,7 +101,7 @@ impl ObjectReader {
     )]
     pub fn renamed<'env>(&self, env: &'env Env, at: Arg) -> napi::Result<Object<'env>> {
         promise(env, || {
-            let reading = self.reader.clone().renamed(at.read("at")?);
+            let reading = self.reader.clone().renamed(at.old_read("at")?);
             Ok(async move { reading.await.map(Json) })
         })
     }

@@ -104,7 +104,7 @@ pub fn generated_pod(request: Arg) -> Result<Json<GeneratedPod>> {
 /// Where the pod template is in the `spec` of a kind.
 #[napi(catch_unwind, ts_args_type = "kind: WorkloadKind", ts_return_type = "string[]")]
 pub fn pod_template_path(kind: Arg) -> Result<Json<&'static [&'static str]>> {
-    Ok(Json(kind.read::<WorkloadKind>("kind")?.template_path()))
+    Ok(Json(kind.old_read::<WorkloadKind>("kind")?.template_path()))
 }
 
 /// The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused.

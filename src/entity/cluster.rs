@@ -1,15 +1,64 @@
 //! The cluster entity. No default is ever written into one, so every list and quirk may be absent.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
-use super::file::{file_text, kubeconfig_file, whole_file};
+use super::file::{FileEntity, file_text, kubeconfig_file, whole_file};
 use crate::error::Locate;
-use crate::json::{member, null_as_default};
+use crate::json::{Object, Shaped, member, null_as_default};
+use crate::meta::{EntityMeta, ImplementationReference};
+use crate::network::{Address, Endpoint, L4Endpoint};
 use crate::{Error, ErrorCode, Result};
 
+/// A cluster and the credentials to use it with. `clusterFromKubeconfig` makes one.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "Cluster", optional_fields)]
+pub struct ClusterEntity {
+    #[serde(rename = "$meta")]
+    pub(crate) meta: EntityMeta,
+    /// Unique among clusters. It is part of URNs.
+    pub id: String,
+    /// Which credentials these are: each connection has its own provider.
+    pub connection_id: String,
+    /// Part of URNs.
+    pub name: String,
+    /// The credentials, and the way to the API server.
+    pub kubeconfig: FileEntity,
+    /// The API server.
+    #[ts(as = "Vec<L4Endpoint>")]
+    pub api_endpoints: Vec<Value>,
+    /// The nodes, or balancers in front of them.
+    #[ts(as = "Vec<Endpoint>")]
+    pub endpoints: Vec<Value>,
+    /// Node addresses that Services may use.
+    #[ts(as = "Vec<Address>")]
+    pub external_ips: Vec<Value>,
+    /// Who writes network policies. Absent: native ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network_policy_impl_ref: Option<ImplementationReference>,
+    /// Where it differs from most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(as = "Option<Quirks>")]
+    pub quirks: Option<Value>,
+    /// Free-form members under dotted keys, such as `cilium.cni`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<Object>,
+}
+
+/// What tells a cluster's provider from any other.
+#[derive(TS)]
+#[ts(type = "{ id: string; name: string; connectionId?: string }")]
+pub struct ClusterConnection;
+
+/// A cluster entity, or just the text of a kubeconfig as `{ kubeconfig }`.
+#[derive(TS)]
+#[ts(type = "{ kubeconfig: FileEntity | string; id?: string }")]
+pub struct LiveCluster;
+
 /// Which cluster.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, TS)]
 pub struct ClusterRef {
     /// Unique among clusters.
     pub id: String,
@@ -18,48 +67,58 @@ pub struct ClusterRef {
 }
 
 /// What rules read of a cluster. It never holds the kubeconfig, and a caller may leave out the rest too.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(rename = "ClusterFacts", optional_fields)]
 pub struct Cluster {
     /// Tells this cluster's service endpoints from others'.
     pub id: Option<String>,
     /// The API server.
     #[serde(deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Vec<L4Endpoint>>")]
     pub api_endpoints: Vec<Value>,
     /// Node addresses that Services may use.
     #[serde(deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Vec<Address>>")]
     pub external_ips: Vec<Value>,
     /// Where this cluster differs from most.
     #[serde(deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     pub quirks: Quirks,
     /// Free-form members under dotted keys.
+    #[ts(as = "Option<Object>")]
     pub metadata: Value,
 }
 
 /// Where a cluster differs from most.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ClusterQuirks", optional_fields)]
 pub struct Quirks {
-    /// Where pods reach the API server, if not at its `apiEndpoints`.
+    /// Where pods reach the API server, if not at the cluster's `apiEndpoints`.
+    #[ts(inline)]
     pub fallback_kube_api_access: Option<ApiAccess>,
-    /// How a container gets `/dev/net/tun`.
+    /// How a container gets `/dev/net/tun`. The default is `host`.
+    #[ts(inline)]
     pub tun_device_policy: Option<TunDevicePolicy>,
-    /// The type of a Service that is `external`.
+    /// The type of a Service that is `external`. The default is `NodePort`.
+    #[ts(optional, type = r#""NodePort" | "LoadBalancer""#)]
     pub external_service_type: Option<String>,
 }
 
 /// The API server as pods see it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ApiAccess {
     /// Its address.
     pub server_ip: String,
     /// Its port.
+    #[ts(as = "u16")]
     pub server_port: Value,
 }
 
 /// How a container gets `/dev/net/tun`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum TunDevicePolicy {
     /// By mounting the node's.
@@ -69,6 +128,7 @@ pub enum TunDevicePolicy {
         /// The plugin's resource.
         resource_name: String,
         /// How much of it to ask for.
+        #[ts(as = "String")]
         resource_value: Value,
     },
 }
@@ -103,13 +163,13 @@ pub fn kubeconfig_text(cluster: &Value) -> Result<String> {
 ///
 /// Highstate derives a path from its `$meta` and name, and stores that. So what the file has is kept, and what it
 /// lacks follows from the connection, which outlives a credential.
-pub fn whole_kubeconfig(cluster: &Value) -> Result<Value> {
+pub fn whole_kubeconfig(cluster: &Value) -> Result<Shaped<FileEntity>> {
     let given = &cluster["kubeconfig"];
     // Only Highstate can fetch these two.
     let is_fetched = matches!(given["content"]["type"].as_str(), Some("artifact" | "remote"));
     let text = if is_fetched { String::new() } else { kubeconfig_text(cluster)? };
     let usual = kubeconfig_file(connection_id(cluster)?, "Kubeconfig", &text);
-    Ok(whole_file(given, usual))
+    Ok(whole_file(given, usual).into())
 }
 
 #[cfg(test)]
@@ -120,11 +180,12 @@ mod tests {
 
     fn whole(kubeconfig: &Value) -> Result<Value> {
         whole_kubeconfig(&json!({ "id": "cluster", "connectionId": "account", "kubeconfig": kubeconfig }))
+            .map(|file| file.0)
     }
 
     #[test]
     fn a_whole_kubeconfig_is_unchanged() {
-        let secret = kubeconfig_file("other", "Other", "text");
+        let secret = crate::json::to_value(kubeconfig_file("other", "Other", "text"));
         let with = |content| json!({ "$meta": secret["$meta"], "meta": { "name": "a" }, "content": content });
         let embedded = with(json!({ "type": "embedded", "value": "dGV4dA==", "isBinary": true }));
         for file in [&secret, &embedded, &with(json!({ "type": "artifact", "hash": "1" }))] {
@@ -134,7 +195,7 @@ mod tests {
 
     #[test]
     fn every_looser_form_becomes_the_usual_file() {
-        let usual = kubeconfig_file("account", "Kubeconfig", "text");
+        let usual = crate::json::to_value(kubeconfig_file("account", "Kubeconfig", "text"));
         let bare = json!({ "type": "embedded-secret", "value": "text" });
         for form in [
             json!("text"),

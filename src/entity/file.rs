@@ -2,10 +2,14 @@
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
 
 use crate::error::{Locate, quote};
+use crate::json::to_value;
 use crate::meta::EntityMeta;
+use crate::network::L7Endpoint;
 use crate::{Error, ErrorCode, Result};
 
 const FILE_TYPE: &str = "common.file.v1";
@@ -16,13 +20,86 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-fn wrap_secret(text: &str) -> Value {
-    json!({ SECRET_SIGNATURE: true, "value": text })
+/// A file, as an entity.
+#[derive(Serialize, TS)]
+pub struct FileEntity {
+    #[serde(rename = "$meta")]
+    entity: EntityMeta,
+    #[ts(inline)]
+    pub(crate) meta: FileMeta,
+    content: FileContent,
 }
 
-/// The `type` and the `value` of a file's content.
-fn embed(text: &str, is_secret: bool) -> (&'static str, Value) {
-    if is_secret { ("embedded-secret", wrap_secret(text)) } else { ("embedded", text.into()) }
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub(crate) struct FileMeta {
+    name: String,
+    #[ts(as = "Option<_>")]
+    pub content_type: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<u32>,
+}
+
+/// The content of a file. Only the two embedded forms can be read outside Highstate.
+#[derive(Serialize, TS)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+enum FileContent {
+    Embedded {
+        value: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        is_binary: Option<bool>,
+    },
+    EmbeddedSecret {
+        value: HighstateSecret<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        is_binary: Option<bool>,
+    },
+    #[expect(dead_code, reason = "only Highstate makes one")]
+    Artifact {
+        #[serde(rename = "d55c63ac-3174-4756-808f-f778e99af0d1")]
+        #[ts(type = "true")]
+        signature: bool,
+        hash: String,
+        #[ts(optional, type = "{ title: string; description?: string; icon?: string; iconColor?: string }")]
+        meta: Option<Value>,
+    },
+    #[expect(dead_code, reason = "only Highstate makes one")]
+    Remote {
+        endpoint: Box<L7Endpoint>,
+        #[ts(
+            optional,
+            type = r#"{ algorithm: "md5" | "sha1" | "sha256" | "sha384" | "sha512"; value: string }"#
+        )]
+        checksum: Option<Value>,
+    },
+}
+
+/// A value that Highstate protects. To Pulumi it is ordinary data.
+#[derive(Serialize, TS)]
+pub struct HighstateSecret<T> {
+    #[serde(rename = "240e5789-6ae4-4b22-b9d8-87169e8b4bab")]
+    #[ts(type = "true")]
+    signature: bool,
+    value: T,
+}
+
+fn embed(text: &str, is_secret: bool, is_binary: Option<bool>) -> FileContent {
+    let value = text.to_owned();
+    match is_secret {
+        true => FileContent::EmbeddedSecret { value: HighstateSecret { signature: true, value }, is_binary },
+        false => FileContent::Embedded { value, is_binary },
+    }
+}
+
+impl FileMeta {
+    fn new(name: &str, content_type: &'static str) -> Self {
+        Self { name: name.to_owned(), content_type, size: None, mode: None }
+    }
 }
 
 fn decode(base64: &str) -> Result<String> {
@@ -49,26 +126,27 @@ pub fn file_text(file: &Value) -> Result<String> {
 }
 
 /// A file made from text, as terminals carry them.
-pub fn text_file(name: &str, text: &str, is_secret: bool) -> Value {
-    let (kind, value) = embed(text, is_secret);
-    json!({
-        "$meta": { "type": FILE_TYPE, "identity": format!("{:x}", crc32fast::hash(text.as_bytes())) },
-        "meta": { "name": name, "contentType": "text/plain", "size": text.len() },
-        "content": { "type": kind, "value": value, "isBinary": false },
-    })
+pub fn text_file(name: &str, text: &str, is_secret: bool) -> FileEntity {
+    let identity = format!("{:x}", crc32fast::hash(text.as_bytes()));
+    FileEntity {
+        entity: EntityMeta { kind: FILE_TYPE.to_owned(), identity, title: None },
+        meta: FileMeta { size: Some(text.len()), ..FileMeta::new(name, "text/plain") },
+        content: embed(text, is_secret, Some(false)),
+    }
 }
 
 /// The `kubeconfig` member of a cluster entity. `owner` is the id of the connection.
-pub fn kubeconfig_file(owner: &str, title: &str, text: &str) -> Value {
-    json!({
-        "$meta": EntityMeta::titled(FILE_TYPE, format!("{owner}:kubeconfig"), title),
-        "meta": { "name": "kubeconfig", "contentType": "text/yaml", "mode": 0o600 },
-        "content": { "type": "embedded-secret", "value": wrap_secret(text) },
-    })
+pub fn kubeconfig_file(owner: &str, title: &str, text: &str) -> FileEntity {
+    FileEntity {
+        entity: EntityMeta::titled(FILE_TYPE, format!("{owner}:kubeconfig"), title),
+        meta: FileMeta { mode: Some(0o600), ..FileMeta::new("kubeconfig", "text/yaml") },
+        content: embed(text, true, None),
+    }
 }
 
 /// `file` with each member that Highstate could not read taken from `usual`, a whole file of the same text.
-pub fn whole_file(file: &Value, mut usual: Value) -> Value {
+pub fn whole_file(file: &Value, usual: FileEntity) -> Value {
+    let mut usual = to_value(usual);
     let content = &file["content"];
     let has_content = match content["type"].as_str() {
         Some("embedded") => content["value"].is_string(),
@@ -91,11 +169,10 @@ pub fn secret_value(data: &Value, key: &str) -> Result<String> {
 }
 
 /// The file `name` of the certificate `owner`.
-pub fn pem_file(owner: &str, name: &str, text: &str, is_secret: bool) -> Value {
-    let (kind, value) = embed(text, is_secret);
-    json!({
-        "$meta": EntityMeta::titled(FILE_TYPE, format!("{owner}:{name}"), name),
-        "meta": { "name": name, "contentType": "application/x-pem-file" },
-        "content": { "type": kind, "value": value },
-    })
+pub fn pem_file(owner: &str, name: &str, text: &str, is_secret: bool) -> FileEntity {
+    FileEntity {
+        entity: EntityMeta::titled(FILE_TYPE, format!("{owner}:{name}"), name),
+        meta: FileMeta::new(name, "application/x-pem-file"),
+        content: embed(text, is_secret, None),
+    }
 }

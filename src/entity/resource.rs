@@ -1,12 +1,14 @@
 //! The entities of Kubernetes objects: the ones that we make, and the ones that we are given.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
+use ts_rs::TS;
 
-use super::ClusterRef;
+use super::{ClusterRef, ServiceEntity};
 use crate::error::{Locate, quote};
-use crate::json::{Object, from_value, list_at, member, object_at, without_nulls};
+use crate::json::{Object, from_value, list_at, member, object_at};
 use crate::meta::EntityMeta;
+use crate::network::L4Endpoint;
 use crate::{Error, ErrorCode, Result};
 
 /// kubectl copies a Secret's data into this annotation.
@@ -42,18 +44,54 @@ const KINDS: [Kind; 12] = [
 ];
 
 /// An object as the API server returned it, and what its entity carries besides.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct LiveObject {
     kind: String,
     cluster: ClusterRef,
+    #[ts(type = "EntityMetadata & OtherFields")]
     metadata: Value,
+    /// A workload's.
     spec: Option<Object>,
+    /// A Service's.
+    #[ts(as = "Option<Vec<L4Endpoint>>")]
     endpoints: Option<Vec<Value>>,
+    /// The entity of a workload's Service.
+    #[ts(as = "Option<ServiceEntity>")]
+    service: Option<Value>,
+}
+
+/// What the entity of every Kubernetes object has.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ResourceEntityBase {
+    #[serde(rename = "$meta")]
+    meta: EntityMeta,
+    cluster_id: String,
+    cluster_name: String,
+    api_version: &'static str,
+    kind: &'static str,
+}
+
+/// The entity of any Kubernetes object.
+#[derive(Debug, Serialize, TS)]
+#[ts(type = "NamespaceEntity | NamespacedResourceEntity")]
+pub struct ResourceEntity {
+    #[serde(flatten)]
+    base: ResourceEntityBase,
+    #[serde(rename = "isNamespaced")]
+    is_namespaced: bool,
+    metadata: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spec: Option<Object>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    endpoints: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     service: Option<Value>,
 }
 
 /// The entity of an object: its metadata and, for a workload, its spec. Never its status or data.
-pub fn resource_entity(object: LiveObject) -> Result<Value> {
+pub fn resource_entity(object: LiveObject) -> Result<ResourceEntity> {
     let LiveObject { kind, cluster, mut metadata, spec, endpoints, service } = object;
     let kind = KINDS.iter().find(|known| known.name == kind).ok_or_else(|| {
         ErrorCode::InvalidArgument
@@ -71,18 +109,14 @@ pub fn resource_entity(object: LiveObject) -> Result<Value> {
     }
     let spec = kind.workload_spec.map(|path| workload_spec(spec.unwrap_or_default(), path)).transpose();
 
-    Ok(without_nulls(json!({
-        "$meta": meta,
-        "clusterId": cluster.id,
-        "clusterName": cluster.name,
-        "apiVersion": kind.api_version,
-        "kind": kind.name,
-        "isNamespaced": is_namespaced,
-        "metadata": metadata,
-        "spec": spec.at("spec")?,
-        "endpoints": endpoints,
-        "service": service,
-    })))
+    let base = ResourceEntityBase {
+        meta,
+        cluster_id: cluster.id,
+        cluster_name: cluster.name,
+        api_version: kind.api_version,
+        kind: kind.name,
+    };
+    Ok(ResourceEntity { base, is_namespaced, metadata, spec: spec.at("spec")?, endpoints, service })
 }
 
 /// Highstate's schema requires the lists that the API server omits when they are empty.
@@ -100,9 +134,10 @@ fn workload_spec(mut whole: Object, path: &[&str]) -> Result<Object> {
     Ok(spec)
 }
 
-/// Which object an entity stands for. An entity may be cut down to these members on its way to us.
-#[derive(Debug, Serialize)]
+/// Which object an entity stands for.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "EntityLocation", optional_fields)]
 pub struct EntityRef {
     /// The `id` of its cluster.
     pub cluster_id: String,

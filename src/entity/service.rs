@@ -4,36 +4,49 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
+use super::ClusterEntity;
 use crate::error::{Locate, quote};
-use crate::json::{each, items, member, null_as_default, to_value};
+use crate::exact::Exact;
+use crate::json::{Object, Shaped, each, items, member, null_as_default, to_value};
 use crate::meta::own_implementation;
-use crate::network::{Endpoint, Port, Protocol, SERVICE_KEY, ServiceMetadata, TargetPort, merged_endpoints};
+use crate::network::{
+    Endpoint, Port, Protocol, SERVICE_KEY, ServiceEndpoint, ServiceMetadata, TargetPort, merged_endpoints,
+};
 use crate::{ErrorCode, Result};
 
 /// A Service as the API server returned it, and its cluster.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct LiveService {
     cluster: Nodes,
+    #[ts(inline)]
     metadata: Name,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Object>")]
     spec: Spec,
     #[serde(default)]
+    #[ts(as = "Option<Object>")]
     status: Value,
-    /// The cluster entity whose rights suffice to forward a port to it.
+    /// The cluster entity whose rights suffice to forward a port to the Service.
+    #[ts(as = "Option<ClusterEntity>")]
     port_forward_cluster: Option<Value>,
 }
 
-#[derive(Debug, Deserialize)]
-struct Nodes {
+/// A cluster and its nodes, without credentials.
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "ClusterNodes", optional_fields)]
+pub struct Nodes {
     id: String,
     name: String,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Vec<Endpoint>>")]
     endpoints: Vec<Value>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 struct Name {
     name: String,
     namespace: String,
@@ -126,14 +139,14 @@ impl LiveService {
 }
 
 /// Every host with every port: cluster IPs, the DNS name, external IPs, nodes, then load balancers.
-pub fn service_endpoints(service: &LiveService) -> Result<Vec<Value>> {
+pub fn service_endpoints(service: LiveService) -> Result<Shaped<Vec<Exact<ServiceEndpoint>>, Vec<Value>>> {
     let mut all = Vec::new();
     for (way, hosts) in service.hosts()? {
         for host in &hosts {
             all.extend(service.spec.ports.iter().filter_map(|port| service.endpoint(way, host, port)));
         }
     }
-    merged_endpoints(&all)
+    merged_endpoints(&all).map(Shaped::from)
 }
 
 /// The Service and the port behind an endpoint, which must be one that can be forwarded to in that cluster.

@@ -3,14 +3,18 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use ts_rs::TS;
 
-use super::{Object, from_value};
+use super::{Object, from_value, keys_of, without_nulls};
 use crate::error::{Locate, quote};
 use crate::{Error, ErrorCode, Result};
 
-/// An object being taken apart. A member that is `null` counts as absent.
-#[derive(Clone, Debug, Default, Deserialize)]
+/// Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched.
+///
+/// A rule takes such an object apart. A member that is `null` counts as absent.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(transparent)]
+#[ts(rename = "OtherFields", type = "{ [field: string]: unknown }")]
 pub struct Fields(Object);
 
 impl Fields {
@@ -123,6 +127,17 @@ impl Fields {
             }
         }
         Ok(())
+    }
+
+    /// Reads all that is left into a struct.
+    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
+        from_value(without_nulls(self.0.into()))
+    }
+
+    /// [`Self::read`], refusing any key that the struct lacks.
+    pub fn read_strictly<T: DeserializeOwned>(self) -> Result<T> {
+        self.refuse_unknown(keys_of::<T>())?;
+        self.read()
     }
 
     /// What no rule has taken.

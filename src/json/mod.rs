@@ -5,6 +5,7 @@ mod fields;
 mod merge;
 mod read;
 mod reference;
+mod shape;
 mod slot;
 
 pub use count::check_count;
@@ -12,7 +13,10 @@ pub use fields::{Fields, each, list_of};
 pub use merge::{fill_in, list_at, merge, merged, object_at};
 pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};
 pub use reference::Reference;
-pub use slot::{is_slot, text_or_slot};
+#[cfg(feature = "bindings")]
+pub(crate) use shape::declare_wrapper;
+pub use shape::{Shaped, keys_of};
+pub use slot::{Slot, is_slot, text_or_slot};
 
 use serde::Serialize;
 use serde_json::Value;

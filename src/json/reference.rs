@@ -5,28 +5,32 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::from_value;
 use crate::{Error, Result};
 
-/// A Kubernetes object that a Pulumi resource manages. It holds only what the rule at hand reads.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+/// Stands in the arguments for a Pulumi resource. It holds only what the rule at hand reads.
+#[derive(Clone, Debug, Deserialize, Serialize, TS)]
+#[ts(optional_fields, concrete(Name = String), bound = "Name: TS<OptionInnerType = Name>")]
 pub struct Reference<Name = String> {
-    /// The object's kind.
+    /// The object's kind, such as `Secret`.
     #[serde(rename = "$ref")]
     pub kind: String,
-    /// Its name, or for the synchronous mappers a slot.
+    /// Its name.
+    ///
+    /// For the synchronous mappers it may be a slot.
     pub name: Name,
     /// Its namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
-    /// Its uid.
+    /// Of a mounted object: it goes into the dependency hash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
-    /// A Service's selector.
+    /// Of a Service that is a policy's peer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<BTreeMap<String, String>>,
-    /// Lets the caller put its own resource back where a result repeats the reference.
+    /// Comes back unchanged where a result repeats the reference.
     #[serde(rename = "$slot", skip_serializing_if = "Option::is_none")]
     pub slot: Option<usize>,
 }

@@ -5,9 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
 use ipnet::{IpNet, Ipv4Net, Ipv6Net};
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::error::{Locate, quote};
 use crate::meta::EntityMeta;
@@ -27,13 +27,32 @@ const PRIVATE_V6: [Ipv6Net; 3] = [
     Ipv6Net::new_assert(Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0, 0), 10),
 ];
 
-/// One host, with the prefix that it was written with. It displays as `10.1.2.3/20`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// One IP address.
+///
+/// It keeps the prefix that it was written with, and displays as `10.1.2.3/20`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(into = "AddressEntity")]
+#[ts(as = "AddressEntity")]
 pub struct Address(IpNet);
 
-/// A network, without host bits. It displays as `10.1.0.0/20`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// An IP network.
+///
+/// It has no host bits, and displays as `10.1.0.0/20`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(into = "SubnetEntity")]
+#[ts(as = "SubnetEntity")]
 pub struct Subnet(IpNet);
+
+/// The family of an IP address.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(rename = "AddressType")]
+pub enum Family {
+    /// Four bytes.
+    Ipv4,
+    /// Sixteen bytes.
+    Ipv6,
+}
 
 impl Address {
     /// Reads text or an address entity.
@@ -64,8 +83,8 @@ impl Address {
             && Subnet::is_complete(&value["asSubnet"])
     }
 
-    /// `"ipv4"` or `"ipv6"`.
-    pub fn family(self) -> &'static str {
+    /// IPv4 or IPv6.
+    pub fn family(self) -> Family {
         family(self.0)
     }
 
@@ -141,8 +160,8 @@ fn is_entity(value: &Value, address_key: &str) -> bool {
         && value[address_key].as_str().and_then(parse_ip).is_some()
 }
 
-fn family(net: IpNet) -> &'static str {
-    if net.addr().is_ipv4() { "ipv4" } else { "ipv6" }
+fn family(net: IpNet) -> Family {
+    if net.addr().is_ipv4() { Family::Ipv4 } else { Family::Ipv6 }
 }
 
 /// Digits alone: `parse` would also take a sign.
@@ -207,27 +226,53 @@ impl fmt::Display for Subnet {
     }
 }
 
-impl Serialize for Address {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cidr = self.to_string();
-        let mut entity = serializer.serialize_map(None)?;
-        entity.serialize_entry("$meta", &EntityMeta::titled("network.address.v1", &cidr, &cidr))?;
-        entity.serialize_entry("type", self.family())?;
-        entity.serialize_entry("value", &self.value())?;
-        entity.serialize_entry("subnet", &self.subnet())?;
-        entity.serialize_entry("asSubnet", &self.as_subnet())?;
-        entity.end()
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct AddressEntity {
+    #[serde(rename = "$meta")]
+    meta: EntityMeta,
+    #[serde(rename = "type")]
+    family: Family,
+    /// The canonical text, without a prefix.
+    value: String,
+    /// The network that the address was written with.
+    subnet: Subnet,
+    /// The address alone, as /32 or /128.
+    as_subnet: Subnet,
+}
+
+impl From<Address> for AddressEntity {
+    fn from(address: Address) -> Self {
+        let cidr = address.to_string();
+        Self {
+            meta: EntityMeta::titled("network.address.v1", &cidr, &cidr),
+            family: address.family(),
+            value: address.value(),
+            subnet: address.subnet(),
+            as_subnet: address.as_subnet(),
+        }
     }
 }
 
-impl Serialize for Subnet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cidr = self.to_string();
-        let mut entity = serializer.serialize_map(None)?;
-        entity.serialize_entry("$meta", &EntityMeta::titled("network.subnet.v1", &cidr, &cidr))?;
-        entity.serialize_entry("type", family(self.0))?;
-        entity.serialize_entry("baseAddress", &canonical(self.0.addr()))?;
-        entity.serialize_entry("prefixLength", &self.0.prefix_len())?;
-        entity.end()
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct SubnetEntity {
+    #[serde(rename = "$meta")]
+    meta: EntityMeta,
+    #[serde(rename = "type")]
+    family: Family,
+    base_address: String,
+    prefix_length: u8,
+}
+
+impl From<Subnet> for SubnetEntity {
+    fn from(subnet: Subnet) -> Self {
+        let cidr = subnet.to_string();
+        Self {
+            meta: EntityMeta::titled("network.subnet.v1", &cidr, &cidr),
+            family: family(subnet.0),
+            base_address: canonical(subnet.0.addr()),
+            prefix_length: subnet.0.prefix_len(),
+        }
     }
 }

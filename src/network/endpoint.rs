@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::address::{Address, Subnet, parse_decimal};
 use crate::error::quote;
@@ -32,9 +33,24 @@ pub enum Host {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Port(NonZeroU16);
 
+/// A derived declaration would be an alias, and TypeScript needs no other name for a number.
+impl TS for Port {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(config: &ts_rs::Config) -> String {
+        u16::name(config)
+    }
+
+    fn inline(config: &ts_rs::Config) -> String {
+        u16::inline(config)
+    }
+}
+
 /// The protocols that an endpoint can express.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "L4Protocol")]
 pub enum Protocol {
     /// TCP.
     #[default]
@@ -63,8 +79,16 @@ pub struct Application {
     pub path: Option<String>,
 }
 
-/// An endpoint of any level. It displays as `endpointToString` does, and serializes as the entity.
-#[derive(Clone, Debug, PartialEq)]
+/// An endpoint of any level.
+///
+/// It displays as `endpointToString` does, and serializes as the entity.
+#[derive(Clone, Debug, PartialEq, TS)]
+#[ts(
+    rename = "L3Endpoint",
+    type = "L4Endpoint | EndpointBase & {
+        level: 3; port?: undefined; protocol?: undefined; appProtocol?: undefined; path?: undefined
+    }"
+)]
 pub struct Endpoint {
     /// The host.
     pub host: Host,
@@ -298,7 +322,7 @@ impl Serialize for Endpoint {
                 entity.serialize_entry("hostname", name)?;
             }
             Host::Ip(address) => {
-                entity.serialize_entry("type", address.family())?;
+                entity.serialize_entry("type", &address.family())?;
                 entity.serialize_entry("address", address)?;
                 entity.serialize_entry("subnet", &address.subnet())?;
             }

@@ -1,11 +1,13 @@
 //! Which of a node's addresses count as external.
 
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::{Error, Result};
 
-/// When a node's `InternalIP` counts as an external address.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// When a node's `InternalIP` counts as an external address. `public` means unless it is private.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, TS)]
+#[ts(rename_all = "lowercase")]
 pub enum InternalIpsPolicy {
     /// Whatever it is.
     Always,

@@ -10,9 +10,10 @@ mod internal_ips;
 mod list;
 mod object;
 mod selection;
+mod shapes;
 mod text;
 
-pub use address::{Address, Subnet};
+pub use address::{Address, Family, Subnet};
 pub use endpoint::{Application, Endpoint, Host, Level, Port, Protocol, Transport};
 pub use internal_ips::InternalIpsPolicy;
 pub use list::{
@@ -23,6 +24,7 @@ pub use object::{check_metadata_keys, is_complete};
 pub use selection::{
     Lazy, SERVICE_KEY, ServiceMetadata, TargetPort, best_endpoint, cluster_id, require_best_endpoint,
 };
+pub use shapes::*;
 
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
+use ts_rs::TS;
 
 use super::endpoint::SCOPE_KEY;
 use super::is_complete;
@@ -15,8 +16,9 @@ use crate::{Error, ErrorCode, Result};
 pub const SERVICE_KEY: &str = "k8s.service";
 
 /// The port on the pods behind a Service.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize, TS)]
 #[serde(untagged, expecting = "expected a port number or name")]
+#[ts(rename = "PortOrName")]
 pub enum TargetPort {
     /// By number.
     Number(Number),
@@ -25,8 +27,9 @@ pub enum TargetPort {
 }
 
 /// What an endpoint says of its Service.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "EndpointServiceMetadata")]
 pub struct ServiceMetadata {
     /// The `id` of the Service's cluster.
     pub cluster_id: String,
@@ -38,10 +41,12 @@ pub struct ServiceMetadata {
     pub namespace: String,
     /// Whether only clients inside that cluster can reach the endpoint.
     pub is_internal: bool,
-    /// The Service's selector, if it has one.
+    /// The Service's selector.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(as = "BTreeMap<String, String>")]
     pub selector: Option<BTreeMap<String, String>>,
-    /// Where the pods listen.
+    /// The number or name of the port on the pods.
+    #[ts(inline)]
     pub target_port: TargetPort,
 }
 

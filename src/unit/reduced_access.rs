@@ -51,7 +51,7 @@ pub fn reduced_access_page(mut request: Fields) -> Result<Value> {
         format!("The rules for these kinds are narrowed to these resources:\n\n{}", items.join("\n"))
     };
     let mut file = text_file("kubeconfig", &kubeconfig, true);
-    file["meta"]["contentType"] = "text/yaml".into();
+    file.meta.content_type = "text/yaml";
     let text = format!(
         "The same kubeconfig as text:\n\n{}\n\nThis unit's terminal has kubectl set up with it.",
         code_block("yaml", &kubeconfig)

@@ -10,7 +10,7 @@ fn endpoints(spec: Value, more: Value) -> Value {
         "metadata": { "name": "db", "namespace": "app" },
         "spec": spec,
     });
-    answer(|it| service_endpoints(&it), merged(service, more))
+    answer(service_endpoints, merged(service, more))
 }
 
 fn texts(spec: Value, more: Value) -> Value {

@@ -1,0 +1,39 @@
+//! The glue that `/native` of 0.1.0 exported. It keeps working with the types that it had, marked `@deprecated`.
+//!
+//! Most of these names are bound in [`super::internal`]. When `lib/` stops calling one, or needs it changed,
+//! move its binding into this file as it is: `lib/` then no longer sees it.
+
+exports! {
+    HASH_PREFIX NAME_LABEL accessPointEntity acmeAccount admitManifest backendRef certManagerChart
+    certificateEntity certificateSpec chartArchive chartServiceMetadata chartServiceSpec chartValues
+    checkEndpointMetadata checkEntityCluster claimSpec clusterPatch connectionPorts controlledManifests
+    corednsPlan dns01IssuerSpec endpointsOnPort existingClusterOutputs existingClusterPlan forwardedEndpoint
+    gatewayApiUrl gatewaySettings gatewaySpec generatedPod genericWorkloadArguments getFallbackContainerName
+    givenService helmTemplateCommand impliedService kubeApiEnvironment kubectlCommand locateEntity
+    managementTerminal manifestsToYaml mergeHardening networkPolicyBackend objectMetadata olderGateway
+    ownedPodTemplate ownedWorkloadSpec partialCluster planAccessPointRoute planConnection planGatewayRoute
+    podLabels podSelector podTemplatePath portForwardSidecar prefixMatch providerName rawContainer
+    rawEnvironment rawEnvironmentSource rawVolume rawVolumeMount reducedAccessPage reducedAccessScope
+    resourceRules routeSpec routeTargets safeName scopeAccount scopeBindings scopeRules scopedCluster
+    scriptContainerField scriptData scriptDefaults scriptEndpoints scriptImage scriptMounts scriptPrograms
+    scriptVariables scriptVolumes secretValue serviceSpec serviceType sizeWarning statefulSetClaims
+    tlsIssuerEntity vaultIssuerPlan workloadKind workloadPolicySelector workloadSpec workloadTerminal
+    workloadTerminalMeta
+}
+
+exports! {
+    AccessPointArguments AccessPointFacts AccessPointRoutePlan AcmeAccount AcmeAccountRequest AdmissionRequest
+    CertManagerArgs CertManagerChart ChartArchiveRequest ChartServiceMetadataRequest ChartServiceSpecRequest
+    ChartValuesRequest ClaimArguments ClaimsRequest ClusterPatchArgs ConnectionEnd ConnectionPlan
+    ConnectionPorts ConnectionRequest ContainerArguments ContainerPort CoreDnsArgs CoreDnsPlan
+    DistributionArguments Dns01IssuerArgs EndpointStatusFields EntityLocation EnvironmentArgument
+    ExistingClusterArgs ExistingClusterFacts ExistingClusterPlan GatewayApiArgs GatewayRoutePlan
+    GatewayRouteRequest GatewaySettings HelmTemplateRequest HostNames KubectlCommandRequest Manifest
+    MetadataRequest MountArgument NamedObject NormalizedRoute ObjectMetadata OlderGatewayPlan
+    OlderGatewayRequest PodRequest PolicyBackendChoice PortChoice RbacRule ReducedAccessClusterArgs RouteKind
+    RouteSpecRequest RouteTargets RouteType ScopeAccount ScopeBinding ScopeBindingsRequest ScopeDescription
+    ScriptContainerRequest ScriptDataRequest ScriptEnvironmentArguments ScriptEnvironmentDefaults
+    ScriptRequest ServiceArguments ServicePort Sidecar Slot SpecRequest StatefulSetClaim TerminalAction
+    TlsIssuerEntity UnitPage UnitScheduling VaultIssuerPlan VaultPkiIssuer VolumeArgument WorkloadArguments
+    WorkloadKind WorkloadRequest WorkloadTerminalRequest
+}
