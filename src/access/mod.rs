@@ -9,3 +9,6 @@ mod terminal;
 pub use rules::{ResourceRulesRequest, resource_rules, scope_rules};
 pub use scope::{Account, Binding, BindingsRequest, Scope, ScopedClusterRequest, scoped_cluster};
 pub use terminal::{Terminal, TerminalRequest, management_terminal};
+
+#[cfg(test)]
+mod tests;

@@ -31,3 +31,6 @@ pub fn has_foreign_entrypoint(data: &serde_json::Value) -> bool {
 fn path_of(key: &str) -> String {
     format!("{FOLDER}/{key}")
 }
+
+#[cfg(test)]
+mod tests;

@@ -30,3 +30,6 @@ pub use terminal::{TerminalRequest, terminal_meta, workload_terminal};
 pub use volume::map_volume;
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
+
+#[cfg(test)]
+mod tests;

@@ -1,35 +1,34 @@
-//! The property that matters: a manifest lets through exactly what its arguments ask for.
-//!
-//! [`asked`] states what arguments mean and [`enforced`] what a manifest does. Neither calls the code under test.
-
+mod arguments;
 mod asked;
+mod cilium;
+mod connection;
 mod enforced;
+mod exactness;
+mod native;
 mod world;
 
-use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::policy_spec;
-use crate::json::from_value;
+use crate::harness::answer;
+use crate::json::{merged, to_value};
+use crate::network::Endpoint;
 
-proptest! {
-    #![proptest_config(crate::property::seeded())]
+/// A request to the native backend in the cluster `c1`, with `more` merged over it.
+fn request(args: Value, more: Value) -> Value {
+    merged(json!({ "backend": "native", "args": args, "cluster": { "id": "c1" } }), more)
+}
 
-    #[test]
-    fn a_manifest_allows_exactly_what_was_asked(policy in asked::policy()) {
-        for backend in ["native", "cilium"] {
-            let request = json!({
-                "backend": backend,
-                "args": policy.arguments(),
-                "hardening": policy.inherited(),
-                "cluster": { "id": world::CLUSTER, "apiEndpoints": [format!("{}:6443", world::API_SERVER)] },
-            });
-            let spec = policy_spec(from_value(request).unwrap()).unwrap().spec;
-            let is_native = backend == "native";
-            let enforced = if is_native { enforced::native } else { enforced::cilium };
-            for flow in world::flows() {
-                prop_assert_eq!(enforced(&spec, flow), policy.allows(flow, is_native), "{:?} {}", flow, spec);
-            }
-        }
-    }
+fn spec(args: Value, more: Value) -> Value {
+    answer(policy_spec, request(args, more))["spec"].take()
+}
+
+/// An endpoint of the Service `data/db` of the cluster `c1`, with `more` merged over what it says of that.
+fn service_endpoint(text: &str, more: Value) -> Value {
+    let service = json!({
+        "clusterId": "c1", "clusterName": "main", "name": "db", "namespace": "data",
+        "isInternal": true, "selector": { "app": "db" }, "targetPort": 5432,
+    });
+    let endpoint = to_value(text.parse::<Endpoint>().unwrap());
+    merged(endpoint, json!({ "metadata": { "k8s.service": merged(service, more) } }))
 }

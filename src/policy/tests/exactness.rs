@@ -1,0 +1,32 @@
+//! The property that matters: a manifest lets through exactly what its arguments ask for.
+//!
+//! [`asked`] states what arguments mean and [`enforced`] what a manifest does. Neither calls the code under test.
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::{asked, enforced, world};
+use crate::harness::answer;
+use crate::policy::policy_spec;
+
+proptest! {
+    #![proptest_config(crate::property::seeded())]
+
+    #[test]
+    fn a_manifest_allows_exactly_what_was_asked(policy in asked::policy()) {
+        for backend in ["native", "cilium"] {
+            let request = json!({
+                "backend": backend,
+                "args": policy.arguments(),
+                "hardening": policy.inherited(),
+                "cluster": { "id": world::CLUSTER, "apiEndpoints": [format!("{}:6443", world::API_SERVER)] },
+            });
+            let spec = answer(policy_spec, request)["spec"].take();
+            let is_native = backend == "native";
+            let enforced = if is_native { enforced::native } else { enforced::cilium };
+            for flow in world::flows() {
+                prop_assert_eq!(enforced(&spec, flow), policy.allows(flow, is_native), "{:?} {}", flow, spec);
+            }
+        }
+    }
+}
