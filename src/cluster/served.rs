@@ -61,3 +61,6 @@ pub fn find_resource(served: &[Served], text: &str, subresource: Option<&str>) -
     }
     Ok((found.resource.group.clone(), found.resource.plural.clone()))
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,3 +7,6 @@ mod yaml;
 pub use api_server::{Admission, admit};
 pub use controllers::controlled_by;
 pub use yaml::to_yaml;
+
+#[cfg(test)]
+mod tests;

@@ -27,3 +27,6 @@ pub use issuer::tls_issuer_entity;
 pub use reduced_access::{reduced_access_page, reduced_access_scope};
 pub use resolver::{forwarded_endpoint, port_forward_sidecar};
 pub use vault::vault_issuer_plan;
+
+#[cfg(test)]
+mod tests;

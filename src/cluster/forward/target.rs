@@ -156,3 +156,6 @@ fn backend_of(pod: Pod, target_port: &IntOrString) -> Option<Backend> {
     };
     Some(Backend { namespace: pod.metadata.namespace?, pod: pod.metadata.name?, port: port.try_into().ok()? })
 }
+
+#[cfg(test)]
+mod tests;

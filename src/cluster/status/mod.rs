@@ -40,3 +40,6 @@ pub async fn wait_until_ready(
             .error(format!("timed out: not ready within {seconds} s (timeoutSeconds): {state}")))
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,12 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::backend::service_name;
-use super::*;
-use crate::json::{from_value, items};
+use super::targets;
+use crate::harness::outcome;
+use crate::json::items;
 use crate::names::is_dns_label;
+use crate::route::backend::service_name;
+use crate::route::plan_access_point_route;
 
 #[test]
 fn the_names_of_backend_services_are_pinned() {
@@ -31,7 +33,7 @@ proptest! {
         let rules: crate::json::Object =
             by_rule.iter().enumerate().map(|(index, paths)| (format!("r{index}"), json!({ "paths": paths }))).collect();
         let mut args = json!({ "type": "http", "paths": own, "rules": rules });
-        let plan = route_targets(from_value(args.clone())?, from_value(json!({}))?)?;
+        let plan = targets(args.clone(), json!({}));
         for target in items(&plan["targets"]) {
             let holder = match target["rule"].as_str() {
                 Some(key) => &mut args["rules"][key],
@@ -39,7 +41,7 @@ proptest! {
             };
             holder["backend"] = json!({ "endpoints": ["192.0.2.1:80"] });
         }
-        let plan = plan_access_point_route(from_value(json!({ "args": args, "accessPoint": { "gateway": {} } }))?)?;
+        let plan = outcome(plan_access_point_route, json!({ "args": args, "accessPoint": { "gateway": {} } }))?;
         let rules: Vec<&Value> = plan["route"]["rules"].as_object().unwrap().values().collect();
         let published: Vec<_> = rules.iter().flat_map(|rule| items(&rule["paths"])).filter_map(Value::as_str).collect();
         prop_assert_eq!(published, own.iter().chain(by_rule.iter().flatten()).collect::<Vec<_>>());

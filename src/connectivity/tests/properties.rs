@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::ranges::Ranges;
-use super::{Analysis, Format, Inventory};
+use crate::connectivity::ranges::Ranges;
+use crate::connectivity::{Analysis, Format, Inventory};
 
 fn ranges() -> impl Strategy<Value = Ranges> {
     prop::collection::vec((0..40_u32, 0..6_u32), 0..8)

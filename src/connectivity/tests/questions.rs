@@ -1,0 +1,111 @@
+use serde_json::{Value, json};
+
+use super::manifests::*;
+use super::{analysis, reach};
+use crate::harness::{assert_says, column};
+
+fn shop() -> Value {
+    json!([tiers(8080), deployment("other/db")])
+}
+
+/// Whether `a/web` reaches `b/api`, which admits each of `peers` on port 80.
+fn across(peers: &[Value], more: Value, port: u16) -> Value {
+    let rules = Vec::from_iter(peers.iter().map(|peer| json!({ "from": [peer], "ports": [{ "port": 80 }] })));
+    let manifests =
+        json!([deployment("a/web"), deployment("b/api"), policy("b/api", json!({ "ingress": rules })), more]);
+    reach(manifests, "web", "api", json!(port))
+}
+
+#[test]
+fn an_answer_names_the_rules_that_allow_at_both_ends() {
+    assert_eq!(
+        reach(shop(), "web", "shop/api", json!(8080)),
+        json!({
+            "allowed": true, "partial": false, "from": "shop/web[Deployment]", "to": "shop/api[Deployment]",
+            "ports": "TCP 8080", "deniedBy": [], "caveats": [],
+            "egress": {
+                "allowed": true,
+                "isolatedBy": ["shop/deny", "shop/dns", "shop/web"],
+                "rules": [{ "policy": "shop/web", "rule": 0, "ports": "All Connections" }],
+            },
+            "ingress": {
+                "allowed": true,
+                "isolatedBy": ["shop/api", "shop/deny"],
+                "rules": [{ "policy": "shop/api", "rule": 0, "ports": "TCP 8080" }],
+            },
+            "reason": "shop/web[Deployment] can reach shop/api[Deployment] on TCP 8080\n  \
+                       egress: allowed by NetworkPolicy shop/web, egress[0] (All Connections)\n  \
+                       ingress: allowed by NetworkPolicy shop/api, ingress[0] (TCP 8080)",
+        })
+    );
+}
+
+#[test]
+fn a_denial_names_each_end_that_denies() {
+    let denied_by = |from, to, port| reach(shop(), from, to, port)["deniedBy"].take();
+    assert_eq!(denied_by("web", "api", json!(1)), json!(["ingress"]));
+    assert_eq!(denied_by("api", "other/db", Value::Null), json!(["egress"]));
+    assert_eq!(denied_by("api", "shop/db", Value::Null), json!(["egress", "ingress"]));
+}
+
+#[test]
+fn a_denial_shows_the_rule_that_nearly_allows() {
+    let reason = reach(shop(), "web", "api", json!("8080/udp"))["reason"].take();
+    for part in ["on UDP 8080", "isolated by shop/api, shop/deny", "ingress[0] allows only TCP 8080"] {
+        assert_says(&reason, part);
+    }
+}
+
+#[test]
+fn a_port_is_a_number_a_name_an_object_or_any() {
+    for port in [Value::Null, json!("8080"), json!("http"), json!({ "port": 8080, "protocol": "tcp" })] {
+        assert_eq!(reach(shop(), "web[Deployment]", "shop/api[Deployment]", port)["ports"], "TCP 8080");
+    }
+}
+
+#[test]
+fn cluster_dns_is_known_though_the_manifests_lack_it() {
+    let allowed =
+        [json!(53), json!("53/UDP")].map(|port| reach(shop(), "web", "kube-dns", port)["allowed"].take());
+    assert_eq!(allowed, [false, true]);
+}
+
+#[test]
+fn a_faulty_question_never_passes_for_a_denial() {
+    let analysis = analysis(shop());
+    for (from, to, port, message) in [
+        ("wbe", "api", Value::Null, r#"from: there is no workload "wbe"; did you mean web?"#),
+        ("web", "db", Value::Null, "such as other/db[Deployment] or shop/db[Deployment]"),
+        ("web", "api", json!("htp"), r#"has no port named "htp""#),
+        ("web", "api", json!(0), r#"port: "0" is not a port"#),
+        ("web", "api", json!("80/icmp"), r#"the protocol "icmp" is unknown"#),
+        ("web", "api", json!({ "prot": "UDP", "port": 1 }), r#"unknown key "prot""#),
+        ("10.0.0.1", "10.0.0.2", Value::Null, "a workload at one end"),
+    ] {
+        assert_says(analysis.can_reach(from, to, &port).unwrap_err(), message);
+    }
+}
+
+#[test]
+fn only_an_answer_that_turns_on_the_labels_of_an_undeclared_namespace_has_that_caveat() {
+    let peers = [
+        json!({ "namespaceSelector": { "matchLabels": { "env": "prod" } } }),
+        json!({ "namespaceSelector": {} }),
+    ];
+    let doubted = across(&peers[..1], Value::Null, 80);
+    assert_eq!(column(&doubted["caveats"], "/code"), json!(["undeclared-namespace"]));
+    assert_says(&doubted["reason"], "lack the Namespace a");
+    let declared = across(&peers[..1], namespace("a", json!({})), 80);
+    for sure in [declared, across(&peers[..1], Value::Null, 81), across(&peers, Value::Null, 80)] {
+        assert_eq!(sure["caveats"], json!([]));
+    }
+}
+
+#[test]
+fn a_denial_says_so_if_a_block_might_let_the_pod_in() {
+    assert_says(
+        &across(&[block("10.0.0.0/8")], Value::Null, 80)["reason"],
+        "an ipBlock is taken to match no pod",
+    );
+    assert!(!across(&[app("other")], Value::Null, 80)["reason"].to_string().contains("ipBlock"));
+}

@@ -1,0 +1,30 @@
+mod access_point;
+mod certificate;
+mod plan;
+mod properties;
+mod spec;
+mod target;
+
+use serde_json::{Value, json};
+
+use super::{access_point_entity, route_targets};
+use crate::harness::answer;
+use crate::json::from_value;
+
+fn cluster() -> Value {
+    json!({ "id": "c1", "name": "main" })
+}
+
+/// An access point of the class `edge`, whose issuer `public` covers `example.com`.
+fn access_point() -> Value {
+    let args = json!({ "cluster": cluster(), "gatewayClassName": "edge", "issuer": "public", "zones": ["example.com"] });
+    answer(access_point_entity, args)
+}
+
+fn gateway_data() -> Value {
+    access_point()["gateway"]["implRef"]["data"].take()
+}
+
+fn targets(route: Value, defaults: Value) -> Value {
+    answer(|route| route_targets(route, from_value(defaults)?), route)
+}

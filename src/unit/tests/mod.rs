@@ -1,0 +1,4 @@
+mod add_ons;
+mod clusters;
+mod issuers;
+mod resolver;
