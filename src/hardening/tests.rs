@@ -13,7 +13,10 @@ fn an_own_switch_wins_and_the_others_are_inherited() {
     assert_eq!(
         answer(merge_hardening, json!({ "inherited": true, "own": { "dnsOverTcp": false } })),
         json!({
-            "narrowFqdnFallback": true, "dnsOverTcp": false, "noPortForwardAccount": true, "restrictedPods": true,
+            "narrowFqdnFallback": true,
+            "dnsOverTcp": false,
+            "noPortForwardAccount": true,
+            "restrictedPods": true,
         })
     );
 }

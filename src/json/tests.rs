@@ -117,7 +117,10 @@ proptest! {
     #![proptest_config(crate::property::seeded())]
 
     #[test]
-    fn no_error_shows_a_value(before in "(|, expected |expected |missing field `|\"|\\\\)", after in "[`\", a-z]{0,4}") {
+    fn no_error_shows_a_value(
+        before in "(|, expected |expected |missing field `|\"|\\\\)",
+        after in "[`\", a-z]{0,4}",
+    ) {
         #[derive(Debug, serde::Deserialize)]
         enum Mode {
             On,

@@ -104,7 +104,10 @@ fn the_files_are_mounted_last_and_may_be_run() {
     let request = alpine(layers, json!({ "configMapName": "example.com", "configMap": { "$slot": 1 } }));
     assert_eq!(
         answer(bundle_volumes, request.clone()),
-        json!([{ "$slot": 0 }, { "name": "example-com-a379a6f6", "configMap": { "name": "example.com", "defaultMode": 0o550 } }])
+        json!([
+            { "$slot": 0 },
+            { "name": "example-com-a379a6f6", "configMap": { "name": "example.com", "defaultMode": 0o550 } },
+        ])
     );
     assert_eq!(
         answer(bundle_mounts, request),
@@ -129,7 +132,9 @@ fn a_bad_or_repeated_file_is_refused_without_its_text() {
             "also comes from setupScripts",
         ),
         (
-            json!({ "alpine": { "preInstallPackages": ["a"], "preInstallScripts": { "packages.sh": TEXT } } }),
+            json!({
+                "alpine": { "preInstallPackages": ["a"], "preInstallScripts": { "packages.sh": TEXT } },
+            }),
             r#"alpine.preInstallScripts: the file "pre-install-packages.sh""#,
         ),
         (json!({ "files": { "a": [TEXT] } }), "environments[1].files.a: expected a string"),
@@ -173,7 +178,12 @@ fn a_package_json_loses_what_only_deploys_and_keeps_the_rest_in_order() {
         "k8s": "npm:highstate-k8s-native@1", "a": "workspace:~",
     });
     let given = json!({ "name": "app", "dependencies": dependencies, "private": true });
-    let kept = json!({ "name": "app", "dependencies": { "z": "^1.2.0", "a": "*" }, "private": true, "devDependencies": {} });
+    let kept = json!({
+        "name": "app",
+        "dependencies": { "z": "^1.2.0", "a": "*" },
+        "private": true,
+        "devDependencies": {},
+    });
     assert_eq!(
         with_manifest(Some(&format!("\u{feff}{given}"))).unwrap()["package.json"],
         format!("{kept:#}")

@@ -90,7 +90,10 @@ fn an_unknown_context_is_refused_with_those_that_there_are() {
 
 #[test]
 fn a_summary_shows_no_password() {
-    let cluster = json!({ "server": "https://me:hunter2@API:6443/?t=hunter2", "proxy-url": "http://me:hun/ter2@proxy" });
+    let cluster = json!({
+        "server": "https://me:hunter2@API:6443/?t=hunter2",
+        "proxy-url": "http://me:hun/ter2@proxy",
+    });
     let summary = answer(
         |it| current_context(it, &Environment::default()),
         json!({ "kubeconfig": kubeconfig(cluster) }),

@@ -54,7 +54,12 @@ fn objects_get_one_rule_for_each_type_in_order_of_first_use() {
     assert_eq!(
         answer(resource_rules, json!({ "resources": resources, "verbs": ["get"] })),
         json!([
-            { "apiGroups": ["apps"], "resources": ["deployments"], "resourceNames": ["a", "c"], "verbs": ["get"] },
+            {
+                "apiGroups": ["apps"],
+                "resources": ["deployments"],
+                "resourceNames": ["a", "c"],
+                "verbs": ["get"],
+            },
             { "apiGroups": [""], "resources": ["pods"], "resourceNames": ["b"], "verbs": ["get"] },
         ])
     );

@@ -45,7 +45,11 @@ fn a_binding_elsewhere_is_for_the_account_at_home() {
         json!([{
             "resourceName": "ci",
             "metadata": { "name": "one:ci:hs.app.ci", "namespace": "one" },
-            "roleRef": { "apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "hs.app.ci" },
+            "roleRef": {
+                "apiGroup": "rbac.authorization.k8s.io",
+                "kind": "ClusterRole",
+                "name": "hs.app.ci",
+            },
             "subjects": [{ "kind": "ServiceAccount", "name": "ci", "namespace": "app" }],
         }])
     );

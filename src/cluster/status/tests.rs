@@ -11,7 +11,12 @@ use crate::{ErrorCode, Result};
 fn conditions(all: &[&str]) -> Value {
     let condition = |text: &&str| {
         let words = Vec::from_iter(text.split(' '));
-        json!({ "type": words[0], "status": words[1], "reason": words.get(2), "message": format!("of {}", words[0]) })
+        json!({
+            "type": words[0],
+            "status": words[1],
+            "reason": words.get(2),
+            "message": format!("of {}", words[0]),
+        })
     };
     json!({ "status": { "conditions": Vec::from_iter(all.iter().map(condition)) } })
 }
@@ -142,7 +147,8 @@ fn the_overall_value_is_the_worst_in_whatever_order() {
 fn the_text_has_a_heading_for_each_of_several_namespaces_and_ends_at_column_80() {
     let report = Report::new(vec![claim(None), entry(Kind::Service, "b", "z", Some(json!({ "spec": {} })))]);
     let expected = format!(
-        "\x1b[1mnamespace \"a\"\x1b[0m\n{:71}\x1b[31mnot-found\x1b[0m\n\n\x1b[1mnamespace \"b\"\x1b[0m\n{:78}\x1b[32mok\x1b[0m",
+        "\x1b[1mnamespace \"a\"\x1b[0m\n{:71}\x1b[31mnot-found\x1b[0m\n\n\
+         \x1b[1mnamespace \"b\"\x1b[0m\n{:78}\x1b[32mok\x1b[0m",
         r#"persistent volume claim "data""#, r#"service "z""#,
     );
     assert_eq!(to_value(report)["message"], expected);

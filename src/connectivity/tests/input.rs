@@ -38,7 +38,11 @@ fn every_kind_has_the_labels_and_the_ports_of_its_template() {
 
 #[test]
 fn a_pod_counts_as_its_topmost_controller_and_an_old_replica_set_not_at_all() {
-    let owned = |kind, name| json!({ "metadata": { "ownerReferences": [{ "kind": kind, "name": name, "controller": true }] } });
+    let owned = |kind, name| {
+        json!({
+            "metadata": { "ownerReferences": [{ "kind": kind, "name": name, "controller": true }] },
+        })
+    };
     let old = merged(owned("Deployment", "web"), json!({ "spec": { "template": template("old", 80) } }));
     let manifests = json!([
         deployment("a/web"),

@@ -7,7 +7,11 @@ use crate::json::merged;
 pub fn object(api_version: &str, kind: &str, place: &str, more: Value) -> Value {
     let (namespace, name) = place.split_once('/').unwrap();
     merged(
-        json!({ "apiVersion": api_version, "kind": kind, "metadata": { "name": name, "namespace": namespace } }),
+        json!({
+            "apiVersion": api_version,
+            "kind": kind,
+            "metadata": { "name": name, "namespace": namespace },
+        }),
         more,
     )
 }

@@ -44,7 +44,11 @@ fn two_selectors_in_one_peer_must_both_hold_and_in_two_peers_either() {
 #[test]
 fn ranges_of_ports_are_joined_and_cut() {
     let ports = json!([
-        { "port": 80, "endPort": 90 }, { "port": 91 }, { "port": 100 }, { "protocol": "SCTP" }, { "port": 53, "protocol": "UDP" },
+        { "port": 80, "endPort": 90 },
+        { "port": 91 },
+        { "port": 100 },
+        { "protocol": "SCTP" },
+        { "port": 53, "protocol": "UDP" },
     ]);
     let narrow =
         policy_for("a/server", json!({ "ingress": [{ "ports": [{ "port": 85, "endPort": 200 }] }] }));

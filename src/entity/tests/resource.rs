@@ -18,7 +18,11 @@ fn an_entity_has_the_whole_metadata_and_no_data_status_or_kubeconfig() {
         answer(resource_entity, object("ConfigMap", more)),
         json!({
             "$meta": { "type": "k8s.config-map.v1", "identity": "u1", "title": "web" },
-            "clusterId": "c1", "clusterName": "main", "apiVersion": "v1", "kind": "ConfigMap", "isNamespaced": true,
+            "clusterId": "c1",
+            "clusterName": "main",
+            "apiVersion": "v1",
+            "kind": "ConfigMap",
+            "isNamespaced": true,
             "metadata": { "name": "web", "namespace": "app", "uid": "u1", "generation": 2 },
         })
     );

@@ -81,7 +81,11 @@ fn each_endpoint_has_the_target_of_its_own_port() {
 
 #[test]
 fn a_node_that_is_an_external_ip_too_appears_once() {
-    let spec = json!({ "type": "NodePort", "externalIPs": ["192.0.2.1"], "ports": [{ "port": 80, "nodePort": 30080 }] });
+    let spec = json!({
+        "type": "NodePort",
+        "externalIPs": ["192.0.2.1"],
+        "ports": [{ "port": 80, "nodePort": 30080 }],
+    });
     assert_eq!(texts(spec, json!({})), json!([NAME, "tcp://192.0.2.1:30080"]));
 }
 

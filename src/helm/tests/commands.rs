@@ -8,7 +8,10 @@ fn the_line_of_helm_template_is_pinned() {
     let values = json!({ "image.tag": "1", "gone": null, "on": true, "list[0]": "$a \"b\"" });
     assert_eq!(
         answer(template_command, json!({ "archive": "/charts/a.tgz", "namespace": "app", "values": values })),
-        r#"helm template /charts/a.tgz --namespace app --set image.tag="1" --set on="true" --set 'list[0]'="\$a \"b\"""#
+        concat!(
+            "helm template /charts/a.tgz --namespace app",
+            r#" --set image.tag="1" --set on="true" --set 'list[0]'="\$a \"b\"""#,
+        )
     );
 }
 
@@ -30,7 +33,9 @@ fn kubectl_gets_its_names_quoted_and_its_command_as_shell_syntax() {
         "kubectl get pods"
     );
     let request = json!({
-        "command": ["sleep", 5, "| cat"], "namespace": "$x y", "workload": { "kind": "StatefulSet", "name": "d;b" },
+        "command": ["sleep", 5, "| cat"],
+        "namespace": "$x y",
+        "workload": { "kind": "StatefulSet", "name": "d;b" },
     });
     assert_eq!(
         answer(kubectl_command, request),

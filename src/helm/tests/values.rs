@@ -5,6 +5,9 @@ use crate::harness::{answer, assert_says, outcome, refusal};
 use crate::helm::chart_values;
 use crate::{ErrorCode, Result};
 
+const OPERATION: &str = "(add|remove|replace|move|copy|test)";
+const POINTER: &str = "/[a0](/[-a0]){0,2}";
+
 fn patched(values: Value, patches: Value) -> Result<Value> {
     outcome(chart_values, json!({ "chartValues": values, "patches": patches }))
 }
@@ -98,8 +101,21 @@ proptest! {
     #[test]
     fn a_pointer_reaches_any_key(path in prop::collection::vec("(|-|0|~|~1|a/b|é)", 1..4)) {
         let around = |leaf| path.iter().rev().fold(leaf, |inner, key| json!({ key: inner }));
-        let pointer: String = path.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect();
+        let step = |key: &String| format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+        let pointer: String = path.iter().map(step).collect();
         let patches = json!([{ "op": "replace", "path": pointer, "value": "new" }]);
         prop_assert_eq!(patched(around(json!("old")), patches)?, around(json!("new")));
+    }
+
+    #[test]
+    fn our_checks_refuse_no_patch_that_the_rfc_allows(
+        operations in prop::collection::vec((OPERATION, POINTER, POINTER), 1..3),
+    ) {
+        let mut values = json!({ "a": { "a": [null], "0": null }, "0": [{ "a": null }] });
+        let patch = |(op, from, path)| json!({ "op": op, "from": from, "path": path, "value": null });
+        let patches: Value = operations.into_iter().map(patch).collect();
+        let ours = patched(values.clone(), patches.clone()).ok();
+        let applied = json_patch::patch(&mut values, &serde_json::from_value::<json_patch::Patch>(patches)?);
+        prop_assert_eq!(ours, applied.ok().map(|()| values));
     }
 }

@@ -161,7 +161,10 @@ fn a_plain_object_gets_the_defaults_of_its_text() {
 fn a_plain_object_keeps_its_scope_its_network_and_its_implementation() {
     let meta = json!({ "type": "network.v1", "identity": "lan" });
     let given = json!({
-        "level": 3, "type": "ipv4", "address": { "value": "10.0.0.1" }, "metadata": { "iana.scope": "global" },
+        "level": 3,
+        "type": "ipv4",
+        "address": { "value": "10.0.0.1" },
+        "metadata": { "iana.scope": "global" },
         "network": { "$meta": meta }, "implRef": { "package": "vpn", "data": {} },
     });
     let rebuilt = to_value(Endpoint::read(&given).unwrap());

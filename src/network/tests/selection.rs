@@ -39,7 +39,9 @@ fn inside_the_cluster_beats_a_shared_network_which_beats_a_global_address() {
 #[test]
 fn a_client_elsewhere_gets_the_global_address() {
     let elsewhere = json!({
-        "id": "c2", "endpoints": [on_network("10.0.0.9", "wan")], "apiEndpoints": [on_network("10.0.0.9:1", "lan")],
+        "id": "c2",
+        "endpoints": [on_network("10.0.0.9", "wan")],
+        "apiEndpoints": [on_network("10.0.0.9:1", "lan")],
     });
     assert_eq!([best(&ranked(), Some(&elsewhere)), best(&ranked(), None)], [Some(1); 2]);
 }

@@ -40,7 +40,9 @@ fn another_backend_gets_all_nine_fields_of_a_rule_as_they_were_given() {
         normalized("p", json!({ "ingressRule": rule }))["ingressRules"],
         json!([{
             "all": false, "clusterPods": false, "cidrs": [], "fqdns": [], "services": [], "namespaces": [],
-            "namespaceSelectors": [], "selectors": [{ "app": "a" }, { "app": "a" }], "ports": [{ "port": 80 }],
+            "namespaceSelectors": [],
+            "selectors": [{ "app": "a" }, { "app": "a" }],
+            "ports": [{ "port": 80 }],
         }])
     );
 }

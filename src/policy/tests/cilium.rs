@@ -17,7 +17,10 @@ fn isolation_without_a_rule_is_one_empty_rule() {
     assert_eq!(
         cilium(json!({ "description": "why", "selector": { "app": "a" }, "isolateIngress": true })),
         json!({
-            "description": "why", "endpointSelector": { "matchLabels": { "app": "a" } }, "ingress": [{}], "egress": [],
+            "description": "why",
+            "endpointSelector": { "matchLabels": { "app": "a" } },
+            "ingress": [{}],
+            "egress": [],
         })
     );
 }
@@ -28,7 +31,10 @@ fn each_kind_of_peer_gets_an_entry_with_the_ports_as_text() {
     let port = json!({ "range": [80, 90], "protocol": "any" });
     assert_eq!(
         egress(json!({ "toCidr": "10.0.0.0/8", "toClusterPods": true, "toPort": port })),
-        json!([{ "toEntities": ["cluster"], "toPorts": ports }, { "toCIDR": ["10.0.0.0/8"], "toPorts": ports }])
+        json!([
+            { "toEntities": ["cluster"], "toPorts": ports },
+            { "toCIDR": ["10.0.0.0/8"], "toPorts": ports },
+        ])
     );
 }
 
@@ -44,7 +50,11 @@ fn a_service_is_its_prefixed_labels_in_its_namespace() {
 
 #[test]
 fn named_namespaces_are_one_scope_and_each_namespace_selector_another() {
-    let rule = json!({ "toSelector": { "app": "a" }, "toNamespaces": ["x", "y"], "toNamespaceSelector": { "env": "prod" } });
+    let rule = json!({
+        "toSelector": { "app": "a" },
+        "toNamespaces": ["x", "y"],
+        "toNamespaceSelector": { "env": "prod" },
+    });
     assert_eq!(
         egress(rule)[0]["toEndpoints"],
         json!([

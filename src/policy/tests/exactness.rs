@@ -1,6 +1,6 @@
 //! The property that matters: a manifest lets through exactly what its arguments ask for.
 //!
-//! [`asked`] states what arguments mean and [`enforced`] what a manifest does. Neither calls the code under test.
+//! [`asked`] says what arguments mean and [`enforced`] what a manifest does, without the code under test.
 
 use proptest::prelude::*;
 use serde_json::json;

@@ -143,7 +143,11 @@ fn an_endpoint_of_another_cluster_or_without_a_selector_is_a_plain_address() {
 #[test]
 fn the_selector_of_a_workload_meets_no_namespace_but_its_own() {
     let workload = json!({
-        "$ref": "Deployment", "name": "web", "clusterId": "c1", "namespace": "shop", "podSelector": { "app": "web" },
+        "$ref": "Deployment",
+        "name": "web",
+        "clusterId": "c1",
+        "namespace": "shop",
+        "podSelector": { "app": "web" },
     });
     assert_eq!(
         column(&ingress(json!({ "fromWorkload": workload, "fromNamespace": "ops" })), "/from"),

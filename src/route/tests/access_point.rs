@@ -8,7 +8,10 @@ use crate::route::{GatewaySettings, access_point_entity, older_gateway, plan_acc
 
 /// An HTTP route, with `more` merged over the access point.
 fn plan(args: Value, more: Value) -> Result<Value> {
-    let request = json!({ "args": merged(json!({ "type": "http" }), args), "accessPoint": merged(access_point(), more) });
+    let request = json!({
+        "args": merged(json!({ "type": "http" }), args),
+        "accessPoint": merged(access_point(), more),
+    });
     outcome(plan_access_point_route, request)
 }
 
@@ -25,7 +28,10 @@ fn older(more: Value) -> Result<Value> {
 fn an_entity_names_this_package_as_both_implementations() {
     assert_eq!(
         access_point()["tlsIssuers"][0]["implRef"],
-        json!({ "package": "@highstate/k8s", "data": { "cluster": cluster(), "clusterIssuerName": "public" } })
+        json!({
+            "package": "@highstate/k8s",
+            "data": { "cluster": cluster(), "clusterIssuerName": "public" },
+        })
     );
     assert_eq!(
         answer(GatewaySettings::read, gateway_data()),
@@ -137,7 +143,10 @@ fn the_older_gateway_asks_cert_manager_for_a_certificate_of_each_name() {
             "metadata": { "annotations": { "cert-manager.io/cluster-issuer": "public" } },
             "gatewayClassName": "edge",
             "listeners": [{
-                "name": "https-wildcard.example.com", "port": 443, "protocol": "HTTPS", "hostname": "*.example.com",
+                "name": "https-wildcard.example.com",
+                "port": 443,
+                "protocol": "HTTPS",
+                "hostname": "*.example.com",
                 "tls": { "mode": "Terminate", "certificateRefs": [{ "name": "wildcard.example.com" }] },
             }],
         })

@@ -13,12 +13,16 @@ fn spec(given: Value, issuer: Option<&str>) -> Result<Value> {
 #[test]
 fn a_spec_is_in_the_words_of_cert_manager() {
     let given = json!({
-        "commonName": "a", "usages": ["serverAuth", "keyEncipherment"], "privateKey": { "algorithm": "Ed25519", "size": 0 },
+        "commonName": "a",
+        "usages": ["serverAuth", "keyEncipherment"],
+        "privateKey": { "algorithm": "Ed25519", "size": 0 },
     });
     assert_eq!(
         spec(given, Some("public")).unwrap(),
         json!({
-            "commonName": "a", "usages": ["server auth", "key encipherment"], "privateKey": { "algorithm": "Ed25519" },
+            "commonName": "a",
+            "usages": ["server auth", "key encipherment"],
+            "privateKey": { "algorithm": "Ed25519" },
             "issuerRef": { "name": "public", "kind": "ClusterIssuer" }, "secretName": "hs-certificate-web",
         })
     );

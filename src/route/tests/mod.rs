@@ -17,7 +17,12 @@ fn cluster() -> Value {
 
 /// An access point of the class `edge`, whose issuer `public` covers `example.com`.
 fn access_point() -> Value {
-    let args = json!({ "cluster": cluster(), "gatewayClassName": "edge", "issuer": "public", "zones": ["example.com"] });
+    let args = json!({
+        "cluster": cluster(),
+        "gatewayClassName": "edge",
+        "issuer": "public",
+        "zones": ["example.com"],
+    });
     answer(access_point_entity, args)
 }
 

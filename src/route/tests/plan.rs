@@ -41,10 +41,15 @@ fn plain_http_has_no_tls_and_a_service_beside_it_needs_nothing_more() {
         plan("http", &[inside("app", "web")], json!({})).unwrap(),
         json!({
             "kind": "HTTPRoute",
-            "gateway": { "gatewayClassName": "edge", "listeners": [{ "name": "http-80", "port": 80, "protocol": "HTTP" }] },
+            "gateway": {
+                "gatewayClassName": "edge",
+                "listeners": [{ "name": "http-80", "port": 80, "protocol": "HTTP" }],
+            },
             "route": {
                 "hostnames": [],
-                "rules": [{ "matches": ["/"], "backends": [{ "name": "web", "namespace": "app", "port": 80 }] }],
+                "rules": [
+                    { "matches": ["/"], "backends": [{ "name": "web", "namespace": "app", "port": 80 }] },
+                ],
             },
             "services": [],
             "grants": [],
@@ -91,7 +96,11 @@ fn a_host_name_outside_gets_an_external_name_service() {
         plan("http", &[outside(&["192.0.2.1:80", "a.test:81"])], json!({})).unwrap()["services"],
         json!([{
             "name": "hs-backend-r-0-0",
-            "spec": { "type": "ExternalName", "externalName": "a.test", "ports": [{ "port": 81, "protocol": "TCP" }] },
+            "spec": {
+                "type": "ExternalName",
+                "externalName": "a.test",
+                "ports": [{ "port": 81, "protocol": "TCP" }],
+            },
         }])
     );
 }

@@ -31,7 +31,9 @@ proptest! {
         by_rule in prop::collection::vec(prop::collection::vec("/[a-c]{1,3}", 1..3), 1..4),
     ) {
         let rules: crate::json::Object =
-            by_rule.iter().enumerate().map(|(index, paths)| (format!("r{index}"), json!({ "paths": paths }))).collect();
+            by_rule.iter().enumerate().map(|(index, paths)| (format!("r{index}"), json!({
+                "paths": paths,
+            }))).collect();
         let mut args = json!({ "type": "http", "paths": own, "rules": rules });
         let plan = targets(args.clone(), json!({}));
         for target in items(&plan["targets"]) {
@@ -41,7 +43,10 @@ proptest! {
             };
             holder["backend"] = json!({ "endpoints": ["192.0.2.1:80"] });
         }
-        let plan = outcome(plan_access_point_route, json!({ "args": args, "accessPoint": { "gateway": {} } }))?;
+        let plan = outcome(plan_access_point_route, json!({
+            "args": args,
+            "accessPoint": { "gateway": {} },
+        }))?;
         let rules: Vec<&Value> = plan["route"]["rules"].as_object().unwrap().values().collect();
         let published: Vec<_> = rules.iter().flat_map(|rule| items(&rule["paths"])).filter_map(Value::as_str).collect();
         prop_assert_eq!(published, own.iter().chain(by_rule.iter().flatten()).collect::<Vec<_>>());

@@ -29,7 +29,10 @@ fn a_listener_is_repeated_for_each_distinct_name() {
 
 #[test]
 fn a_listener_with_a_host_name_or_for_tcp_stays_as_it_is() {
-    let listeners = json!([{ "name": "a", "protocol": "HTTPS", "hostname": "own.test" }, { "name": "b", "protocol": "TCP" }]);
+    let listeners = json!([
+        { "name": "a", "protocol": "HTTPS", "hostname": "own.test" },
+        { "name": "b", "protocol": "TCP" },
+    ]);
     let spec = json!({ "listeners": listeners, "future": 1 });
     assert_eq!(answer(gateway_spec, merged(spec.clone(), json!({ "fqdns": ["a.test", "b.test"] }))), spec);
 }
@@ -101,7 +104,11 @@ fn a_key_that_was_meant_to_narrow_an_http_route_is_refused() {
 #[test]
 fn a_tcp_route_attaches_to_its_listener() {
     let parent = json!({
-        "group": "gateway.networking.k8s.io", "kind": "Gateway", "name": "edge", "namespace": "app", "sectionName": "ssh",
+        "group": "gateway.networking.k8s.io",
+        "kind": "Gateway",
+        "name": "edge",
+        "namespace": "app",
+        "sectionName": "ssh",
     });
     assert_eq!(
         route("TCPRoute", json!({ "listenerName": "ssh", "backend": backend() })).unwrap(),

@@ -58,7 +58,8 @@ fn the_bytes_of_the_corefile_are_pinned() {
     let expected = concat!(
         ".:53 {\n    errors\n    health\n    ready\n    kubernetes corp.local in-addr.arpa ip6.arpa {\n",
         "      pods insecure\n      fallthrough in-addr.arpa ip6.arpa\n      ttl 30\n    }\n",
-        "    prometheus :9153\n    cache 30\n    loop\n    reload\n    loadbalance\n    forward . /etc/resolv.conf\n}",
+        "    prometheus :9153\n    cache 30\n    loop\n    reload\n    loadbalance\n",
+        "    forward . /etc/resolv.conf\n}",
     );
     assert_eq!(coredns(json!({ "clusterDomain": "corp.local" }))["data"]["Corefile"], expected);
 }

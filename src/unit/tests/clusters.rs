@@ -7,7 +7,10 @@ use crate::unit::*;
 
 fn kubeconfig() -> Value {
     json!({
-        "clusters": [{ "name": "a", "cluster": { "server": "https://other" } }, { "name": "b", "cluster": { "server": "https://api/k8s" } }],
+        "clusters": [
+            { "name": "a", "cluster": { "server": "https://other" } },
+            { "name": "b", "cluster": { "server": "https://api/k8s" } },
+        ],
         "contexts": [{ "name": "b", "context": { "cluster": "b" } }],
         "current-context": "b",
     })
@@ -57,7 +60,11 @@ fn given_endpoints_come_before_the_addresses_and_after_the_server() {
         json!({ "endpoints": ["lb"], "externalIps": ["192.0.2.1"], "apiEndpoints": ["lb:6443", "api:443"] });
     assert_eq!(
         outputs(args, json!({ "detectedIps": ["192.0.2.2", "192.0.2.1"] }))["statusFields"],
-        json!({ "clusterId": "c1", "endpoints": ["lb", "192.0.2.1", "192.0.2.2"], "apiEndpoints": ["api:443", "lb:6443"] })
+        json!({
+            "clusterId": "c1",
+            "endpoints": ["lb", "192.0.2.1", "192.0.2.2"],
+            "apiEndpoints": ["api:443", "lb:6443"],
+        })
     );
 }
 
@@ -73,7 +80,10 @@ fn a_cluster_with_cilium_gets_its_policies_from_cilium() {
 
 #[test]
 fn a_patch_has_the_arguments_then_the_inputs_and_no_empty_list() {
-    let request = json!({ "args": { "apiEndpoints": ["[::1]:6443"] }, "inputs": { "apiEndpoints": ["a:1", "[::1]:6443"] } });
+    let request = json!({
+        "args": { "apiEndpoints": ["[::1]:6443"] },
+        "inputs": { "apiEndpoints": ["a:1", "[::1]:6443"] },
+    });
     let patch = answer(cluster_patch, request);
     assert_eq!(keys(&patch["patch"]), ["apiEndpoints"]);
     assert_eq!(patch["statusFields"], json!({ "endpoints": [], "apiEndpoints": ["[::1]:6443", "a:1"] }));

@@ -6,7 +6,12 @@ use crate::json::merged;
 use crate::unit::*;
 
 fn account(server: Value, has_id: bool, has_secret: bool) -> Result<Value> {
-    let request = json!({ "name": "ca", "args": { "acmeServer": server }, "hasEabKeyId": has_id, "hasEabKeySecret": has_secret });
+    let request = json!({
+        "name": "ca",
+        "args": { "acmeServer": server },
+        "hasEabKeyId": has_id,
+        "hasEabKeySecret": has_secret,
+    });
     outcome(acme_account, request)
 }
 
@@ -17,7 +22,12 @@ fn acme(account: Value) -> Value {
 }
 
 fn vault(more: Value) -> Result<Value> {
-    let credentials = json!({ "type": "approle", "authPath": "approle", "roleId": "r1", "secretId": { "value": "hunter2" } });
+    let credentials = json!({
+        "type": "approle",
+        "authPath": "approle",
+        "roleId": "r1",
+        "secretId": { "value": "hunter2" },
+    });
     let connection =
         json!({ "endpoints": ["https://vault:8200", "https://spare"], "credentials": credentials });
     let issuer =
@@ -78,7 +88,13 @@ fn the_spec_for_vault_refers_to_the_secret_id_and_does_not_hold_it() {
         plan["spec"]["vault"],
         json!({
             "server": "https://vault:8200", "path": "pki/sign/web", "namespace": "team", "caBundle": "Y2E=",
-            "auth": { "appRole": { "path": "approle", "roleId": "r1", "secretRef": { "name": "s", "key": "secretId" } } },
+            "auth": {
+                "appRole": {
+                    "path": "approle",
+                    "roleId": "r1",
+                    "secretRef": { "name": "s", "key": "secretId" },
+                },
+            },
         })
     );
 }

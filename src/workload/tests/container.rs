@@ -13,7 +13,15 @@ fn a_raw_container_has_its_four_lists_and_none_of_our_arguments() {
     let given = json!({ "image": "a", "future": 1, "allowedEndpoints": [], "enableTun": false, "main": "x" });
     assert_eq!(
         raw(given),
-        json!({ "name": "web", "image": "a", "future": 1, "ports": [], "env": [], "envFrom": [], "volumeMounts": [] })
+        json!({
+            "name": "web",
+            "image": "a",
+            "future": 1,
+            "ports": [],
+            "env": [],
+            "envFrom": [],
+            "volumeMounts": [],
+        })
     );
 }
 
@@ -36,7 +44,11 @@ fn variables_keep_their_order_and_falsy_ones_are_values() {
     let env = raw(json!({ "environment": { "Z": 0, "A": "", "GONE": null, "M": false } }))["env"].take();
     assert_eq!(
         env,
-        json!([{ "name": "Z", "value": "0" }, { "name": "A", "value": "" }, { "name": "M", "value": "false" }])
+        json!([
+            { "name": "Z", "value": "0" },
+            { "name": "A", "value": "" },
+            { "name": "M", "value": "false" },
+        ])
     );
 }
 
@@ -57,7 +69,11 @@ fn a_variable_comes_from_a_key_of_an_object_or_from_any_raw_source() {
     });
     assert_eq!(
         column(&answer(map_environment, environment), "/valueFrom"),
-        json!([{ "secretKeyRef": { "name": "db", "key": "a" } }, { "configMapKeyRef": { "name": "db", "key": "b" } }, field])
+        json!([
+            { "secretKeyRef": { "name": "db", "key": "a" } },
+            { "configMapKeyRef": { "name": "db", "key": "b" } },
+            field,
+        ])
     );
 }
 

@@ -42,7 +42,11 @@ fn only_the_entry_of_the_kind_is_merged_and_it_cannot_rename() {
     });
     assert_eq!(
         arguments("Deployment", &args),
-        json!({ "name": "web", "container": { "image": { "$slot": 1 }, "args": ["a", "b"] }, "template": { "spec": {} } })
+        json!({
+            "name": "web",
+            "container": { "image": { "$slot": 1 }, "args": ["a", "b"] },
+            "template": { "spec": {} },
+        })
     );
 }
 

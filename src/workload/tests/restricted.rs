@@ -46,7 +46,11 @@ fn a_windows_pod_gets_none_of_the_settings_of_linux() {
 #[test]
 fn what_the_profile_allows_is_kept() {
     let local = json!({ "type": "Localhost", "localhostProfile": "a.json" });
-    let context = json!({ "runAsUser": 1, "seccompProfile": local, "sysctls": [{ "name": "net.ipv4.tcp_syncookies" }] });
+    let context = json!({
+        "runAsUser": 1,
+        "seccompProfile": local,
+        "sysctls": [{ "name": "net.ipv4.tcp_syncookies" }],
+    });
     let mut args = with_pod(
         json!({ "hostNetwork": false, "securityContext": context, "volumes": [{ "emptyDir": {} }] }),
     );

@@ -21,7 +21,11 @@ fn a_service_takes_the_ports_of_the_containers_by_number() {
 #[test]
 fn several_ports_get_distinct_names_and_repeats_go() {
     let first = json!([{ "containerPort": 53 }, { "containerPort": 80, "name": "http" }]);
-    let second = json!([{ "containerPort": 53 }, { "containerPort": 81, "name": "http" }, { "containerPort": 82, "name": "tcp-53" }]);
+    let second = json!([
+        { "containerPort": 53 },
+        { "containerPort": 81, "name": "http" },
+        { "containerPort": 82, "name": "tcp-53" },
+    ]);
     let service = implied(json!({ "containers": [{ "ports": first }, { "ports": second }] })).unwrap();
     assert_eq!(column(&service["ports"], "/name"), json!(["tcp-53", "http", "tcp-81", "tcp-82"]));
 }

@@ -14,7 +14,10 @@ const KINDS: [(&str, &str); 5] = [
 ];
 
 fn of_kind(kind: &str, patch: bool) -> Value {
-    let args = json!({ "container": { "image": "a" }, "args": { "scheduling": { "nodeSelector": { "pool": "a" } } } });
+    let args = json!({
+        "container": { "image": "a" },
+        "args": { "scheduling": { "nodeSelector": { "pool": "a" } } },
+    });
     spec(args, json!({ "kind": kind, "patch": patch, "serviceName": "peers" })).unwrap()
 }
 
@@ -134,9 +137,10 @@ fn a_policy_selects_by_the_label_of_a_release_only_if_it_must() {
 
     let expressions = json!([{ "key": "canary", "operator": "DoesNotExist" }]);
     assert_eq!(
-        selector(
-            json!({ "labels": labels, "selector": { "matchLabels": version, "matchExpressions": expressions } })
-        ),
+        selector(json!({
+            "labels": labels,
+            "selector": { "matchLabels": version, "matchExpressions": expressions },
+        })),
         json!({ "matchLabels": labels, "matchExpressions": expressions })
     );
 }

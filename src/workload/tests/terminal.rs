@@ -7,7 +7,11 @@ use crate::workload::{terminal_meta, workload_terminal};
 
 fn terminal(action: Value, more: Value) -> Result<Value> {
     let workload = json!({
-        "kind": "StatefulSet", "name": "db", "namespace": "app", "container": "pg", "labels": { "b": "2", "a": "1" },
+        "kind": "StatefulSet",
+        "name": "db",
+        "namespace": "app",
+        "container": "pg",
+        "labels": { "b": "2", "a": "1" },
     });
     let request = json!({
         "image": "kubectl", "kubeconfig": "text", "meta": terminal_meta("StatefulSet", "db"),

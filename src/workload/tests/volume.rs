@@ -57,7 +57,10 @@ fn a_mount_by_name_declares_nothing_and_a_repeated_one_is_written_once() {
 fn the_hash_is_of_the_uids_of_declared_and_then_of_mounted_objects() {
     assert_eq!(hash(json!({})), "27ae41e4649b934ca495991b7852b855");
     let [a, b, c] = ["a", "b", "c"].map(|name| reference("Secret", name));
-    let args = json!({ "container": mounting(&[a, b.clone()]), "initContainers": [mounting(&[c]), { "volume": b }] });
+    let args = json!({
+        "container": mounting(&[a, b.clone()]),
+        "initContainers": [mounting(&[c]), { "volume": b }],
+    });
     assert_eq!(hash(args), sha256_hex("Secret/b,Secret/a,Secret/c")[32..]);
 }
 

@@ -58,7 +58,13 @@ fn only_a_ready_pod_that_is_staying_gets_traffic() {
 
 #[test]
 fn a_named_port_is_that_of_a_container_or_a_sidecar() {
-    let container = |name, port, restart: Option<&str>| json!({ "name": name, "restartPolicy": restart, "ports": [{ "name": name, "containerPort": port }] });
+    let container = |name, port, restart: Option<&str>| {
+        json!({
+            "name": name,
+            "restartPolicy": restart,
+            "ports": [{ "name": name, "containerPort": port }],
+        })
+    };
     let init = [container("proxy", 2, Some("Always")), container("init", 3, None)];
     let pod = ready(
         "True",
