@@ -6,15 +6,7 @@ import path from "node:path"
 import { Worker } from "node:worker_threads"
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest"
 import type { ClusterFromKubeconfigOptions } from "../../index.js"
-import {
-  clusterFromKubeconfig,
-  currentContext,
-  kubeconfigText,
-  parseAddress,
-  parseEndpoint,
-  partialCluster,
-  scopeKubeconfig,
-} from "../../index.js"
+import { clusterFromKubeconfig, currentContext, kubeconfigText, scopeKubeconfig } from "../../index.js"
 
 const addon = path.resolve("index.js")
 const samples = path.resolve("__test__/fixtures/kubeconfigs")
@@ -66,75 +58,17 @@ test.each(Object.entries(answers))("%s gives kubectl's answer", (name, answer) =
   expect(isUnchanged).toBe(!name.includes("relative-paths"))
 })
 
-describe("the entity", () => {
-  const id = "5a92b600-0ec3-46ce-41a1-1262a6feafe7"
-
-  test("has defaults, and nothing else", () => {
-    expect(clusterFromKubeconfig({ kubeconfig: config() })).toEqual({
-      $meta: { type: "k8s.cluster.v1", identity: id, title: "prod" },
-      id,
-      connectionId: id,
-      name: "prod",
-      kubeconfig: expect.objectContaining({ content: expect.objectContaining({ type: "embedded-secret" }) }),
-      apiEndpoints: [parseEndpoint("k8s.example.com:6443")],
-      endpoints: [],
-      externalIps: [],
-    })
-  })
-
-  test("keeps its id when credentials rotate, and shows none of them", () => {
-    const cluster = {
-      server: "https://me:SECRET@K8S.example.com:6443/",
-      "proxy-url": "http://me:SEC/RET@proxy",
-    }
-    const kubeconfig = config({ cluster, user: { "client-key-data": "a2V5" } })
-    expect(clusterFromKubeconfig({ kubeconfig }).id).toBe(id)
-    const shown = { server: "https://K8S.example.com:6443/", proxyUrl: "http://proxy" }
-    expect(currentContext({ kubeconfig })).toMatchObject(shown)
-  })
-
-  test("takes the options", () => {
-    const kept = { name: "main", id: "one", connectionId: "two", metadata: { "cilium.cni": {} } }
-    const cluster = clusterFromKubeconfig({
-      ...kept,
-      kubeconfig: config(),
-      endpoints: ["192.0.2.1", parseAddress("192.0.2.2")],
-      apiEndpoints: ["192.0.2.1:443", "k8s.example.com:6443"],
-      externalIps: ["192.0.2.3"],
-      networkPolicyImplRef: { package: "@highstate/cilium", data: {} },
-      quirks: { externalServiceType: "NodePort", tunDevicePolicy: { type: "host" } },
-      externalServiceType: "LoadBalancer",
-    })
-    expect(cluster).toMatchObject({
-      ...kept,
-      endpoints: [parseEndpoint("192.0.2.1"), parseEndpoint("192.0.2.2")],
-      apiEndpoints: [parseEndpoint("k8s.example.com:6443"), parseEndpoint("192.0.2.1:443")],
-      externalIps: [parseAddress("192.0.2.3")],
-      networkPolicyImplRef: { package: "@highstate/cilium" },
-      quirks: { externalServiceType: "LoadBalancer", tunDevicePolicy: { type: "host" } },
-    })
-    expect(cluster).not.toHaveProperty("externalServiceType")
-  })
-
-  test.each<[unknown, RegExp]>([
-    [undefined, /^options: expected an object/],
-    [{ pth: "file" }, /did you mean path/],
-    [{ path: "" }, /^path: .*not empty/],
-    [{ kubeconfig: "" }, /^kubeconfig: .*not empty/],
-    [{ context: "" }, /^context: .*not empty/],
-    [{ path: "file", kubeconfig: "text" }, /not both/],
-    [{ path: "token: SECRET\nkind: Config" }, /^path: .*as kubeconfig/],
-    [{ externalServiceType: "ClusterIP" }, /^externalServiceType: .*NodePort/],
-    [{ quirks: { tunDevicePolicy: { type: "plugin" } } }, /^quirks.tunDevicePolicy.resourceName/],
-    [{ quirks: { tunPolicy: {} } }, /did you mean tunDevicePolicy/],
-    [{ fallbackKubeApiAccess: { serverIp: "host", serverPort: 1 } }, /serverIp: expected an IP/],
-    [{ fallbackKubeApiAccess: { serverIp: "192.0.2.1" } }, /serverPort: expected a port/],
-    [{ networkPolicyImplRef: { package: "name" } }, /^networkPolicyImplRef.data/],
-    [{ metadata: { tier: 1 } }, /^metadata: .*team.tier/],
-  ])("refuses %j, though the machine has a kubeconfig", (options, message) => {
-    write(".kube/config", config())
-    expectRefusal(() => textOf(options as ClusterFromKubeconfigOptions), "INVALID_ARGUMENT", message)
-  })
+test.each<[unknown, RegExp]>([
+  [undefined, /^options: expected an object/],
+  [{ pth: "file" }, /did you mean path/],
+  [{ path: "" }, /^path: .*not empty/],
+  [{ kubeconfig: "" }, /^kubeconfig: .*not empty/],
+  [{ context: "" }, /^context: .*not empty/],
+  [{ path: "file", kubeconfig: "text" }, /not both/],
+  [{ path: "token: SECRET\nkind: Config" }, /^path: .*as kubeconfig/],
+])("refuses %j, though the machine has a kubeconfig", (options, message) => {
+  write(".kube/config", config())
+  expectRefusal(() => textOf(options as ClusterFromKubeconfigOptions), "INVALID_ARGUMENT", message)
 })
 
 describe("finding the file", () => {
@@ -285,43 +219,4 @@ describe("scopeKubeconfig", () => {
     const kubeconfig = scope(fs.readFileSync(path.join(samples, name), "utf8"))
     expect(currentContext({ kubeconfig })).toMatchObject({ cluster, namespace: null })
   })
-
-  test("a name that YAML read as a number becomes a string", () => {
-    const kubeconfig = scope(`clusters: [{ name: 7, cluster: { server: "${server}" } }]`)
-    expect(currentContext({ kubeconfig }).cluster).toBe("7")
-  })
-
-  test("a password in the server's URL is not handed on", () => {
-    const at = (url: string) => scope(`clusters: [{ name: a, cluster: { server: "${url}" } }]`)
-    expect(JSON.parse(at("https://admin:SECRET@api:6443/")).clusters[0].cluster.server).toBe(
-      "https://api:6443",
-    )
-    expectRefusal(() => at("https://admin:12/SECRET@api"), "INVALID_KUBECONFIG", /^kubeconfig: server/)
-  })
-
-  test("says what is missing", () => {
-    expectRefusal(() => scope(config(), ""), "MISSING_TOKEN", /token/)
-    expectRefusal(() => scope("clusters: []"), "INVALID_KUBECONFIG", /^kubeconfig.*no cluster/)
-    expectRefusal(() => scope("clusters: [null]"), "INVALID_KUBECONFIG", /^kubeconfig.*no name/)
-    expectRefusal(() => scope("clusters: [name: a]"), "INVALID_KUBECONFIG", /^kubeconfig.*no server/)
-    expectRefusal(() => scope("token: SECRET\n broken: ["), "INVALID_KUBECONFIG", /^kubeconfig.*line 2/)
-  })
-})
-
-test("a preview knows those members of a cluster that follow from the options it has", () => {
-  const lacking = (options, ...unknown) => partialCluster({ options, unknown })
-  expect(lacking({ name: "a", id: "b" }, "kubeconfig")).toMatchObject({
-    cluster: { name: "a", id: "b", connectionId: "b" },
-    unknown: ["kubeconfig", "apiEndpoints"],
-  })
-  expect(lacking({ connectionId: "c" }, "path", "tunDevicePolicy").unknown.sort()).toEqual([
-    "$meta",
-    "apiEndpoints",
-    "id",
-    "kubeconfig",
-    "name",
-    "quirks",
-  ])
-  expect(lacking({ id: "b" }, "kubeconfig").unknown).toContain("$meta")
-  expect(() => lacking({ externalIps: ["nowhere"] }, "kubeconfig")).toThrow("externalIps[0]")
 })

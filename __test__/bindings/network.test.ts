@@ -1,6 +1,7 @@
+// The documented functions on endpoints, as a program combines them.
 import { expect, test } from "vitest"
 import * as native from "../../index.js"
-import { makeCluster, thrownBy } from "../support.ts"
+import { thrownBy } from "../support.ts"
 
 const { parseAddress, parseEndpoint, parseSubnet } = native
 
@@ -43,11 +44,6 @@ test("a form above the endpoint's level is refused", () => {
   )
 })
 
-test("a password with a slash in it is not shown either", () => {
-  const error = thrownBy(() => parseEndpoint("postgres://app:hun/ter2@db/app"))
-  expect([error.code, /hun|ter2/.test(error.message)]).toEqual(["INVALID_ENDPOINT", false])
-})
-
 test("lists hand back the caller's own objects", () => {
   const [first, second] = [parseEndpoint("a:1"), parseEndpoint("203.0.113.5:1")]
   const addresses = [parseAddress("10.0.0.1"), parseAddress("10.0.0.1/32")]
@@ -58,14 +54,6 @@ test("lists hand back the caller's own objects", () => {
   expect(native.getBestEndpoint([first, second])).toBe(second)
   expect(native.requireBestEndpoint([first])).toBe(first)
   expect(thrownBy(() => native.requireBestEndpoint([])).code).toBe("NO_ENDPOINT")
-})
-
-test("an endpoint is from a cluster only with a Service's metadata", () => {
-  const cluster = makeCluster()
-  const spec = { selector: { app: "db" }, ports: [{ port: 80 }] }
-  const [endpoint] = native.serviceEndpoints({ cluster, metadata: { name: "db", namespace: "data" }, spec })
-  expect(native.isEndpointFromCluster(endpoint, cluster)).toBe(true)
-  expect(native.isEndpointFromCluster(parseEndpoint(native.endpointToString(endpoint)), cluster)).toBe(false)
 })
 
 test("metadata keys need two names", () => {

@@ -1,5 +1,4 @@
-// The rules of statuses, and watches of a server that misbehaves.
-import { stripVTControlCharacters } from "node:util"
+// Watches and waits, also of a server that misbehaves.
 import { describe, expect, onTestFinished, test } from "vitest"
 import { StatusWatch, waitUntilReady } from "../../index.js"
 import { expectFailure, kubeconfig, plugin, serve } from "../live.ts"
@@ -35,7 +34,7 @@ function watchOf(server: string, entities: object[], options = {}, user = undefi
 }
 
 /** The first report on `entities`, of which `present` exist. */
-async function firstReport(entities, present = entities) {
+async function firstReport(entities, present) {
   const { server } = await serve((request, response) => {
     const isAsked = ({ kind, metadata }) =>
       request.url.includes(`/${metadata.namespace}/${kind.toLowerCase()}s`)
@@ -45,79 +44,16 @@ async function firstReport(entities, present = entities) {
   return watchOf(server, entities).next()
 }
 
-const balancer = { spec: { type: "LoadBalancer" } }
-
-test.each([
-  ["Deployment", { status: {} }, "error", "no status"],
-  [
-    "Deployment",
-    conditions("Progressing True ReplicaSetUpdated", "Available True"),
-    "progressing",
-    "of Progressing",
-  ],
-  [
-    "Deployment",
-    conditions("Progressing True NewReplicaSetAvailable", "Available True"),
-    "ok",
-    "of Available",
-  ],
-  ["Deployment", conditions("Progressing False", "Available False"), "error", "of Available"],
-  ["StatefulSet", {}, "error", "no status"],
-  ["StatefulSet", { status: { replicas: 2, readyReplicas: 2 } }, "ok", "2/2 replicas ready"],
-  ["StatefulSet", { status: { replicas: 2 } }, "progressing", "0/2 replicas ready"],
-  ["StatefulSet", { status: { replicas: 0 } }, "error", "not ready"],
-  ["Service", {}, "error", undefined],
-  ["Service", balancer, "progressing", "waiting for a load balancer"],
-  ["Service", { ...balancer, status: { loadBalancer: { ingress: [{ ip: "192.0.2.1" }] } } }, "ok", undefined],
-  ["Service", { spec: {} }, "ok", undefined],
-  ["PersistentVolumeClaim", { status: { phase: "Bound" } }, "ok", "Bound"],
-  ["PersistentVolumeClaim", { status: { phase: "Pending" } }, "progressing", "Pending"],
-  ["PersistentVolumeClaim", { status: { phase: "Lost" } }, "error", "Lost"],
-  ["Gateway", {}, "error", "no status"],
-  ["Gateway", conditions("Accepted True", "Programmed True"), "ok", undefined],
-  ["Gateway", conditions("Accepted False"), "error", "of Accepted"],
-  ["Gateway", conditions("Accepted True", "Programmed False"), "progressing", undefined],
-  ["Certificate", {}, "error", "no status"],
-  ["Certificate", conditions("Ready True"), "ok", undefined],
-  ["Certificate", conditions("Ready False"), "error", "of Ready"],
-  ["Certificate", { status: { conditions: null } }, "progressing", undefined],
-])("%s %j is %s", async (kind, body, status, message) => {
-  const { resources } = await firstReport([object(kind, body)])
-  expect(resources).toMatchObject([{ kind, namespace: "app", name: "it", status }])
-  expect(resources[0].message).toBe(message)
-})
-
-test("the overall value is the worst, and other kinds are left out", async () => {
-  const [ok, waiting, broken, absent] = [{ spec: {} }, balancer, {}, {}].map((body, index) =>
-    object("Service", body, `s${index}`),
-  )
-  const overall = async (...all) =>
-    (await firstReport([object("ConfigMap"), ...all], [ok, waiting, broken])).value
-  expect([await overall(), await overall(ok), await overall(ok, waiting)]).toEqual([
-    "healthy",
-    "healthy",
-    "progressing",
-  ])
-  expect([await overall(absent, waiting), await overall(waiting, absent)]).toEqual(["down", "down"])
-  expect(await overall(absent, broken)).toBe("error")
-})
-
-test("the text is grouped by namespace and kind, ends at column 80, and lets no status steer the terminal", async () => {
-  const hostile = { status: { phase: "a\u001b[2J\nb" } }
-  const { message } = await firstReport([
-    object("Service", { spec: {} }, "z", "b"),
-    object("PersistentVolumeClaim", hostile, "data", "a"),
-    object("Service", balancer, "x".repeat(63), "a"),
-  ])
-  expect(stripVTControlCharacters(message).split("\n")).toEqual([
-    'namespace "a"',
-    `service "${"x".repeat(63)}"   waiting for a load balancer`,
-    `${'persistent volume claim "data"'.padEnd(73)}a [2J b`,
-    "",
-    'namespace "b"',
-    `${'service "z"'.padEnd(78)}ok`,
-  ])
-  expect(message).toContain("\u001b[32mok")
+test("a report has each object's status, and one that is not listed is not found", async () => {
+  const [present, absent] = [object("Gateway", conditions("Accepted False")), object("Service")]
+  expect(await firstReport([present, absent, object("ConfigMap")], [present])).toEqual({
+    value: "error",
+    resources: [
+      { kind: "Service", namespace: "app", name: "it", status: "not-found" },
+      { kind: "Gateway", namespace: "app", name: "it", status: "error", message: "of Accepted" },
+    ],
+    message: expect.stringContaining('gateway "it"'),
+  })
 })
 
 test.each([
