@@ -67,7 +67,7 @@ if (only) {
 } else {
   // napi builds for an explicit target. Naming the same one shares the compiled dependencies.
   const host = /^host: (.+)$/m.exec(execFileSync("rustc", ["-vV"], { encoding: "utf8" }))[1]
-  run("cargo", ["test", "--locked", "--lib", "--target", host])
+  for (const tests of ["--lib", "--doc"]) run("cargo", ["test", "--locked", tests, "--target", host])
   tool("vitest", [
     "run",
     ...reporters,

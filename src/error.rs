@@ -2,6 +2,16 @@
 //!
 //! Rust sees secrets in the clear. So no message of a library is passed on as it is, and a user's text
 //! enters a message only through [`quote`], and only if it is a name or an address.
+//!
+//! ```
+//! use highstate_k8s_native::error::Locate;
+//! use highstate_k8s_native::{Error, ErrorCode, Result};
+//!
+//! let port: Result<u16> = Err(Error::expected("a number"));
+//! let error = port.at_index(1).at("ports").unwrap_err().about("Service", "web");
+//! assert_eq!(error.to_string(), r#"Service "web": ports[1]: expected a number"#);
+//! assert_eq!(error.code(), ErrorCode::InvalidArgument);
+//! ```
 
 use std::fmt;
 

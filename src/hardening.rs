@@ -1,4 +1,18 @@
 //! The switches that trade compatibility with existing stacks for tighter defaults.
+//!
+//! A component inherits each switch that it does not set from its namespace, and a switch that neither sets
+//! is off. `true` and `false` set them all.
+//!
+//! ```
+//! use highstate_k8s_native::hardening::merge_hardening;
+//! use highstate_k8s_native::json::from_value;
+//! use serde_json::json;
+//!
+//! let request = json!({ "inherited": true, "own": { "restrictedPods": false } });
+//! let hardening = merge_hardening(from_value(request)?)?;
+//! assert!(hardening.allows_dns_over_tcp() && !hardening.restricts_pods());
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

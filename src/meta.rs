@@ -1,4 +1,12 @@
 //! `$meta`, which every entity carries, the id that Highstate derives from it, and our own `implRef`.
+//!
+//! An id follows from the type and the identity alone, so a new title does not make another entity.
+//!
+//! ```
+//! use highstate_k8s_native::meta::EntityMeta;
+//!
+//! assert_eq!(EntityMeta::titled("network.v1", "lan", "Office").id(), "uhgugvbd5avr5r47nu2c3fiu");
+//! ```
 
 use std::collections::BTreeMap;
 

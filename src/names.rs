@@ -1,6 +1,13 @@
 //! Kubernetes's rules for names, and our repairs of names that break them.
 //!
 //! A repaired name is stored in clusters and in Pulumi state, so these functions must never change.
+//!
+//! ```
+//! use highstate_k8s_native::names::safe_label;
+//!
+//! assert_eq!(safe_label("web"), "web");
+//! assert_eq!(safe_label("example.com"), "example-com-a379a6f6");
+//! ```
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};

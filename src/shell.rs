@@ -1,4 +1,12 @@
 //! Writing text into a POSIX shell script.
+//!
+//! A user's text enters a script as one quoted word, in which the shell expands nothing.
+//!
+//! ```
+//! use highstate_k8s_native::shell::quote;
+//!
+//! assert_eq!(format!("echo {}", quote("it's $HOME")), r"echo 'it'\''s $HOME'");
+//! ```
 
 /// `word` in single quotes, so that a shell reads it as one word and expands nothing in it.
 ///

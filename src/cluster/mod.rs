@@ -3,6 +3,22 @@
 //! A call opens a session on a [`Connection`], which gives it a signed-in client and a deadline. kube's
 //! errors can quote a kubeconfig, an exec plugin's output or a response, so each is replaced by a message
 //! of our own.
+//!
+//! A connection reads its kubeconfig only when a call needs it, so this one fails without a request:
+//!
+//! ```
+//! use highstate_k8s_native::ErrorCode;
+//! use highstate_k8s_native::cluster::{Caller, Connection, DEFAULT_TIMEOUT, detect_external_ips};
+//! use highstate_k8s_native::network::InternalIpsPolicy;
+//!
+//! let caller = Caller { timeout: DEFAULT_TIMEOUT, variables: Default::default() };
+//! let connection = Connection::new("users: [{ name: admin, user: { token: s3cret", caller);
+//!
+//! let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+//! let error = runtime.block_on(detect_external_ips(connection, InternalIpsPolicy::Public)).unwrap_err();
+//! assert_eq!(error.code(), ErrorCode::InvalidKubeconfig);
+//! assert!(!error.to_string().contains("s3cret"));
+//! ```
 
 mod discovery;
 mod external_ips;

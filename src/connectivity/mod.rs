@@ -6,6 +6,26 @@
 //!
 //! Where Kubernetes leaves room: an `ipBlock` matches no pod, a selector matches no address, and a pod on
 //! the host's network is like any other.
+//!
+//! ```
+//! use highstate_k8s_native::connectivity::{Analysis, Inventory};
+//! use highstate_k8s_native::json::to_value;
+//! use serde_json::json;
+//!
+//! let mut inventory = Inventory::new(None);
+//! inventory.add_text("
+//! kind: Pod
+//! metadata: { name: web }
+//! ---
+//! kind: NetworkPolicy
+//! metadata: { name: https-only }
+//! spec: { ingress: [{ ports: [{ port: 443 }] }] }
+//! ")?;
+//! let analysis = Analysis::new(inventory)?;
+//! assert_eq!(to_value(analysis.can_reach("192.0.2.1", "web", &json!(443))?)["allowed"], true);
+//! assert_eq!(to_value(analysis.can_reach("192.0.2.1", "web", &json!(22))?)["deniedBy"][0], "ingress");
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod addresses;
 mod checks;

@@ -1,4 +1,19 @@
 //! Reading and combining JSON, with errors that name the path and never the value.
+//!
+//! A rule takes the members that it reads out of [`Fields`], and the rest passes through in its order. A
+//! member that is `null` counts as absent. [`merge`] joins objects by key and arrays end to end. A
+//! [`Reference`] stands for a Pulumi resource, and a slot for a value that stays with the caller.
+//!
+//! ```
+//! use highstate_k8s_native::json::{Fields, from_value};
+//! use serde_json::json;
+//!
+//! let mut args = Fields::new(json!({ "ports": [443], "port": 80, "name": null, "future": true }))?;
+//! assert_eq!(args.pair("port", from_value::<u16>)?, [80, 443]);
+//! assert_eq!(args.take::<String>("name")?, None);
+//! assert_eq!(json!(args.rest()), json!({ "future": true }));
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod count;
 mod fields;

@@ -2,6 +2,19 @@
 //!
 //! A user's manifest never passes through a k8s-openapi type, which would drop the fields of a newer
 //! Kubernetes and add empty ones to a patch. A rule takes what it reads, and the rest passes through.
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::manifest::claim_spec;
+//! use serde_json::json;
+//!
+//! let request = json!({ "args": { "size": "1Gi", "futureField": true }, "patch": true });
+//! assert_eq!(
+//!     to_value(claim_spec(from_value(request)?)?),
+//!     json!({ "futureField": true, "resources": { "requests": { "storage": "1Gi" } } })
+//! );
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod claim;
 mod metadata;

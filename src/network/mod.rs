@@ -3,6 +3,18 @@
 //! Text and objects are parsed once into [`Address`] and [`Endpoint`], which serialize as Highstate's
 //! entities. An entity that is already complete is the caller's own object, so functions that may hand
 //! one back answer with [`Entry::Given`] and its position, not with a copy.
+//!
+//! ```
+//! use highstate_k8s_native::network::{Address, Endpoint};
+//!
+//! let url: Endpoint = "postgres://[FD00::1]/shop".parse()?;
+//! assert_eq!((url.level(), url.to_l4_string()?.as_str()), (7, "[fd00::1]:5432"));
+//!
+//! let address: Address = "10.1.2.3/20".parse()?;
+//! assert!(address.is_private());
+//! assert_eq!(address.subnet().to_string(), "10.1.0.0/20");
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod address;
 mod endpoint;

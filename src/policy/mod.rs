@@ -4,6 +4,22 @@
 //! list that comes out empty is the main hazard. Arguments are therefore first normalised into an
 //! [`Intent`], in which "anyone" is a variant of its own and a rule that names nobody is gone. A backend
 //! then writes the manifest: the native one, the Cilium one, or another package's.
+//!
+//! Here the peers came out empty, so the port is open to nobody:
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::policy::policy_spec;
+//! use serde_json::json;
+//!
+//! let args = json!({ "ingressRule": { "fromCidrs": [], "toPort": { "port": 80 } } });
+//! let rendered = policy_spec(from_value(json!({ "backend": "native", "args": args }))?)?;
+//! assert_eq!(
+//!     to_value(rendered)["spec"],
+//!     json!({ "podSelector": {}, "ingress": [], "egress": [], "policyTypes": ["Ingress"] })
+//! );
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod arguments;
 mod backend;

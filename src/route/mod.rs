@@ -3,6 +3,21 @@
 //! A `route` argument goes through three steps. [`route_targets`] and [`endpoints_on_port`] give its rules
 //! their backends, [`plan_access_point_route`] orders the rules and chooses the issuer, and
 //! [`plan_gateway_route`] says which objects carry it.
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::route::plan_access_point_route;
+//! use serde_json::json;
+//!
+//! let issuers = json!([{ "zones": ["example.org"] }, { "zones": ["example.com"] }]);
+//! let plan = to_value(plan_access_point_route(from_value(json!({
+//!     "args": { "type": "http", "fqdn": "shop.example.com", "path": "/api" },
+//!     "accessPoint": { "gateway": {}, "tlsIssuers": issuers },
+//! }))?)?);
+//! assert_eq!(plan["issuer"], 1);
+//! assert_eq!(plan["route"]["rules"]["default"]["paths"], json!(["/api"]));
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod access_point;
 mod backend;

@@ -2,6 +2,20 @@
 //!
 //! Each property of a bundle is a rule of its own, so that a caller can send it only what it reads. A
 //! Pulumi resource arrives as `{ "$slot": n }`, and comes back as that.
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::script::bundle_data;
+//! use serde_json::json;
+//!
+//! let data = to_value(bundle_data(from_value(json!({
+//!     "distribution": "alpine",
+//!     "environments": [{ "alpine": { "packages": ["jq"] } }, { "files": { "backup.sh": "#!/bin/sh" } }],
+//! }))?)?);
+//! let files = Vec::from_iter(data.as_object().unwrap().keys());
+//! assert_eq!(files, ["backup.sh", "install-packages.sh", "entrypoint.sh"]);
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod bundle;
 mod container;

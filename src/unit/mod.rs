@@ -2,6 +2,17 @@
 //!
 //! Highstate validates a unit's arguments and fills in its defaults, but a plain program does neither.
 //! So every rule here starts from the arguments as a person would write them.
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::unit::coredns_plan;
+//! use serde_json::json;
+//!
+//! let plan = to_value(coredns_plan(from_value(json!({ "args": { "mode": "node" } }))?)?);
+//! assert_eq!(plan["workload"]["defaultType"], "DaemonSet");
+//! assert_eq!(plan["workload"]["service"]["clusterIP"], "10.43.0.10");
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod acme;
 mod arguments;

@@ -2,6 +2,22 @@
 //!
 //! Pulumi does not show a program its own state. So these rules are given the live object instead, and
 //! leave on it the few marks that a later update will need.
+//!
+//! Here `data` is renamed to `uploads`, and its object keeps its name even after the alias is gone:
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::update::kept_name;
+//! use serde_json::json;
+//!
+//! let aliased = json!({ "name": "uploads", "formerNames": ["data"], "stack": "a/b", "renamed": [] });
+//! let mut metadata = to_value(kept_name(from_value(aliased)?))["marks"].take();
+//! metadata["name"] = json!("data");
+//!
+//! let later = json!({ "name": "uploads", "formerNames": [], "stack": "a/b", "renamed": [metadata] });
+//! assert_eq!(to_value(kept_name(from_value(later)?))["name"], "data");
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod identity;
 mod immutable;

@@ -1,6 +1,23 @@
 //! Workloads: containers, pod templates, the five kinds, and what they imply.
 //!
 //! Every kind takes one path. Where they differ, a rule asks [`WorkloadKind`].
+//!
+//! The containers imply a pod template, with a volume for each object that they mount, and the caller's own
+//! fields are merged over that. A patch gets no selector or labels, and sends only its own containers.
+//!
+//! ```
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use highstate_k8s_native::workload::workload_spec;
+//! use serde_json::json;
+//!
+//! let mount = json!({ "volume": { "$ref": "Secret", "name": "tls" }, "mountPath": "/tls" });
+//! let args = json!({ "container": { "image": "nginx", "volumeMount": mount } });
+//! let request = json!({ "kind": "Deployment", "name": "web", "args": args });
+//! let spec = to_value(workload_spec(from_value(request)?)?);
+//! assert_eq!(spec["selector"]["matchLabels"], json!({ "app.kubernetes.io/name": "web" }));
+//! assert_eq!(spec["template"]["spec"]["volumes"][0]["secret"], json!({ "secretName": "tls" }));
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod claims;
 mod container;

@@ -3,6 +3,14 @@
 //! That loader follows YAML 1.1, so `no` is a boolean and `0123` a number. Only the parser's events are
 //! used: serde-saphyr's own typing differs, and its messages quote the text, which may hold secrets.
 //! An error here gives a line number at most.
+//!
+//! ```
+//! use highstate_k8s_native::yaml;
+//! use serde_json::json;
+//!
+//! assert_eq!(yaml::read("[no, 0123, '0123']")?, json!([false, 83, "0123"]));
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod encoding;
 mod json;

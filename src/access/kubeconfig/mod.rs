@@ -5,6 +5,22 @@
 //! Nothing here connects to a server or runs a plugin.
 //!
 //! A kubeconfig holds credentials, so an error shows nothing of it but names and paths.
+//!
+//! ```
+//! use highstate_k8s_native::access::kubeconfig::{Environment, current_context};
+//! use highstate_k8s_native::json::{from_value, to_value};
+//! use serde_json::json;
+//!
+//! let kubeconfig = "
+//! clusters: [{ name: prod, cluster: { server: 'https://admin:password@k8s.example.com' } }]
+//! contexts: [{ name: admin, context: { cluster: prod } }]
+//! current-context: admin
+//! ";
+//! let options = from_value(json!({ "kubeconfig": kubeconfig }))?;
+//! let summary = current_context(options, &Environment::default())?;
+//! assert_eq!(to_value(summary)["server"], "https://k8s.example.com");
+//! # Ok::<(), highstate_k8s_native::Error>(())
+//! ```
 
 mod cluster;
 mod document;
