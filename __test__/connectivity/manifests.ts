@@ -1,7 +1,7 @@
 // Short ways to write what the analysis reads.
 
 /** A pod template. Its label `app` is its name. */
-export const template = (name: string, labels = {}, ports = []) => ({
+const template = (name: string, labels = {}, ports = []) => ({
   metadata: { labels: { app: name, ...labels } },
   spec: { containers: [{ name, image: name, ports }] },
 })
@@ -33,7 +33,7 @@ export const app = (name: string) => ({ podSelector: { matchLabels: { app: name 
 export const denyAll = (home: string) =>
   policy(`${home}/deny`, { podSelector: {}, policyTypes: ["Ingress", "Egress"] })
 
-export const allowDns = (home: string) =>
+const allowDns = (home: string) =>
   policy(`${home}/dns`, {
     policyTypes: ["Egress"],
     egress: [

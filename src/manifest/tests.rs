@@ -141,6 +141,8 @@ fn the_patch_of_a_service_claims_only_what_was_asked() {
     let patch = |args| service(args, json!({ "patch": true }));
     let ports = json!({ "ports": [{ "port": 80 }, { "port": 81 }] });
     assert_eq!(patch(ports.clone()), ports);
+    assert_eq!(patch(json!({ "type": "" })), json!({}));
+    assert_eq!(patch(json!({ "type": "NodePort" })), json!({ "type": "NodePort" }));
     assert_eq!(patch(json!({ "external": false })), json!({ "type": "ClusterIP" }));
 }
 

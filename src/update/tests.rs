@@ -87,3 +87,37 @@ fn a_refused_change_names_the_cluster_and_the_way_out() {
     assert_says(&error, r#"Cluster "main": it has a new URL"#);
     assert_says(&error, r#"metadata["k8s.uid"]"#);
 }
+
+#[test]
+fn a_workload_that_does_not_exist_yet_is_not_replaced() {
+    assert_eq!(warnings("Deployment", selecting("new"), json!({}), json!({ "live": null })), json!([]));
+}
+
+#[test]
+fn a_known_source_gives_a_known_annotation_and_an_unread_one_takes_it_away() {
+    let update = |read: &str| {
+        let pod = json!({ "volumes": [{ "secret": { "secretName": read } }] });
+        let live = json!({ "metadata": { "annotations": { "highstate.io/sources": "old" } } });
+        let request = json!({
+            "kind": "Deployment",
+            "spec": { "template": { "spec": pod } },
+            "live": { "spec": { "template": live } },
+            "sources": [{ "kind": "Secret", "name": "db", "uid": "1" }],
+        });
+        answer(workload_update, request)
+    };
+    assert_eq!(update("db").get("unknownAnnotation"), None);
+    assert_ne!(update("db")["spec"]["template"]["metadata"], Value::Null);
+    assert_eq!(update("other")["spec"]["template"]["metadata"], Value::Null);
+}
+
+#[test]
+fn an_object_keeps_its_marks_after_the_alias_is_gone() {
+    let kept = |former: &[&str], renamed: Value| {
+        let request = json!({ "name": "new", "formerNames": former, "stack": "a/b", "renamed": renamed });
+        answer(|it| Ok(kept_name(it)), request)
+    };
+    let marks = kept(&["old"], json!([]))["marks"].take();
+    let later = kept(&[], json!([crate::json::merged(json!({ "name": "old" }), marks.clone())]));
+    assert_eq!((&later["name"], &later["marks"]), (&json!("old"), &marks));
+}

@@ -121,3 +121,15 @@ fn a_preview_checks_the_options_that_it_has() {
         "externalIps[0]",
     );
 }
+
+#[test]
+fn a_kubeconfig_that_selects_no_server_says_why() {
+    for (text, message) in [
+        (" \n".to_owned(), "is empty; check the command that wrote it"),
+        ("kind: Config".to_owned(), "no current-context is set; add a context, since there is none"),
+        (kubeconfig(json!({ "server": "" })), "server: is missing"),
+        (kubeconfig(json!({ "server": "ftp://a" })), "server: is not an http or https URL"),
+    ] {
+        assert_says(entity(json!({ "kubeconfig": text })).unwrap_err(), message);
+    }
+}

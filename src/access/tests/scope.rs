@@ -167,3 +167,11 @@ fn a_terminal_has_the_kubeconfig_as_a_secret_file_and_not_in_its_script() {
     assert_eq!([&content["type"], &content["value"]["value"]], ["embedded-secret", "$(hunter2)"]);
     assert!(!files["/welcome.sh"].to_string().contains("hunter2"));
 }
+
+#[test]
+fn an_authority_without_a_certificate_is_refused_and_not_left_out() {
+    let empty = tempfile::NamedTempFile::new().unwrap();
+    let admin = kubeconfig(json!({ "certificate-authority": empty.path() }));
+    let error = scope(&admin, "reader", "new", &Extras { inline_ca: true, ..Extras::default() }).unwrap_err();
+    assert_says(error, "the file has no PEM certificate");
+}

@@ -117,3 +117,21 @@ fn a_misspelt_kind_is_refused_and_not_passed_over() {
     let misspelt = object("networking.k8s.io/v1", "Networkpolicy", "a/p", json!({}));
     assert_says(try_analysis(misspelt).err().unwrap(), "kind: expected NetworkPolicy");
 }
+
+#[test]
+fn policies_that_have_only_a_generated_name_all_count() {
+    let opening = |port| {
+        let unnamed = json!({ "metadata": { "name": null, "generateName": "p-" } });
+        merged(policy("a/p", json!({ "ingress": [{ "ports": [{ "port": port }] }] })), unnamed)
+    };
+    let answer = reach(json!([deployment("a/web"), opening(1), opening(3)]), "192.0.2.1", "web", Value::Null);
+    assert_eq!((&answer["ports"], &answer["caveats"]), (&json!("TCP 1,3"), &json!([])));
+}
+
+#[test]
+fn an_object_that_lacks_its_kind_or_its_name_is_refused_and_another_document_is_passed_over() {
+    let without = |more| try_analysis(merged(deployment("a/web"), more)).err().unwrap();
+    assert_says(without(json!({ "kind": null })), "kind: expected the object's kind");
+    assert_says(without(json!({ "metadata": { "name": null } })), "metadata.name: expected a name");
+    assert_eq!(workloads(&analysis(json!({ "apiVersion": "v2", "name": "chart" }))), [""; 0]);
+}

@@ -109,3 +109,16 @@ fn a_denial_says_so_if_a_block_might_let_the_pod_in() {
     );
     assert!(!across(&[app("other")], Value::Null, 80)["reason"].to_string().contains("ipBlock"));
 }
+
+#[test]
+fn two_ends_that_allow_different_ports_deny_together() {
+    let rule = |port| json!([{ "ports": [{ "port": port }] }]);
+    let manifests = json!([
+        deployment("a/web"),
+        deployment("a/api"),
+        policy("a/p", json!({ "egress": rule(1), "ingress": rule(2) })),
+    ]);
+    let answer = reach(manifests, "web", "api", Value::Null);
+    assert_eq!(json!([answer["allowed"], answer["partial"], answer["deniedBy"]]), json!([false, false, []]));
+    assert_says(&answer["reason"], "the two ends have no port in common");
+}

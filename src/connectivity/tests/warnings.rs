@@ -162,3 +162,16 @@ fn a_policy_of_another_dialect_is_reported_in_every_answer_too() {
         assert_says(&reach(json!([tiers(8080), foreign]), "web", "api", Value::Null)["reason"], &gap);
     }
 }
+
+#[test]
+fn of_a_whole_namespace_one_working_pair_is_enough_and_each_picked_workload_needs_a_partner() {
+    let admitting = |peer| policy_for("shop/api.in", json!({ "ingress": [{ "from": [peer] }] }));
+    assert_eq!(warnings(admitting(json!({ "podSelector": {} }))), json!([]));
+    let picked = json!([{ "key": "app", "operator": "In", "values": ["web", "db"] }]);
+    let lone = "allows shop/db[Deployment] to reach shop/api[Deployment]";
+    assert_warns(
+        admitting(json!({ "podSelector": { "matchExpressions": picked } })),
+        "open-at-one-end",
+        lone,
+    );
+}

@@ -76,6 +76,8 @@ fn an_entity_leads_back_to_its_object() {
 #[test]
 fn an_older_entity_has_its_kind_in_its_type() {
     assert_eq!(EntityRef::type_of(&json!({ "type": "cron-job" })), Some(("batch/v1", "CronJob")));
+    let newer = json!({ "apiVersion": "v1", "kind": "Secret", "type": "job" });
+    assert_eq!(EntityRef::type_of(&newer), Some(("v1", "Secret")));
     assert_eq!(EntityRef::type_of(&json!({ "type": "ipv4" })), None);
 }
 

@@ -205,3 +205,8 @@ fn a_metadata_key_is_two_lower_case_names() {
     assert_eq!(["team.tier", "k8s.service", "a.b.c-d"].map(passes), [true; 3]);
     assert_eq!(["tier", "a.tier", "team.t", "Team.tier", "team.1st", "team.a_b"].map(passes), [false; 6]);
 }
+
+#[test]
+fn an_address_entity_is_an_endpoint_of_level_3() {
+    assert_eq!(Endpoint::read(&parsed("10.1.2.3/24:80")["address"]).unwrap(), endpoint("10.1.2.3/24"));
+}

@@ -50,3 +50,11 @@ fn of_equal_addresses_the_last_takes_the_place_of_the_first() {
         ["10.0.0.1", "10.0.0.1/8", "10.0.0.1/32"].map(|it| to_value(it.parse::<Address>().unwrap()));
     assert_eq!(merge_addresses(&addresses).unwrap(), [Entry::Given(2), Entry::Given(1)]);
 }
+
+#[test]
+fn merging_takes_a_network_from_a_later_duplicate_and_no_null() {
+    let network = json!({ "$meta": { "type": "network.v1", "identity": "lan" } });
+    let later = entity("a:1", json!({ "network": network, "note": null }));
+    let merged = merged_endpoints(&[entity("a:1", json!({ "note": "kept" })), later]).unwrap();
+    assert_eq!((&merged[0]["network"], &merged[0]["note"]), (&network, &json!("kept")));
+}

@@ -70,3 +70,9 @@ fn an_empty_list_has_no_best_and_the_refusal_names_the_cluster() {
     assert_eq!(error.code(), ErrorCode::NoEndpoint);
     assert_says(error, r#"the cluster "main" (id "c1")"#);
 }
+
+#[test]
+fn an_internal_endpoint_of_a_service_without_a_selector_is_not_preferred() {
+    let endpoints = [entity("db:80", json!({})), of_service("10.96.0.1:80", json!({ "selector": null }))];
+    assert_eq!(best(&endpoints, Some(&json!({ "id": "c1" }))), Some(0));
+}

@@ -50,6 +50,7 @@ fn another_backend_gets_all_nine_fields_of_a_rule_as_they_were_given() {
 #[test]
 fn another_backend_gets_a_repaired_name_only_if_it_needs_one() {
     assert_eq!(normalized("A_b", json!({}))["name"], format!("a-b-{}", &sha256_hex("A_b")[..8]));
+    assert_eq!(normalized("A_b", json!({ "name": "own" }))["name"], "own");
     assert_eq!(normalized("a.b", json!({}))["name"], Value::Null);
     assert_eq!(normalized("A_b", json!({ "metadata": { "name": "own" } }))["name"], Value::Null);
 }
@@ -184,4 +185,32 @@ fn a_policy_that_multiplies_out_past_its_budget_is_refused() {
         assert_eq!(error.code(), ErrorCode::LimitExceeded);
         assert_says(error, limit);
     }
+}
+
+#[test]
+fn allowing_nobody_reaches_another_backend_as_isolation() {
+    let is_isolated = |rules| normalized("p", json!({ "ingressRules": rules }))["isolateIngress"].take();
+    let (nobody, somebody) = (json!({ "fromCidrs": [] }), json!({ "fromAll": true }));
+    assert_eq!(
+        [json!([nobody]), json!([nobody, somebody]), json!([])].map(is_isolated),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn a_normalised_rule_without_a_usable_peer_or_a_port_denies() {
+    for rule in [json!({}), json!({ "fqdns": ["example.com"] })] {
+        let write = |backend| {
+            spec(json!({ "ingressRules": [rule] }), json!({ "backend": backend, "normalized": true }))
+        };
+        assert_eq!(write("native")["ingress"], json!([]));
+        assert_eq!(write("native")["policyTypes"], json!(["Ingress"]));
+        assert_eq!(write("cilium")["ingress"], json!([{}]));
+    }
+}
+
+#[test]
+fn a_selector_beside_a_namespace_selector_draws_no_warning_for_blank_namespaces() {
+    let rule = json!({ "fromNamespaces": [], "fromNamespaceSelector": {}, "fromSelector": { "a": "b" } });
+    assert_eq!(warnings(rule), json!([]));
 }

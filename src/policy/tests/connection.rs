@@ -91,3 +91,14 @@ fn a_connection_never_has_no_ports_which_would_be_every_port() {
     assert_says(refusal(connection_ports, to_dns(json!({ "prot": 80 }))), "did you mean port?");
     assert_says(refusal(connection_ports, to_dns(json!(80))), "such as { port: 5432 }");
 }
+
+#[test]
+fn the_declared_ports_are_read_only_for_a_name_or_in_the_place_of_any_port() {
+    let reads = |args| plan(json!({ "args": args }))["readsDeclaredPorts"].take();
+    assert_eq!([json!({}), json!({ "port": "http" }), json!({ "port": 80 })].map(reads), [true, true, false]);
+}
+
+#[test]
+fn a_port_that_came_out_falsy_does_not_fall_back_on_the_declared_ones() {
+    assert_says(refusal(connection_ports, to_dns(json!({ "port": false }))), "names no port");
+}

@@ -216,3 +216,9 @@ fn an_endpoint_object_whose_host_name_is_none_does_not_open_the_internet() {
     let error = refusal(policy_spec, request(json!({ "egressRule": to("[db.shop") }), json!({})));
     assert_says(error, r#"toEndpoint.hostname: "[db.shop" is neither"#);
 }
+
+#[test]
+fn allowing_the_api_server_alone_restricts_egress() {
+    let cluster = json!({ "cluster": { "apiEndpoints": ["10.0.0.1:6443"] } });
+    assert_eq!(spec(json!({ "allowKubeApiServer": true }), cluster)["policyTypes"], json!(["Egress"]));
+}

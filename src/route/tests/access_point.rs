@@ -162,8 +162,15 @@ fn the_older_gateway_refuses_what_it_would_leave_undone() {
             json!({ "accessPoint": { "gateway": { "clientAuth": { "ca": ["pem"] } } } }),
             "no client authentication",
         ),
+        (json!({ "args": { "fqdn": null } }), "fqdn: is required"),
         (json!({ "cluster": { "id": "c2" } }), "but the gateway is in the cluster"),
     ] {
         assert_says(older(more).unwrap_err(), message);
     }
+}
+
+#[test]
+fn an_access_point_without_issuers_serves_a_name_without_a_certificate() {
+    let args = json!({ "fqdn": "example.org", "rules": { "absent": null } });
+    assert_eq!(plan(args, json!({ "tlsIssuers": null })).unwrap()["issuer"], Value::Null);
 }

@@ -118,9 +118,10 @@ fn a_tcp_route_attaches_to_its_listener() {
 
 #[test]
 fn a_tls_route_needs_a_listener_a_backend_and_a_host_name() {
+    let whole = json!({ "listenerName": "tls", "backend": backend(), "hostname": "a.test" });
+    assert_eq!(route("TLSRoute", whole.clone()).unwrap()["hostnames"], json!(["a.test"]));
     for key in ["listenerName", "backend", "hostname"] {
-        let whole = json!({ "listenerName": "tls", "backend": backend(), "hostname": "a.test" });
-        let error = route("TLSRoute", merged(whole, json!({ key: null }))).unwrap_err();
+        let error = route("TLSRoute", merged(whole.clone(), json!({ key: null }))).unwrap_err();
         assert_says(error, &format!("{key}: is required"));
     }
 }

@@ -113,3 +113,20 @@ fn names_and_a_kubeconfig_stay_text_on_the_page() {
     assert_says(texts[2].as_str().unwrap(), "````yaml\na\n```\n# b\n````");
     assert_eq!(page["content"][1]["file"]["content"]["type"], "embedded-secret");
 }
+
+#[test]
+fn each_source_of_addresses_can_be_turned_off() {
+    let args = json!({
+        "autoDetectExternalIps": false,
+        "useKubeconfigApiEndpoint": false,
+        "useExternalIpsAsEndpoints": false,
+        "externalIps": ["192.0.2.1"],
+        "apiEndpoints": ["lb:6443"],
+    });
+    let outputs = outputs(args, json!({ "detectedIps": ["192.0.2.2"] }));
+    assert_eq!(column(&outputs["cluster"]["externalIps"], "/value"), json!(["192.0.2.1"]));
+    assert_eq!(
+        outputs["statusFields"],
+        json!({ "clusterId": "c1", "endpoints": [], "apiEndpoints": ["lb:6443"] })
+    );
+}

@@ -50,6 +50,10 @@ fn the_service_of_a_unit_comes_first_and_its_external_last() {
 #[test]
 fn without_ports_a_service_is_headless_and_cannot_be_external() {
     assert_eq!(implied(json!({})).unwrap()["clusterIP"], "None");
+    assert_eq!(
+        implied(json!({ "service": { "clusterIP": "10.96.0.9" } })).unwrap()["clusterIP"],
+        "10.96.0.9"
+    );
     for args in [json!({ "args": { "external": true } }), json!({ "service": { "type": "LoadBalancer" } })] {
         assert_says(implied(args).unwrap_err(), "needs ports");
     }

@@ -36,7 +36,9 @@ fn a_shell_is_one_quoted_word_in_a_pod_with_all_the_labels() {
 fn logs_have_a_name_and_a_title_of_their_own() {
     let terminal = terminal(json!({ "logs": {} }), json!({})).unwrap();
     assert_eq!([&terminal["name"], &terminal["meta"]["globalTitle"]], ["db.logs", "StatefulSet | db | Logs"]);
-    assert_says(script(&terminal), "exec kubectl logs -f");
+    assert!(
+        script(&terminal).ends_with("exec kubectl logs -f -n \"$namespace\" \"$pod\" -c \"$container\"\n")
+    );
 }
 
 #[test]
