@@ -26,8 +26,6 @@ import type {
   InputL4Endpoint,
   InternalIpsPolicy,
   JsonPatchOperation,
-  KubeconfigExtras,
-  KubeconfigSource,
   L3Endpoint,
   L4Endpoint,
   L4Protocol,
@@ -195,7 +193,7 @@ export {
 
 /** The arguments of `accessPoint`, as plain data. */
 export type AccessPointArguments = {
-  cluster: Pick<Cluster, "id" | "name">
+  cluster: ClusterRef
   gatewayClassName: string
   issuer?: string
   zones?: string[]
@@ -206,10 +204,17 @@ export type AccessPointArguments = {
 
 /** What a route reads of its access point. */
 export type AccessPointFacts = {
-  gateway: Partial<Pick<GatewayEntity, "clientAuth" | "endpoints">>
-  tlsIssuers?: { zones: string[]; clusterIssuerName?: string }[]
+  tlsIssuers?: Array<{
+    zones: string[]
+    /** That of its `implRef.data`. */
+    clusterIssuerName?: string
+  }>
   dnsProviders?: unknown[]
+  gateway: { clientAuth?: ClientAuth; endpoints?: L3Endpoint[] }
 }
+
+/** A route's arguments, and its access point. */
+export type AccessPointRequest = { args: OtherFields; accessPoint: AccessPointFacts }
 
 /** A route in order, and the index of its certificate's issuer, if it has one. */
 export type AccessPointRoutePlan = { route: NormalizedRoute; issuer?: number; plain: boolean }
@@ -240,6 +245,9 @@ export type AdmissionRequest = {
   taken?: (string | number)[]
 }
 
+/** What says who writes the policies of a cluster. An older entity has `cni`. */
+export type BackendFacts = Pick<Cluster, "networkPolicyImplRef"> & { cni?: string }
+
 /** The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read. */
 export declare const CLUSTER_UID: string
 
@@ -256,9 +264,14 @@ export type CertManagerArgs = {
 }
 
 /** The chart of cert-manager, and its values. */
-export type CertManagerChart = {
-  chart: { repo: string; name: string; version: string; sha256: string }
-  values: OtherFields
+export type CertManagerChart = { chart: ChartManifest; values: OtherFields }
+
+/** The certificate that a route needs. */
+export type CertificateRequest = {
+  name: string
+  spec: OtherFields
+  /** The `implRef.data` of its issuer. */
+  data: OtherFields
 }
 
 /** A chart, and the surroundings of the program that wants it. */
@@ -278,7 +291,7 @@ export type ChartServiceSpecRequest = {
   rendered?: OtherFields
   service?: ServiceArguments
   /** Read only for an external Service. */
-  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  cluster?: ClusterFacts
 }
 
 /** What a chart's values are made from. */
@@ -304,8 +317,38 @@ export type ClaimsRequest = {
   running?: number
 }
 
+/** What the last update and this one know of the cluster of one name. */
+export type ClusterChange = {
+  name: string
+  before: ClusterRecord
+  now: ClusterRecord
+  /** Whether it answered, if only to forbid the read. */
+  isReachable: boolean
+}
+
 /** What tells a cluster's provider from any other. */
 export type ClusterConnection = { id: string; name: string; connectionId?: string }
+
+/** What rules read of a cluster. It never holds the kubeconfig, and a caller may leave out the rest too. */
+export type ClusterFacts = {
+  /** Tells this cluster's service endpoints from others'. */
+  id?: string
+  /** The API server. */
+  apiEndpoints?: L4Endpoint[]
+  /** Node addresses that Services may use. */
+  externalIps?: Address[]
+  /** Where this cluster differs from most. */
+  quirks?: ClusterQuirks
+  /** Free-form members under dotted keys. */
+  metadata?: OtherFields
+}
+
+/** The members to lay over a cluster. */
+export type ClusterPatch = {
+  /** The lists that are not empty. */
+  patch: Partial<Exact<Cluster>>
+  statusFields: EndpointStatusFields
+}
 
 /** The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is. */
 export type ClusterPatchArgs = {
@@ -313,6 +356,24 @@ export type ClusterPatchArgs = {
   endpoints?: InputEndpoint[]
   /** The API server, each with its port. */
   apiEndpoints?: InputEndpoint[]
+}
+
+/** The endpoints that the unit was given, and those that are connected to it. */
+export type ClusterPatchRequest = { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }
+
+/** What an update knew of a cluster. */
+export type ClusterRecord = {
+  /** A digest of the server's URL and authority. */
+  address: string
+  uid?: string
+}
+
+/** Which cluster. */
+export type ClusterRef = {
+  /** Unique among clusters. */
+  id: string
+  /** Part of the Pulumi names of providers and reads. */
+  name: string
 }
 
 /** What tells a workload from every other. */
@@ -340,6 +401,9 @@ export type ConnectionPorts = {
   ports?: (number | string | NetworkPolicyPort)[]
 }
 
+/** A call's ports, and the spec of the destination's pods. */
+export type ConnectionPortsRequest = { args?: ConnectionPorts; pod?: OtherFields }
+
 /** One call of `allowTo` or `allowFrom`. */
 export type ConnectionRequest = {
   source: ConnectionEnd
@@ -359,13 +423,16 @@ export type ContainerArguments = {
   volumeMount?: MountArgument
   volumeMounts?: MountArgument[]
   environment?: EnvironmentArgument
-  environmentSource?: Reference | OtherFields
-  environmentSources?: (Reference | OtherFields)[]
+  environmentSource?: SourceArgument
+  environmentSources?: SourceArgument[]
   enableTun?: boolean
 } & OtherFields
 
 /** A port of a container. */
 export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
+
+/** One container, outside any pod. */
+export type ContainerRequest = { container: ContainerArguments; cluster?: ClusterFacts; fallbackName: string }
 
 /** The arguments of the unit `coredns`. */
 export type CoreDnsArgs = {
@@ -397,6 +464,9 @@ export type CoreDnsPlan = {
   useExternalKubeApi: boolean
 }
 
+/** The default image of each distribution. */
+export type DefaultImages = { alpine: string; ubuntu: string }
+
 /** A `DistributionEnvironment` as plain data. */
 export type DistributionArguments = {
   image?: string
@@ -410,6 +480,14 @@ export type DistributionArguments = {
 export type Dns01IssuerArgs = {
   /** The default is Let's Encrypt. */
   acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
+}
+
+/** An account, and how it proves names. */
+export type Dns01IssuerRequest = {
+  account: AcmeAccount
+  solver: OtherFields
+  zones: string[]
+  keyId?: string
 }
 
 /** A cluster's endpoints, as Highstate shows them beside a unit. */
@@ -472,6 +550,12 @@ export type ExistingClusterFacts = {
   hasCilium?: boolean
 }
 
+/** The entity and the status fields of an existing cluster. */
+export type ExistingClusterOutputs = {
+  cluster: Exact<Cluster>
+  statusFields: { clusterId: string; endpoints: string[]; apiEndpoints: string[] }
+}
+
 /** What `existing-cluster` connects with, and what it asks. */
 export type ExistingClusterPlan = {
   /** The kubeconfig's text. */
@@ -479,6 +563,21 @@ export type ExistingClusterPlan = {
   /** Present if the external IPs are to be detected. */
   internalIpsPolicy?: InternalIpsPolicy
 }
+
+/** What `existing-cluster` was given. */
+export type ExistingClusterRequest = { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }
+
+/** The Pulumi name that a workload's labels and containers follow. */
+export type FirstName = { name: string; marks: ObjectMarks }
+
+/** A workload, and its object if it has one. */
+export type FirstNameRequest = { kind: WorkloadKind; name: string; formerNames: string[]; live?: OtherFields }
+
+/** A Service's endpoint, and the state that asks for it. */
+export type ForwardedEndpointRequest = { endpoint: L4Endpoint; cluster: Cluster; stateId: string }
+
+/** A container that forwards a port, and the endpoint as reached through it. */
+export type ForwardingSidecar = { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
 
 /** The arguments of the unit `gateway-api`. */
 export type GatewayApiArgs = {
@@ -488,14 +587,22 @@ export type GatewayApiArgs = {
   version?: string
 }
 
+/** The fields of a Gateway's `spec`, and its host names. */
+export type GatewayArguments = HostNames & OtherFields
+
 /** The arguments of each object that carries one route. */
 export type GatewayRoutePlan = {
   kind: RouteKind
   gateway: OtherFields
   route: OtherFields
   /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
-  services: { name: string; spec: OtherFields; subsets?: OtherFields[] }[]
-  grants: { metadata: { name: string; namespace: string }; spec: OtherFields }[]
+  services: Array<{
+    name: string
+    spec: OtherFields
+    /** Those of its Endpoints object, if it leads to addresses. */
+    subsets?: OtherFields[]
+  }>
+  grants: Array<{ metadata: { name: string; namespace: string }; spec: OtherFields }>
 }
 
 /** A route whose rules are in order, and where it goes. */
@@ -504,9 +611,9 @@ export type GatewayRouteRequest = {
   route: Partial<NormalizedRoute>
   /** The gateway's `implRef.data`. */
   data: OtherFields
-  namespace: { name: string; cluster: Pick<Cluster, "id" | "name"> }
+  namespace: { name: string; cluster: ClusterRef }
   /** The Secret of its certificate. */
-  secret?: { name: string; namespace: string; cluster: Pick<Cluster, "id" | "name"> }
+  secret?: { name: string; namespace: string; cluster: ClusterRef }
 }
 
 /** A gateway's `implRef.data`, with its defaults. */
@@ -516,6 +623,16 @@ export type GatewaySettings = {
   httpsPort: number
   hasController: boolean
 }
+
+/** What containers imply, before any field of the caller's is merged over it. */
+export type GeneratedPod = {
+  template: OtherFields
+  /** Without the TUN device's. */
+  volumes: OtherFields[]
+}
+
+/** Generic arguments, in which any value may be a slot, and the kind that they are for. */
+export type GenericRequest = { kind: WorkloadKind; args: WorkloadArguments }
 
 /** The start of the pod template's annotation whose key changes with what the pods mount. */
 export declare const HASH_PREFIX: string
@@ -540,8 +657,27 @@ export type HelmTemplateRequest = {
 /** One host name, placed before the others. */
 export type HostNames = { fqdn?: string; fqdns?: string[] }
 
+/** What a workload's Service is made from. */
+export type ImpliedServiceRequest = {
+  /** The workload's arguments. Of its containers, only the ports are read. */
+  args: WorkloadArguments
+  /** The labels of its pods. */
+  selector?: Record<string, string>
+}
+
+/** A Certificate, and the `data` of its Secret. */
+export type IssuedCertificate = { name: string; uid: string; data?: Record<string, string> }
+
+/** A ClusterIssuer, and the zones that it signs for. */
+export type IssuerRequest = { name: string; zones: string[]; cluster: Cluster }
+
 /** The name that an object has from before a rename, if it records one. */
-export type KeptName = { name?: string; marks: ObjectMarks; warnings: string[] }
+export type KeptName = {
+  /** Absent if no object records one. */
+  name?: string
+  marks: ObjectMarks
+  warnings: string[]
+}
 
 /** An object whose program gives it no name. */
 export type KeptNameRequest = {
@@ -555,6 +691,9 @@ export type KeptNameRequest = {
   renamed: ObjectMetadata[]
 }
 
+/** An entity that may exist, and the kind for when it does not. */
+export type KindChoice = { existing?: { kind?: string; type?: string }; defaultType?: string }
+
 /** One command of a KubeCommand. */
 export type KubectlCommandRequest = {
   /** Shell syntax. An array is joined by spaces, without quoting. */
@@ -565,6 +704,9 @@ export type KubectlCommandRequest = {
   /** Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`. */
   writesKubeconfig?: boolean
 }
+
+/** A workload's Pulumi name, and the labels of its pod template. */
+export type LabelledWorkload = { name: string; labels?: Record<string, string> }
 
 /** A `$meta` as arguments take it. */
 export type LooseMeta = {
@@ -579,12 +721,18 @@ export type LooseMeta = {
   references?: Record<string, string[]>
 }
 
+/** What a terminal runs in, and with which credentials. */
+export type ManagementTerminalRequest = { image: string; kubeconfig: string }
+
 /** A Kubernetes object, or the manifest for one. */
 export type Manifest = {
   apiVersion: string
   kind: string
   metadata: ObjectMetadata & { name: string }
 } & OtherFields
+
+/** A selector by labels alone. */
+export type MatchLabels = { matchLabels: Record<string, string> }
 
 /** What goes into an object's `metadata`. */
 export type MetadataRequest = {
@@ -614,20 +762,35 @@ export declare const NAME_LABEL: string
 /** Enough of an object, or of its entity, to name it in a rule. */
 export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
 
+/** A workload's kind and name. */
+export type NamedWorkload = { kind: string; name: string }
+
 /** A route as the implementation of a gateway receives it. */
 export type NormalizedRoute = {
   type: RouteType
   fqdns: string[]
   port?: number
   clientAuth?: ClientAuth
-  rules: Record<string, { type: RouteType; paths: string[]; backends: { endpoints: L4Endpoint[] }[] }>
+  rules: Record<string, NormalizedRouteRule>
+}
+
+export type NormalizedRouteRule = {
+  type: RouteType
+  paths: string[]
+  /** Each is `{ endpoints }`: the ways to reach one backend. */
+  backends: { endpoints: L4Endpoint[] }[]
 }
 
 /** A kind in a namespace, or a cluster-wide kind. */
 export type ObjectCollection = { apiVersion: string; kind: string; namespace?: string }
 
 /** Labels and annotations to add to an object. */
-export type ObjectMarks = { labels: Record<string, string>; annotations: Record<string, string> }
+export type ObjectMarks = {
+  /** For `metadata.labels`. */
+  labels: Record<string, string>
+  /** For `metadata.annotations`. */
+  annotations: Record<string, string>
+}
 
 /** An object's `metadata`. */
 export type ObjectMetadata = {
@@ -637,14 +800,17 @@ export type ObjectMetadata = {
   annotations?: Record<string, string>
 } & OtherFields
 
+/** A part of an object that has a limit. */
+export type ObjectPart = "spec" | "data" | "annotations"
+
 /** Reads a cluster's objects, with one sign-in for all of them. */
 export declare class ObjectReader {
-  /** It does not connect. */
-  constructor(cluster: LiveCluster, options?: Omit<LiveCallOptions, "signal">)
+  /** It does not connect, and takes no signal. */
+  constructor(cluster: LiveCluster, options?: LiveCallOptions)
   /** A digest of the server's URL and authority, unless the kubeconfig cannot be read. */
   get address(): string | null
   /** An object. Of a Secret it gives only the metadata. */
-  get(at: ObjectCollection, name: string): Promise<Sighting<{ metadata: ObjectMetadata } & OtherFields>>
+  get(at: ObjectCollection, name: string): Promise<Sighting<SightedObject>>
   /** The metadata of the objects that have kept their names through a rename. */
   renamed(at: ObjectCollection): Promise<Sighting<ObjectMetadata[]>>
 }
@@ -658,14 +824,33 @@ export type OlderGatewayRequest = {
   accessPoint: AccessPointFacts
   /** The gateway's `implRef.data`. */
   data: OtherFields
-  cluster: Pick<Cluster, "id" | "name">
+  /** That of the namespace. */
+  cluster: ClusterRef
 }
 
+/** A patched workload's whole `spec`, and the `spec` that the patch sent. */
+export type OwnedSpecRequest = { kind: WorkloadKind; live: OtherFields; sent: OtherFields }
+
+/** The objects that a scope's rules are narrowed to, and its kubeconfig. */
+export type PageRequest = { resources?: NamedObject[]; kubeconfig: string }
+
+/** A cluster entity, and the names of its members that mean nothing yet. */
+export type PartialCluster = { cluster: Exact<Cluster>; unknown: string[] }
+
+/** The options of a cluster that are known, and the names of the others. */
+export type PartialOptions = { options: ClusterFromKubeconfigOptions; unknown: string[] }
+
+/** The match of an HTTP rule by path. */
+export type PathMatch = { path: { type: string; value: string } }
+
 /** The containers of a program's own kind of workload. */
-export type PodRequest = SpecRequest<WorkloadArguments> & {
+export type PodRequest = {
   /** Its Pulumi name, which containers follow. */
   name: string
+  args: WorkloadArguments
   labels?: Record<string, string>
+  cluster?: ClusterFacts
+  patch?: boolean
   /** That of its namespace. */
   hardening?: Hardening
 }
@@ -681,6 +866,12 @@ export type PolicyBackendChoice = {
 /** Which port of a Service. With neither member, the first. */
 export type PortChoice = { servicePort?: number | string; targetPort?: number | string }
 
+/** A Service's endpoints and `spec.ports`, and the port to keep. */
+export type PortRequest = { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }
+
+/** An `EnvVar`. */
+export type RawVariable = { name: string } & OtherFields
+
 /** A rule of a Kubernetes role. */
 export type RbacRule = {
   apiGroups?: string[]
@@ -693,10 +884,24 @@ export type RbacRule = {
 /** The arguments of the unit `reduced-access-cluster`. */
 export type ReducedAccessClusterArgs = {
   /** What the account may do. */
-  rules?: { apiGroups: string[]; resources: string[]; verbs: string[]; resourceNames?: string[] }[]
+  rules?: ReducedAccessRule[]
   /** The default is `scope`. */
   serviceAccountName?: string
 }
+
+/** Something that the account may do. */
+export type ReducedAccessRule = {
+  apiGroups: string[]
+  resources: string[]
+  verbs: string[]
+  resourceNames?: string[]
+}
+
+/** The scope that `reduced-access-cluster` makes. */
+export type ReducedScope = { name: string; rules: RbacRule[] }
+
+/** Objects, and what may be done to them. */
+export type ResourceRulesRequest = { resources: NamedObject[]; verbs: string[] }
 
 /** A kind of route of the Gateway API. */
 export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
@@ -712,7 +917,7 @@ export type RouteSpecRequest = {
 export type RouteTargets = {
   rules: Record<string, OtherFields>
   /** One without a `rule` is the route's own. */
-  targets: { rule?: string; serviceName?: string; port: PortChoice }[]
+  targets: Array<{ rule?: string; serviceName?: string; port: PortChoice }>
 }
 
 /** What a route of an access point carries. `tls` is passed through, and not terminated. */
@@ -731,12 +936,18 @@ export type ScopeBinding = {
 }
 
 /** Where a scope's role is bound. */
-export type ScopeBindingsRequest = ScopeDescription & {
+export type ScopeBindingsRequest = {
   /** The default is `true`. */
   allowOriginNamespace?: boolean
   extraNamespaces?: string[]
   /** Binds for the whole cluster, whatever the other two say. */
   clusterWide?: boolean
+  /** Its Pulumi name. */
+  name: string
+  /** The home of its account. */
+  namespace: string
+  /** The name that its account has kept from before a rename. */
+  account?: string
 }
 
 /** An access scope. */
@@ -749,6 +960,25 @@ export type ScopeDescription = {
   account?: string
 }
 
+/** The arguments of a scope. Those that say nothing of its rules are only checked for typos. */
+export type ScopeRulesRequest = {
+  preset?: ScopePreset
+  rule?: RbacRule
+  rules?: RbacRule[]
+  resources?: NamedObject[]
+}
+
+/** A cluster entity, and the account that is to take the place of its user. */
+export type ScopedClusterRequest = {
+  cluster: Cluster
+  account: { name: string; uid: string }
+  token: string
+  /** The namespace of its context. */
+  contextNamespace?: string
+  /** Reads a certificate authority's file into it. */
+  inlineCa?: boolean
+}
+
 /** A script container, one of whose fields is wanted. */
 export type ScriptContainerRequest = {
   field: "image" | "command" | "volumes" | "volumeMounts" | "allowedEndpoints" | "environment"
@@ -756,14 +986,6 @@ export type ScriptContainerRequest = {
   bundle?: OtherFields
   /** The container's own field of that name, and `main` for the command. A variable of `null` is removed. */
   options?: OtherFields
-}
-
-/** A bundle whose files are wanted. */
-export type ScriptDataRequest = ScriptRequest & {
-  /** The text of each file that is a function, by file name. */
-  programs?: Record<string, string>
-  /** The text of the `package.json` that lists what those import. */
-  packageJson?: string
 }
 
 /** A `ScriptEnvironment` as plain data. */
@@ -792,7 +1014,20 @@ export type ScriptRequest = {
   environments?: ScriptEnvironmentArguments[]
   /** Whether `scriptPrograms` found a function. It changes the image, volumes, mounts and endpoints. */
   hasPrograms?: boolean
+  /** For the image: the one to use if no environment names any. */
+  defaultImage?: string
+  /** For the volumes: the name of the bundle's ConfigMap. */
+  configMapName?: string
+  /** For the mounts: that ConfigMap. */
+  configMap?: Slot | Reference
+  /** For the files: the text of each that is a function, by file name. */
+  programs?: Record<string, string>
+  /** For the files: the text of the `package.json` that lists what those import. */
+  packageJson?: string
 }
+
+/** The labels of a workload's pod template, and its `spec.selector` if it has one. */
+export type SelectorRequest = { labels?: Record<string, string>; selector?: LabelSelector }
 
 /** The fields of a Service's `spec`, and `port` and `external`. */
 export type ServiceArguments = {
@@ -818,10 +1053,16 @@ export type Sidecar = {
   command: string[]
   args: string[]
   env: Record<string, string>
-  files: { path: string; content: string; secret: boolean; mode: number }[]
-  ports: { name: string; containerPort: number; protocol: "tcp" }[]
+  files: Array<{ path: string; content: string; secret: boolean; mode: number }>
+  ports: Array<{ name: string; containerPort: number; protocol: "tcp" }>
   readiness: { type: "tcp"; port: string; timeoutSeconds: number }
 }
+
+/** A Service's endpoint, and an image with kubectl. */
+export type SidecarRequest = { endpoint: L4Endpoint; cluster: Cluster; image: string }
+
+/** An object as it is in the cluster. */
+export type SightedObject = { metadata: ObjectMetadata } & OtherFields
 
 /** What came of a read. */
 export type Sighting<Found> = {
@@ -839,10 +1080,13 @@ export type Slot = {
   $slot: number
 }
 
+/** A ConfigMap or a Secret, or a raw `EnvFromSource`. */
+export type SourceArgument = Reference | OtherFields
+
 /** A component's arguments as plain data, and what decides their defaults. */
 export type SpecRequest<Arguments> = {
   args: Arguments
-  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  cluster?: ClusterFacts
   /** A patch claims only what was asked, so it gets no defaults. */
   patch?: boolean
 }
@@ -859,13 +1103,42 @@ export type StatefulSetClaim = {
   isAwaited: boolean
 }
 
+/** The `route` of a workload or a chart. */
+export type TargetsRequest = {
+  route: OtherFields
+  /** A chart's. */
+  defaults?: OtherFields
+}
+
 /** What a workload's terminal does. */
 export type TerminalAction =
   | { shell: { shell?: string } }
   | { logs: Record<string, never> }
   | {
-      command: { name: string; command: string[]; meta?: OtherFields; env?: OtherFields; files?: OtherFields }
+      command: { name: string; meta?: OtherFields; command: string[]; env?: OtherFields; files?: OtherFields }
     }
+
+/** How a terminal is shown. */
+export type TerminalMeta = {
+  title: string
+  globalTitle?: string
+  description?: string
+  icon?: string
+  iconColor?: string
+}
+
+/** The `spec` of a terminal. */
+export type TerminalSpec = {
+  image: string
+  /** What it runs. */
+  command: string[]
+  /** Where it runs. */
+  cwd?: string
+  /** Its variables. */
+  env?: Record<string, string>
+  /** Its files, by path. */
+  files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
+}
 
 /** An issuer of certificates, as Highstate passes it between units. */
 export type TlsIssuerEntity = {
@@ -877,8 +1150,11 @@ export type TlsIssuerEntity = {
 /** A page that Highstate shows for a unit. */
 export type UnitPage = {
   meta: { title: string }
-  content: ({ type: "markdown"; content: string } | { type: "file"; file: FileEntity })[]
+  content: Array<{ type: "markdown"; content: string } | { type: "file"; file: FileEntity }>
 }
+
+/** What a unit was given. */
+export type UnitRequest<Args> = { args?: Args }
 
 /** Where a unit's pods may run. */
 export type UnitScheduling = {
@@ -889,6 +1165,14 @@ export type UnitScheduling = {
 
 /** The objects of `vault-issuer`. Only `secretId` is a credential. */
 export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: string }
+
+/** What `vault-issuer` was given. */
+export type VaultIssuerRequest = {
+  name: string
+  /** The Secret to keep the secret id in. */
+  secretName: string
+  vaultPkiIssuer: VaultPkiIssuer
+}
 
 /** A role of Vault's PKI engine, and how to reach it. */
 export type VaultPkiIssuer = {
@@ -929,17 +1213,29 @@ export type WorkloadArguments = {
 } & OtherFields
 
 /** The kinds of workload. */
-export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
+export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob"
 
 /** A workload whose `spec` is wanted. */
-export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
+export type WorkloadRequest = {
   kind: WorkloadKind
   /** Its Pulumi name, which labels and containers follow. */
   name: string
+  args: WorkloadArguments
+  cluster?: ClusterFacts
+  patch?: boolean
   /** The name of a StatefulSet's Service. */
   serviceName?: string
   /** That of its namespace. */
   hardening?: Hardening
+}
+
+/** A Secret or a ConfigMap that a workload's arguments came from. A preview may lack any part but its kind. */
+export type WorkloadSource = {
+  kind: string
+  name?: string
+  uid?: string
+  /** Its `creationTimestamp`. */
+  created?: string
 }
 
 /** A workload, and what to do in it. */
@@ -954,7 +1250,7 @@ export type WorkloadTerminalRequest = {
     container: string
   }
   /** That of its shell terminal. */
-  meta: UnitTerminal["meta"]
+  meta: TerminalMeta
   action: TerminalAction
 }
 
@@ -975,7 +1271,7 @@ export type WorkloadUpdateRequest = {
   /** The whole object, if it exists. */
   live?: OtherFields
   /** The Secrets and ConfigMaps that the arguments came from, less those that are mounted. */
-  sources: { kind: string; name?: string; uid?: string; created?: string }[]
+  sources: WorkloadSource[]
   /** The `selector` in the arguments. */
   ownSelector?: OtherFields
   patch?: boolean
@@ -998,21 +1294,13 @@ export declare function admitManifest(request: AdmissionRequest): Manifest
 export declare function backendRef(backend: OtherFields): ResolvedBackendRef
 
 /** The chart that `cert-manager` installs, and its values before the user's own. */
-export declare function certManagerChart(request: { args?: CertManagerArgs }): CertManagerChart
+export declare function certManagerChart(request: UnitRequest<CertManagerArgs>): CertManagerChart
 
 /** The entity of a certificate, from the `data` of its Secret. It holds the private key. */
-export declare function certificateEntity(request: {
-  name: string
-  uid: string
-  data?: Record<string, string>
-}): Exact<TlsCertificateEntity>
+export declare function certificateEntity(request: IssuedCertificate): Exact<TlsCertificateEntity>
 
 /** The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer. */
-export declare function certificateSpec(request: {
-  name: string
-  spec: OtherFields
-  data: OtherFields
-}): OtherFields
+export declare function certificateSpec(request: CertificateRequest): OtherFields
 
 /** The absolute path of a chart's archive, whose digest is checked. `helm` downloads it unless it is cached. */
 export declare function chartArchive(request: ChartArchiveRequest): Promise<string>
@@ -1027,12 +1315,7 @@ export declare function chartServiceSpec(request: ChartServiceSpecRequest): Othe
 export declare function chartValues(request: ChartValuesRequest): OtherFields
 
 /** Refuses a change after which the provider could delete objects from the cluster that keeps them. */
-export declare function checkClusterChange(change: {
-  name: string
-  before: OtherFields
-  now: OtherFields
-  isReachable: boolean
-}): void
+export declare function checkClusterChange(change: ClusterChange): void
 
 /** Refuses keys that the endpoint's metadata may not have. */
 export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string[]): void
@@ -1044,16 +1327,10 @@ export declare function checkEntityCluster(entity: ResourceEntity, clusterId: st
 export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
 
 /** The members that `cluster-patch` lays over a cluster, and its status fields. */
-export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): {
-  patch: Partial<Exact<Cluster>>
-  statusFields: EndpointStatusFields
-}
+export declare function clusterPatch(request: ClusterPatchRequest): ClusterPatch
 
 /** The ports of a connection: those given, else those that the destination's `pod` spec declares. */
-export declare function connectionPorts(request: {
-  args?: ConnectionPorts
-  pod?: OtherFields
-}): NetworkPolicyPort[]
+export declare function connectionPorts(request: ConnectionPortsRequest): NetworkPolicyPort[]
 
 /**
  * What a controller would make for an object: a StatefulSet's claims, or a Certificate's Secret with
@@ -1062,59 +1339,37 @@ export declare function connectionPorts(request: {
 export declare function controlledManifests(object: Manifest): Manifest[]
 
 /** What `coredns` deploys, as the arguments of this package's components. */
-export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
+export declare function corednsPlan(request: UnitRequest<CoreDnsArgs>): CoreDnsPlan
 
 /** The spec of `dns01-issuer`'s ClusterIssuer. */
-export declare function dns01IssuerSpec(request: {
-  account: AcmeAccount
-  solver: OtherFields
-  zones: string[]
-  keyId?: string
-}): OtherFields
+export declare function dns01IssuerSpec(request: Dns01IssuerRequest): OtherFields
 
 /** Those of a Service's endpoints that have the chosen port. */
-export declare function endpointsOnPort(request: {
-  endpoints: L4Endpoint[]
-  ports?: ServicePort[]
-  port?: PortChoice
-}): Exact<L4Endpoint>[]
+export declare function endpointsOnPort(request: PortRequest): Exact<L4Endpoint>[]
 
 /** The entity and the status fields of an existing cluster. */
-export declare function existingClusterOutputs(request: ExistingClusterFacts): {
-  cluster: Exact<Cluster>
-  statusFields: EndpointStatusFields & { clusterId: string }
-}
+export declare function existingClusterOutputs(request: ExistingClusterFacts): ExistingClusterOutputs
 
 /** Checks `existing-cluster`'s arguments and kubeconfig, and says what to ask the cluster. */
-export declare function existingClusterPlan(request: {
-  args?: ExistingClusterArgs
-  kubeconfig: OtherFields | string
-}): ExistingClusterPlan
+export declare function existingClusterPlan(request: ExistingClusterRequest): ExistingClusterPlan
 
 /** A Service's endpoint on `localhost`, at a port that follows from the request alone. */
-export declare function forwardedEndpoint(request: {
-  endpoint: L4Endpoint
-  cluster: Cluster
-  stateId: string
-}): Exact<L4Endpoint>
+export declare function forwardedEndpoint(request: ForwardedEndpointRequest): Exact<L4Endpoint>
 
 /** The URL of the manifest that `gateway-api` installs. */
-export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
+export declare function gatewayApiUrl(request: UnitRequest<GatewayApiArgs>): string
 
 /** Checks a gateway's `implRef.data`, and fills in its defaults. */
 export declare function gatewaySettings(data: OtherFields): GatewaySettings
 
 /** The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`. */
-export declare function gatewaySpec(args: HostNames & OtherFields): OtherFields
+export declare function gatewaySpec(args: GatewayArguments): OtherFields
 
 /** The pod template that containers imply, for a program's own kind of workload. */
-export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
+export declare function generatedPod(request: PodRequest): GeneratedPod
 
 /** The arguments of one kind, from those of `createOrPatchGeneric`. */
-export declare function genericWorkloadArguments(request: {
-  kind: WorkloadKind
-  args: WorkloadArguments
-}): WorkloadArguments
+export declare function genericWorkloadArguments(request: GenericRequest): WorkloadArguments
 
 /** What a container without a name is called: `web`, then `web-1` and so on. */
 export declare function getFallbackContainerName(name: string, index: number): string
@@ -1129,16 +1384,13 @@ export declare function hasForeignEntrypoint(data: Record<string, string>): bool
 export declare function helmTemplateCommand(request: HelmTemplateRequest): string
 
 /** The arguments of the Service that a workload asks for. */
-export declare function impliedService(request: {
-  args: WorkloadArguments
-  selector?: Record<string, string>
-}): ServiceArguments
+export declare function impliedService(request: ImpliedServiceRequest): ServiceArguments
 
 /** The name that an object has from before its resource was renamed. */
 export declare function keptName(request: KeptNameRequest): KeptName
 
 /** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
-export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
+export declare function kubeApiEnvironment(request: ClusterFacts): Record<string, string>
 
 /** A cluster's kubeconfig as a whole file entity, whichever of the accepted forms it has. */
 export declare function kubeconfigFile(cluster: LiveCluster): Exact<FileEntity>
@@ -1150,10 +1402,7 @@ export declare function kubectlCommand(request: KubectlCommandRequest): string
 export declare function locateEntity(entity: ResourceEntity): EntityLocation
 
 /** A terminal with kubectl and helm set up for a cluster. */
-export declare function managementTerminal(request: {
-  image: string
-  kubeconfig: string
-}): Exact<UnitTerminal>
+export declare function managementTerminal(request: ManagementTerminalRequest): Exact<UnitTerminal>
 
 /** Manifests as YAML, one document for each. */
 export declare function manifestsToYaml(manifests: OtherFields[]): string
@@ -1162,9 +1411,7 @@ export declare function manifestsToYaml(manifests: OtherFields[]): string
 export declare function mergeHardening(request: HardeningRequest): HardeningSwitches
 
 /** Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in. */
-export declare function networkPolicyBackend(
-  cluster: Pick<Cluster, "networkPolicyImplRef"> & { cni?: string },
-): PolicyBackendChoice
+export declare function networkPolicyBackend(cluster: BackendFacts): PolicyBackendChoice
 
 /** An object's `metadata`, with its name and namespace worked out. */
 export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
@@ -1176,26 +1423,16 @@ export declare function olderGateway(request: OlderGatewayRequest): OlderGateway
 export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
 
 /** A patched workload's live `spec`, with only the containers that the patch sent. */
-export declare function ownedWorkloadSpec(request: {
-  kind: WorkloadKind
-  live: OtherFields
-  sent: OtherFields
-}): OtherFields
+export declare function ownedWorkloadSpec(request: OwnedSpecRequest): OtherFields
 
 /**
  * `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
  * members of its cluster that depend on them.
  */
-export declare function partialCluster(request: {
-  options: ClusterFromKubeconfigOptions
-  unknown: string[]
-}): { cluster: Exact<Cluster>; unknown: string[] }
+export declare function partialCluster(request: PartialOptions): PartialCluster
 
 /** Puts the rules of a route in order, and chooses the issuer of its certificate. */
-export declare function planAccessPointRoute(request: {
-  args: OtherFields
-  accessPoint: AccessPointFacts
-}): AccessPointRoutePlan
+export declare function planAccessPointRoute(request: AccessPointRequest): AccessPointRoutePlan
 
 /** The names of the two policies that connect one workload to another. */
 export declare function planConnection(request: ConnectionRequest): ConnectionPlan
@@ -1204,44 +1441,31 @@ export declare function planConnection(request: ConnectionRequest): ConnectionPl
 export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
 
 /** The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that. */
-export declare function podLabels(workload: {
-  name: string
-  labels?: Record<string, string>
-}): Record<string, string>
+export declare function podLabels(workload: LabelledWorkload): Record<string, string>
 
 /** A selector of the pods with all of a workload's `labels`. Having none is refused. */
-export declare function podSelector(workload: { name: string; labels?: Record<string, string> }): {
-  matchLabels: Record<string, string>
-}
+export declare function podSelector(workload: LabelledWorkload): MatchLabels
 
 /** Where the pod template is in the `spec` of a kind. */
 export declare function podTemplatePath(kind: WorkloadKind): string[]
 
 /** The container that forwards a port to a Service, and the endpoint as reached through it. */
-export declare function portForwardSidecar(request: {
-  endpoint: L4Endpoint
-  cluster: Cluster
-  image: string
-}): { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
+export declare function portForwardSidecar(request: SidecarRequest): ForwardingSidecar
 
 /** The match of an HTTP rule for a path prefix. */
-export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
+export declare function prefixMatch(prefix: string): PathMatch
 
 /** The Pulumi name of a cluster's provider, of which there is one for each connection. */
 export declare function providerName(cluster: ClusterConnection): string
 
 /** A container with our conveniences turned into Kubernetes's fields. */
-export declare function rawContainer(request: {
-  container: ContainerArguments
-  cluster?: Pick<Cluster, "quirks">
-  fallbackName: string
-}): OtherFields
+export declare function rawContainer(request: ContainerRequest): OtherFields
 
 /** The variables of an `environment`, in the order of its keys. */
-export declare function rawEnvironment(environment: EnvironmentArgument): ({ name: string } & OtherFields)[]
+export declare function rawEnvironment(environment: EnvironmentArgument): RawVariable[]
 
 /** A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret. */
-export declare function rawEnvironmentSource(source: Reference | OtherFields): OtherFields
+export declare function rawEnvironmentSource(source: SourceArgument): OtherFields
 
 /** A raw volume as it is, or the volume for a claim, a ConfigMap or a Secret. */
 export declare function rawVolume(volume: VolumeArgument): OtherFields
@@ -1250,25 +1474,19 @@ export declare function rawVolume(volume: VolumeArgument): OtherFields
 export declare function rawVolumeMount(mount: MountArgument): OtherFields
 
 /** The page of `reduced-access-cluster`. It holds the kubeconfig. */
-export declare function reducedAccessPage(request: {
-  resources?: NamedObject[]
-  kubeconfig: string
-}): Exact<UnitPage>
+export declare function reducedAccessPage(request: PageRequest): Exact<UnitPage>
 
 /** The name and the rules of `reduced-access-cluster`'s scope. */
-export declare function reducedAccessScope(request: { args?: ReducedAccessClusterArgs }): {
-  name: string
-  rules: RbacRule[]
-}
+export declare function reducedAccessScope(request: UnitRequest<ReducedAccessClusterArgs>): ReducedScope
 
 /** One rule for each type among the objects, which grants the verbs on those objects alone. */
-export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
+export declare function resourceRules(request: ResourceRulesRequest): RbacRule[]
 
 /** The `spec` of an HTTP, TCP, UDP or TLS route. */
 export declare function routeSpec(request: RouteSpecRequest): OtherFields
 
 /** Which backends a workload's or a chart's route needs. */
-export declare function routeTargets(request: { route: OtherFields; defaults?: OtherFields }): RouteTargets
+export declare function routeTargets(request: TargetsRequest): RouteTargets
 
 /** The text itself if it may name a container or a volume, else a name that stands for it alone. */
 export declare function safeName(text: string): string
@@ -1280,35 +1498,28 @@ export declare function scopeAccount(scope: ScopeDescription): ScopeAccount
 export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
 
 /** A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type. */
-export declare function scopeRules(request: {
-  preset?: ScopePreset
-  rule?: RbacRule
-  rules?: RbacRule[]
-  resources?: NamedObject[]
-}): RbacRule[]
+export declare function scopeRules(request: ScopeRulesRequest): RbacRule[]
 
 /** The cluster entity that acts as a service account. It holds none of the given one's credentials. */
-export declare function scopedCluster(
-  request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras,
-): Exact<Cluster>
+export declare function scopedCluster(request: ScopedClusterRequest): Exact<Cluster>
 
 /** One field of a script container, from its bundle and its own options. */
 export declare function scriptContainerField(request: ScriptContainerRequest): unknown
 
 /** The `data` of a bundle's ConfigMap: its files, its installers and its entrypoint. */
-export declare function scriptData(request: ScriptDataRequest): Record<string, string>
+export declare function scriptData(request: ScriptRequest): Record<string, string>
 
 /** The script environment that holds every default, given the image of each distribution. */
-export declare function scriptDefaults(images: Record<ScriptDistribution, string>): ScriptEnvironmentDefaults
+export declare function scriptDefaults(images: DefaultImages): ScriptEnvironmentDefaults
 
 /** What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept. */
 export declare function scriptEndpoints(request: ScriptRequest): Exact<L3Endpoint>[]
 
 /** A bundle's image: Bun's if it has function scripts, else its environment's, else `defaultImage`. */
-export declare function scriptImage(request: ScriptRequest & { defaultImage?: string }): string
+export declare function scriptImage(request: ScriptRequest): string
 
 /** A bundle's mounts: its environment's, then that of its ConfigMap. */
-export declare function scriptMounts(request: ScriptRequest & { configMap: Slot | Reference }): OtherFields[]
+export declare function scriptMounts(request: ScriptRequest): OtherFields[]
 
 /** The slot of each function among a bundle's effective files, by file name. */
 export declare function scriptPrograms(request: ScriptRequest): Record<string, number>
@@ -1317,7 +1528,7 @@ export declare function scriptPrograms(request: ScriptRequest): Record<string, n
 export declare function scriptVariables(request: ScriptRequest): OtherFields
 
 /** A bundle's volumes: its environment's, then that of its ConfigMap. */
-export declare function scriptVolumes(request: ScriptRequest & { configMapName: string }): OtherFields[]
+export declare function scriptVolumes(request: ScriptRequest): OtherFields[]
 
 /** The decoded text under `key` in a Secret's `data`, or `""` if there is none. */
 export declare function secretValue(data: Record<string, string> | undefined, key: string): string
@@ -1332,44 +1543,25 @@ export declare function serviceType(request: SpecRequest<ServiceArguments>): str
  * A warning if a part of an object is larger than an API server stores. It takes the size and not the
  * value, which is then not copied.
  */
-export declare function sizeWarning(part: "spec" | "data" | "annotations", bytes: number): string | null
+export declare function sizeWarning(part: ObjectPart, bytes: number): string | null
 
 /** The claims that a StatefulSet's controller makes, by template and then by ordinal. */
 export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetClaim[]
 
 /** The entity of a ClusterIssuer. It holds the cluster. */
-export declare function tlsIssuerEntity(request: {
-  name: string
-  zones: string[]
-  cluster: Cluster
-}): Exact<TlsIssuerEntity>
+export declare function tlsIssuerEntity(request: IssuerRequest): Exact<TlsIssuerEntity>
 
 /** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
-export declare function vaultIssuerPlan(request: {
-  name: string
-  secretName: string
-  vaultPkiIssuer: VaultPkiIssuer
-}): VaultIssuerPlan
+export declare function vaultIssuerPlan(request: VaultIssuerRequest): VaultIssuerPlan
 
 /** The Pulumi name that a workload's labels and containers follow. */
-export declare function workloadFirstName(request: {
-  kind: WorkloadKind
-  name: string
-  formerNames: string[]
-  live?: OtherFields
-}): { name: string; marks: ObjectMarks }
+export declare function workloadFirstName(request: FirstNameRequest): FirstName
 
 /** The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused. */
-export declare function workloadKind(request: {
-  existing?: { kind?: string; type?: string }
-  defaultType?: string
-}): WorkloadKind
+export declare function workloadKind(request: KindChoice): WorkloadKind
 
 /** The selector by which a policy finds a workload's pods. Pods without labels are refused. */
-export declare function workloadPolicySelector(workload: {
-  labels?: Record<string, string>
-  selector?: LabelSelector
-}): LabelSelector
+export declare function workloadPolicySelector(workload: SelectorRequest): LabelSelector
 
 /** The `spec` of a workload, with its generated pod template. */
 export declare function workloadSpec(request: WorkloadRequest): OtherFields
@@ -1378,7 +1570,7 @@ export declare function workloadSpec(request: WorkloadRequest): OtherFields
 export declare function workloadTerminal(request: WorkloadTerminalRequest): Exact<UnitTerminal>
 
 /** How a workload's shell terminal is shown. */
-export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal["meta"]
+export declare function workloadTerminalMeta(workload: NamedWorkload): TerminalMeta
 
 /** A workload's spec, fitted to the object that it updates. */
 export declare function workloadUpdate(request: WorkloadUpdateRequest): WorkloadUpdate

@@ -2,6 +2,9 @@
 
 export {}
 
+/** The options of a step that has no time limit of its own. */
+type Abortable = Pick<LiveCallOptions, "signal">
+
 /** A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one. */
 export type AccessPoint = {
   $meta: LooseMeta
@@ -17,14 +20,14 @@ export type AccessQuestion = {
   verb: string
   /** Such as `pods`, `pods/log`, `deploy` or `deployments.apps`. One that the server lacks is an error. */
   resource: string
-  /** Without it the question is about all namespaces, or about a resource that has none. */
-  namespace?: string
-  /** Without it the question is about every object. */
-  name?: string
   /** The API group, `""` for the core. With it, `resource` is the plural and is not looked up. */
   group?: string
   /** Such as `scale`, if `resource` does not say. */
   subresource?: string
+  /** Without it the question is about all namespaces, or about a resource that has none. */
+  namespace?: string
+  /** Without it the question is about every object. */
+  name?: string
 }
 
 /** One IP address. */
@@ -106,28 +109,66 @@ export type Cluster = {
   metadata?: OtherFields
 }
 
+/** What rules read of a cluster. It never holds the kubeconfig, and a caller may leave out the rest too. */
+type ClusterFacts = {
+  /** Tells this cluster's service endpoints from others'. */
+  id?: string
+  /** The API server. */
+  apiEndpoints?: L4Endpoint[]
+  /** Node addresses that Services may use. */
+  externalIps?: Address[]
+  /** Where this cluster differs from most. */
+  quirks?: ClusterQuirks
+  /** Free-form members under dotted keys. */
+  metadata?: OtherFields
+}
+
 /** The options of `clusterFromKubeconfig`. A quirk given by itself wins over the one in `quirks`. */
-export type ClusterFromKubeconfigOptions = KubeconfigSource &
-  ClusterQuirks & {
-    /** Part of URNs. The default is the name of the context's cluster entry. */
-    name?: string
-    /** Unique among clusters, and part of URNs. The default is derived from the server's URL. */
-    id?: string
-    /** Which credentials these are: each connection has its own provider. The default is `id`. */
-    connectionId?: string
-    /** The nodes, or balancers in front of them. */
-    endpoints?: InputEndpoint[]
-    /** Further ways to the API server, each with a port. They follow the kubeconfig's server. */
-    apiEndpoints?: InputL4Endpoint[]
-    /** Node addresses that Services may use. */
-    externalIps?: InputAddress[]
-    /** Where the cluster differs from most. */
-    quirks?: ClusterQuirks
-    /** Who writes network policies. Absent: native ones. */
-    networkPolicyImplRef?: ImplementationReference
-    /** Free-form members under dotted keys, such as `cilium.cni`. */
-    metadata?: Record<string, unknown>
+export type ClusterFromKubeconfigOptions = {
+  /** A file. It may start with `~/`. */
+  path?: string
+  /** The text itself, YAML or JSON, in place of `path`. */
+  kubeconfig?: string
+  /** The context to use. The default is `current-context`. */
+  context?: string
+  /** Where pods reach the API server, if not at the cluster's `apiEndpoints`. */
+  fallbackKubeApiAccess?: {
+    /** Its address. */
+    serverIp: string
+    /** Its port. */
+    serverPort: number
   }
+  /** How a container gets `/dev/net/tun`. The default is `host`. */
+  tunDevicePolicy?:
+    | { type: "host" }
+    | {
+        type: "plugin"
+        /** The plugin's resource. */
+        resourceName: string
+        /** How much of it to ask for. */
+        resourceValue: string
+      }
+  /** The type of a Service that is `external`. The default is `NodePort`. */
+  externalServiceType?: "NodePort" | "LoadBalancer"
+  /** Part of URNs. The default is the name of the context's cluster entry. */
+  name?: string
+  /** Unique among clusters, and part of URNs. The default is derived from the server's URL. */
+  id?: string
+  /** Which credentials these are: each connection has its own provider. The default is `id`. */
+  connectionId?: string
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** Further ways to the API server, each with a port. They follow the kubeconfig's server. */
+  apiEndpoints?: InputL4Endpoint[]
+  /** Node addresses that Services may use. */
+  externalIps?: InputAddress[]
+  /** Where the cluster differs from most. */
+  quirks?: ClusterQuirks
+  /** Who writes network policies. Absent: native ones. */
+  networkPolicyImplRef?: ImplementationReference
+  /** Free-form members under dotted keys, such as `cilium.cni`. */
+  metadata?: OtherFields
+}
 
 /** A cluster and its nodes, without credentials. */
 export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] }
@@ -196,7 +237,7 @@ export declare class Connectivity {
   /** The connections as text. The default is a table. */
   format(format?: ConnectivityFormat): string
   /** `diff`, as text. The default is a table. */
-  formatDiff(after: Connectivity, format?: "table" | "txt" | "json"): string
+  formatDiff(after: Connectivity, format?: DiffFormat): string
 }
 
 /** How connections are written. `txt` is the format of netpol-analyzer. */
@@ -250,14 +291,66 @@ export type ContextSummary = {
   proxyUrl?: string
 }
 
+/** How differences are written. */
+type DiffFormat = "table" | "txt" | "json"
+
 /** The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster. */
-export type DiscoverClusterOptions = ClusterFromKubeconfigOptions &
-  LiveCallOptions & {
-    /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
-    autoDetectExternalIps?: boolean
-    /** When a node's `InternalIP` is among those. The default is `public`. */
-    internalIpsPolicy?: InternalIpsPolicy
+export type DiscoverClusterOptions = {
+  /** A file. It may start with `~/`. */
+  path?: string
+  /** The text itself, YAML or JSON, in place of `path`. */
+  kubeconfig?: string
+  /** The context to use. The default is `current-context`. */
+  context?: string
+  /** Where pods reach the API server, if not at the cluster's `apiEndpoints`. */
+  fallbackKubeApiAccess?: {
+    /** Its address. */
+    serverIp: string
+    /** Its port. */
+    serverPort: number
   }
+  /** How a container gets `/dev/net/tun`. The default is `host`. */
+  tunDevicePolicy?:
+    | { type: "host" }
+    | {
+        type: "plugin"
+        /** The plugin's resource. */
+        resourceName: string
+        /** How much of it to ask for. */
+        resourceValue: string
+      }
+  /** The type of a Service that is `external`. The default is `NodePort`. */
+  externalServiceType?: "NodePort" | "LoadBalancer"
+  /** Part of URNs. The default is the name of the context's cluster entry. */
+  name?: string
+  /** Unique among clusters, and part of URNs. The default is derived from the server's URL. */
+  id?: string
+  /** Which credentials these are: each connection has its own provider. The default is `id`. */
+  connectionId?: string
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** Further ways to the API server, each with a port. They follow the kubeconfig's server. */
+  apiEndpoints?: InputL4Endpoint[]
+  /** Node addresses that Services may use. */
+  externalIps?: InputAddress[]
+  /** Where the cluster differs from most. */
+  quirks?: ClusterQuirks
+  /** Who writes network policies. Absent: native ones. */
+  networkPolicyImplRef?: ImplementationReference
+  /** Free-form members under dotted keys, such as `cilium.cni`. */
+  metadata?: OtherFields
+  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
+  timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
+  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
+  autoDetectExternalIps?: boolean
+  /** When a node's `InternalIP` is among those. The default is `public`. */
+  internalIpsPolicy?: InternalIpsPolicy
+}
+
+/** A cluster, and what could not be learnt of it. */
+type DiscoveredCluster = { cluster: Exact<Cluster>; warnings: string[] }
 
 /** What endpoints of every level have. */
 export type EndpointBase = {
@@ -294,7 +387,7 @@ export type EndpointServiceMetadata = {
   /** Whether only clients inside that cluster can reach the endpoint. */
   isInternal: boolean
   /** The Service's selector. */
-  selector?: Record<string, string>
+  selector: Record<string, string>
   /** The number or name of the port on the pods. */
   targetPort: number | string
 }
@@ -340,6 +433,13 @@ export type Exact<T> = {
         ? T[Key] & { "iana.scope"?: "private" | "global" }
         : Exact<T[Key]>
 }
+
+/** `Exact<EndpointByMinLevel<L>>`, in a form that is an `EndpointByMinLevel<L>` in generic code too. */
+type ExactByMinLevel<L> = L extends 7
+  ? Exact<L7Endpoint>
+  : L extends 4
+    ? Exact<L4Endpoint>
+    : Exact<L3Endpoint>
 
 /**
  * The members that Highstate types more strictly than our arguments do, wherever they stand. It types two
@@ -428,7 +528,7 @@ export type InputSubnet = Subnet | Address | string
 export type InternalIpsPolicy = "always" | "public" | "never"
 
 /** The options of `issueKubeconfig`. */
-export type IssueKubeconfigOptions = LiveCallOptions & {
+export type IssueKubeconfigOptions = {
   /** Its user needs the right to `create serviceaccounts/token`. */
   cluster: LiveCluster
   /** The name of the ServiceAccount. */
@@ -439,6 +539,10 @@ export type IssueKubeconfigOptions = LiveCallOptions & {
   contextNamespace?: string
   /** Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour. */
   expiresIn?: number | string
+  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
+  timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
 }
 
 /** A kubeconfig that expires. */
@@ -514,7 +618,7 @@ export type L7Endpoint = EndpointBase & {
 /** A Kubernetes label selector. */
 export type LabelSelector = {
   matchLabels?: Record<string, string>
-  matchExpressions?: { key: string; operator: string; values?: string[] }[]
+  matchExpressions?: Array<{ key: string; operator: string; values?: string[] }>
 }
 
 /** The options of every call to an API server. */
@@ -564,8 +668,17 @@ type LooseMeta = {
   references?: Record<string, string[]>
 }
 
+/** Files, folders, and `-` for the standard input. */
+type ManifestPaths = readonly string[]
+
+/** Kubernetes objects, or the text of YAML or JSON manifests. */
+type Manifests = readonly object[] | string
+
 /** The entity of a Namespace, or of another cluster-wide object. */
 export type NamespaceEntity = ResourceEntityBase & { isNamespaced: false; metadata: EntityMetadata }
+
+/** A namespace, by name or by resource. */
+type NamespacePeer = string | Reference
 
 /** The entity of an object in a namespace. */
 export type NamespacedResourceEntity = ResourceEntityBase & {
@@ -582,8 +695,16 @@ export type NetworkPolicyPort = { protocol?: string } & (
   | { range: [number, number] }
 )
 
+/** What such a backend is given, less the namespace and the cluster. */
+type Normalized = { args: NormalizedPolicy; warnings: string[] }
+
 /** A normalised policy, without its namespace and cluster. */
-export type NormalizedPolicy = PolicyOwnFields & {
+export type NormalizedPolicy = {
+  name?: string
+  metadata?: OtherFields
+  description?: string
+  selector?: PolicySelector
+  allowKubeDns?: boolean
   podSelector: LabelSelector
   isolateIngress: boolean
   isolateEgress: boolean
@@ -596,22 +717,22 @@ export type NormalizedPolicy = PolicyOwnFields & {
 
 /** A normalised rule. One with ports and no peers means anyone, on those ports. */
 export type NormalizedRule = {
+  ports: NetworkPolicyPort[]
   all: boolean
   clusterPods: boolean
   cidrs: string[]
   fqdns: string[]
   services: Reference[]
-  namespaces: (string | Reference)[]
+  namespaces: NamespacePeer[]
   namespaceSelectors: PolicySelector[]
   selectors: PolicySelector[]
-  ports: NetworkPolicyPort[]
 }
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
 export type OtherFields = { [field: string]: unknown }
 
 /** A `NetworkPolicyArgs` as plain data, without its namespace. */
-export type PolicyArguments = PolicyOwnFields & {
+export type PolicyArguments = {
   ingressRule?: PolicyIngressRule
   ingressRules?: PolicyIngressRule[]
   egressRule?: PolicyEgressRule
@@ -620,6 +741,11 @@ export type PolicyArguments = PolicyOwnFields & {
   isolateEgress?: boolean
   allowKubeApiServer?: boolean
   hardening?: Hardening
+  name?: string
+  metadata?: OtherFields
+  description?: string
+  selector?: PolicySelector
+  allowKubeDns?: boolean
 }
 
 /** A backend that is built in. */
@@ -631,20 +757,20 @@ export type PolicyEgressRule = {
   toClusterPods?: boolean
   toCidr?: string
   toCidrs?: string[]
-  toFqdn?: string
-  toFqdns?: string[]
   toEndpoint?: InputEndpoint
   toEndpoints?: InputEndpoint[]
   toService?: Reference
   toServices?: Reference[]
   toWorkload?: WorkloadPeer
   toWorkloads?: WorkloadPeer[]
-  toNamespace?: string | Reference
-  toNamespaces?: (string | Reference)[]
+  toNamespace?: NamespacePeer
+  toNamespaces?: NamespacePeer[]
   toNamespaceSelector?: PolicySelector
   toNamespaceSelectors?: PolicySelector[]
   toSelector?: PolicySelector
   toSelectors?: PolicySelector[]
+  toFqdn?: string
+  toFqdns?: string[]
   toPort?: NetworkPolicyPort
   toPorts?: NetworkPolicyPort[]
 }
@@ -661,8 +787,8 @@ export type PolicyIngressRule = {
   fromServices?: Reference[]
   fromWorkload?: WorkloadPeer
   fromWorkloads?: WorkloadPeer[]
-  fromNamespace?: string | Reference
-  fromNamespaces?: (string | Reference)[]
+  fromNamespace?: NamespacePeer
+  fromNamespaces?: NamespacePeer[]
   fromNamespaceSelector?: PolicySelector
   fromNamespaceSelectors?: PolicySelector[]
   fromSelector?: PolicySelector
@@ -686,26 +812,33 @@ export type PolicyRequest = {
   name: string
   args: PolicyArguments
   /** `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium. */
-  cluster?: Partial<Pick<Cluster, "id" | "apiEndpoints" | "quirks" | "metadata">>
+  cluster?: ClusterFacts
   /** That of its namespace. */
   hardening?: Hardening
 }
 
 /** A label selector, or labels that must all match. */
-export type PolicySelector = LabelSelector | Record<string, string>
+export type PolicySelector = Record<string, string> | LabelSelector
 
 /** A policy to be written by a built-in backend. */
-export type PolicySpecRequest = Pick<PolicyRequest, "cluster" | "hardening"> & {
+export type PolicySpecRequest = {
   backend: PolicyBackend
   args: PolicyArguments | NormalizedPolicy
   /** Whether `args` is normalised already. */
   normalized?: boolean
+  cluster?: ClusterFacts
+  /** That of its namespace. */
+  hardening?: Hardening
 }
 
-/** The options of `portForward`. Its `timeoutSeconds` is for starting, and for reaching a pod each time. */
-export type PortForwardOptions = LiveCallOptions & {
+/** The options of `portForward`. */
+export type PortForwardOptions = {
   /** The port to listen on. The default is any that is free. */
   localPort?: number
+  /** The limit for starting, and for reaching a pod each time. The default is 30. */
+  timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
 }
 
 /** A listening port-forward. It does not keep the process alive, and stops if it is garbage-collected. */
@@ -732,7 +865,7 @@ export type Reach = {
   /** Those of the ports in question that are open. */
   ports: string
   /** The ends that allow none of them. It is empty too if both allow some, and none in common. */
-  deniedBy: ("egress" | "ingress")[]
+  deniedBy: Array<"ingress" | "egress">
   egress: ReachSide
   ingress: ReachSide
   /** What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`. */
@@ -748,7 +881,7 @@ export type ReachSide = {
   /** Each as `namespace/name`. With none, this end is open. */
   isolatedBy: string[]
   /** The rules that allow it, each by its policy and its position in `ingress` or `egress`. */
-  rules: { policy: string; rule: number; ports: string }[]
+  rules: Array<{ policy: string; rule: number; ports: string }>
 }
 
 /** Stands in the arguments for a Pulumi resource. It holds only what the rule at hand reads. */
@@ -767,8 +900,18 @@ export type Reference = {
   $slot?: number
 }
 
+/** A manifest's `spec`. */
+type RenderedPolicy = { spec: OtherFields; warnings: string[] }
+
 /** A port of a Service, as a route refers to it. */
-export type ResolvedBackendRef = { name: string; namespace?: string; port: number }
+export type ResolvedBackendRef = {
+  /** The Service's name. */
+  name: string
+  /** Its namespace. The default is the route's. */
+  namespace?: string
+  /** Its port. */
+  port: number
+}
 
 /** The entity of any Kubernetes object. */
 export type ResourceEntity = NamespaceEntity | NamespacedResourceEntity
@@ -791,8 +934,22 @@ export type ResourceStatus = {
   status: "ok" | "progressing" | "error" | "not-found"
   /** The reason, where there is one. */
   message?: string
-  /** Why its latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin, to end, or has failed. */
+  /**
+   * Why the latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin,
+   * to end, or has failed.
+   */
   outdated?: string
+}
+
+/** A kubeconfig, and the user that is to take the place of its own. */
+type ScopeKubeconfigRequest = {
+  kubeconfig: string
+  user: string
+  token: string
+  /** The namespace of its context. */
+  contextNamespace?: string
+  /** Reads a certificate authority's file into it. */
+  inlineCa?: boolean
 }
 
 /** Ready-made rules: for looking at a namespace, or for rolling out its workloads. Neither names Secrets. */
@@ -819,16 +976,38 @@ export type StatusReport = {
 
 /** The reports on some objects. It starts with the first `next`, and keeps the process alive only during one. */
 export declare class StatusWatch {
-  /** Checks the arguments, and throws if they are wrong. It does not connect. */
-  constructor(cluster: LiveCluster, entities: WatchedObject[], options?: Omit<WatchStatusOptions, "signal">)
+  /** Checks the arguments, and throws if they are wrong. It does not connect, and only `next` takes a signal. */
+  constructor(cluster: LiveCluster, entities: WatchedObject[], options?: WatchStatusOptions)
   /** The first report, or the next that differs from the one before. It is `null` once the watch is closed. */
-  next(options?: Pick<LiveCallOptions, "signal">): Promise<StatusReport | null>
+  next(options?: Abortable): Promise<StatusReport | null>
   /** Stops watching. */
   close(): Promise<void>
 }
 
 /** An IP network. */
 export type Subnet = { $meta: LooseMeta; type: AddressType; baseAddress: string; prefixLength: number }
+
+/** How a terminal is shown. */
+type TerminalMeta = {
+  title: string
+  globalTitle?: string
+  description?: string
+  icon?: string
+  iconColor?: string
+}
+
+/** The `spec` of a terminal. */
+type TerminalSpec = {
+  image: string
+  /** What it runs. */
+  command: string[]
+  /** Where it runs. */
+  cwd?: string
+  /** Its variables. */
+  env?: Record<string, string>
+  /** Its files, by path. */
+  files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
+}
 
 /** A certificate with its private key. */
 export type TlsCertificateEntity = {
@@ -838,36 +1017,31 @@ export type TlsCertificateEntity = {
 }
 
 /** A terminal that Highstate can open. */
-export type UnitTerminal = {
-  name: string
-  meta: { title: string; globalTitle?: string; description?: string; icon?: string; iconColor?: string }
-  spec: {
-    image: string
-    command: string[]
-    cwd?: string
-    env?: Record<string, string>
-    files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
-  }
-}
+export type UnitTerminal = { name: string; meta: TerminalMeta; spec: TerminalSpec }
 
 /** The options of `waitUntilReady`. */
-export type WaitUntilReadyOptions = Pick<LiveCallOptions, "signal"> & {
+export type WaitUntilReadyOptions = {
   /** How long to wait. The default is 300. */
   timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
 }
 
-/** The options of `watchStatus`. Its `timeoutSeconds` is for each listing, not for the whole watch. */
-export type WatchStatusOptions = LiveCallOptions & {
+/** The options of `watchStatus`. */
+export type WatchStatusOptions = {
   /** After the first report, how long the server may fail before the watch does. The default is 300. */
   outageSeconds?: number
+  /** The limit for each listing, not for the whole watch. The default is 30. */
+  timeoutSeconds?: number
+  /** Ends the call, which rejects with an `AbortError`. */
+  signal?: AbortSignal
 }
 
-/** An entity, or enough of a manifest to name an object. */
+/** An entity, or enough of a manifest to name an object. A `clusterId` must be the cluster's `id`. */
 export type WatchedObject = {
   apiVersion: string
   kind: string
   metadata: { name: string; namespace?: string }
-  /** If it is given, it must be the cluster's `id`. */
   clusterId?: string
 }
 
@@ -897,13 +1071,10 @@ export declare function addressToCidr(address: Address): string
 export declare function analyzeCluster(cluster: LiveCluster, options?: LiveCallOptions): Promise<Connectivity>
 
 /** Analyses Kubernetes objects, or the text of YAML or JSON manifests. */
-export declare function analyzeConnectivity(
-  manifests: readonly object[] | string,
-  options?: AnalyzeOptions,
-): Connectivity
+export declare function analyzeConnectivity(manifests: Manifests, options?: AnalyzeOptions): Connectivity
 
 /** Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input. */
-export declare function analyzeFiles(paths: readonly string[], options?: AnalyzeOptions): Connectivity
+export declare function analyzeFiles(paths: ManifestPaths, options?: AnalyzeOptions): Connectivity
 
 /** Whether the cluster's user may do something, by an access review. */
 export declare function canI(
@@ -929,9 +1100,7 @@ export declare function detectExternalIps(
 ): Promise<Exact<Address>[]>
 
 /** `clusterFromKubeconfig`, with the id, the external IPs and the policy backend that the cluster reports. */
-export declare function discoverCluster(
-  options?: DiscoverClusterOptions,
-): Promise<{ cluster: Exact<Cluster>; warnings: string[] }>
+export declare function discoverCluster(options?: DiscoverClusterOptions): Promise<DiscoveredCluster>
 
 /** Whether the address is in the subnet. An IPv4 address is in no IPv6 subnet, nor the reverse. */
 export declare function doesAddressBelongToSubnet(address: Address, subnet: Subnet): boolean
@@ -1008,16 +1177,10 @@ export declare function mergeAddresses(addresses: Address[]): Exact<Address>[]
 export declare function mergeEndpoints<E extends L3Endpoint>(endpoints: E[]): E[]
 
 /** The `spec` of a NetworkPolicy or a CiliumNetworkPolicy. */
-export declare function networkPolicySpec(request: PolicySpecRequest): {
-  spec: OtherFields
-  warnings: string[]
-}
+export declare function networkPolicySpec(request: PolicySpecRequest): RenderedPolicy
 
 /** Validates a policy's arguments and turns them into plain rules, as another package's backend gets them. */
-export declare function normalizeNetworkPolicy(request: PolicyRequest): {
-  args: NormalizedPolicy
-  warnings: string[]
-}
+export declare function normalizeNetworkPolicy(request: PolicyRequest): Normalized
 
 /** Parses `IP` or `IP/prefix`. An address entity comes back as the same object. */
 export declare function parseAddress(address: InputAddress): Exact<Address>
@@ -1040,13 +1203,13 @@ export declare function parseEndpoint(
 export declare function parseEndpoint<L extends EndpointLevel = 3>(
   endpoint: InputEndpoint,
   minLevel?: L,
-): Exact<EndpointByMinLevel<L>>
+): ExactByMinLevel<L>
 
 /** Parses a list, skipping `null` and `undefined`, and keeps the first of any duplicates. */
 export declare function parseEndpoints<L extends EndpointLevel = 3>(
   endpoints: (InputEndpoint | null | undefined)[] | null | undefined,
   minLevel?: L,
-): Exact<EndpointByMinLevel<L>>[]
+): ExactByMinLevel<L>[]
 
 /** Reads `tcp` or `udp`, in any case. */
 export declare function parseL4Protocol(input: string): L4Protocol
@@ -1074,9 +1237,7 @@ export declare function requireBestEndpoint<E extends L3Endpoint>(endpoints: E[]
 export declare function resourceEntity<E extends ResourceEntity = ResourceEntity>(object: LiveObject): E
 
 /** A kubeconfig, as one line of JSON, in which `user` reaches the cluster of `kubeconfig` with `token`. */
-export declare function scopeKubeconfig(
-  request: { kubeconfig: string; user: string; token: string } & KubeconfigExtras,
-): string
+export declare function scopeKubeconfig(request: ScopeKubeconfigRequest): string
 
 /** The endpoints at which a live Service answers, internal ones first. */
 export declare function serviceEndpoints(service: LiveService): Exact<ServiceEndpoint>[]
@@ -1097,7 +1258,7 @@ export declare function waitUntilReady(
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export type AccessPointArguments = {
-  cluster: Pick<Cluster, "id" | "name">
+  cluster: ClusterRef
   gatewayClassName: string
   issuer?: string
   zones?: string[]
@@ -1112,10 +1273,17 @@ export type AccessPointArguments = {
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export type AccessPointFacts = {
-  gateway: Partial<Pick<GatewayEntity, "clientAuth" | "endpoints">>
-  tlsIssuers?: { zones: string[]; clusterIssuerName?: string }[]
+  tlsIssuers?: Array<{
+    zones: string[]
+    /** That of its `implRef.data`. */
+    clusterIssuerName?: string
+  }>
   dnsProviders?: unknown[]
+  gateway: { clientAuth?: ClientAuth; endpoints?: L3Endpoint[] }
 }
+
+/** A route's arguments, and its access point. */
+type AccessPointRequest = { args: OtherFields; accessPoint: AccessPointFacts }
 
 /**
  * A route in order, and the index of its certificate's issuer, if it has one.
@@ -1162,6 +1330,9 @@ export type AdmissionRequest = {
   taken?: (string | number)[]
 }
 
+/** What says who writes the policies of a cluster. An older entity has `cni`. */
+type BackendFacts = Pick<Cluster, "networkPolicyImplRef"> & { cni?: string }
+
 /**
  * The arguments of the unit `cert-manager`.
  *
@@ -1183,9 +1354,14 @@ export type CertManagerArgs = {
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type CertManagerChart = {
-  chart: { repo: string; name: string; version: string; sha256: string }
-  values: OtherFields
+export type CertManagerChart = { chart: ChartManifest; values: OtherFields }
+
+/** The certificate that a route needs. */
+type CertificateRequest = {
+  name: string
+  spec: OtherFields
+  /** The `implRef.data` of its issuer. */
+  data: OtherFields
 }
 
 /**
@@ -1217,7 +1393,7 @@ export type ChartServiceSpecRequest = {
   rendered?: OtherFields
   service?: ServiceArguments
   /** Read only for an external Service. */
-  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  cluster?: ClusterFacts
 }
 
 /**
@@ -1258,6 +1434,13 @@ export type ClaimsRequest = {
 /** What tells a cluster's provider from any other. */
 type ClusterConnection = { id: string; name: string; connectionId?: string }
 
+/** The members to lay over a cluster. */
+type ClusterPatch = {
+  /** The lists that are not empty. */
+  patch: Partial<Exact<Cluster>>
+  statusFields: EndpointStatusFields
+}
+
 /**
  * The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is.
  *
@@ -1269,6 +1452,9 @@ export type ClusterPatchArgs = {
   /** The API server, each with its port. */
   apiEndpoints?: InputEndpoint[]
 }
+
+/** The endpoints that the unit was given, and those that are connected to it. */
+type ClusterPatchRequest = { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }
 
 /**
  * What tells a workload from every other.
@@ -1307,6 +1493,9 @@ export type ConnectionPorts = {
   ports?: (number | string | NetworkPolicyPort)[]
 }
 
+/** A call's ports, and the spec of the destination's pods. */
+type ConnectionPortsRequest = { args?: ConnectionPorts; pod?: OtherFields }
+
 /**
  * One call of `allowTo` or `allowFrom`.
  *
@@ -1334,8 +1523,8 @@ export type ContainerArguments = {
   volumeMount?: MountArgument
   volumeMounts?: MountArgument[]
   environment?: EnvironmentArgument
-  environmentSource?: Reference | OtherFields
-  environmentSources?: (Reference | OtherFields)[]
+  environmentSource?: SourceArgument
+  environmentSources?: SourceArgument[]
   enableTun?: boolean
 } & OtherFields
 
@@ -1345,6 +1534,9 @@ export type ContainerArguments = {
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export type ContainerPort = { containerPort: number; name?: string; protocol?: string } & OtherFields
+
+/** One container, outside any pod. */
+type ContainerRequest = { container: ContainerArguments; cluster?: ClusterFacts; fallbackName: string }
 
 /**
  * The arguments of the unit `coredns`.
@@ -1384,6 +1576,9 @@ export type CoreDnsPlan = {
   useExternalKubeApi: boolean
 }
 
+/** The default image of each distribution. */
+type DefaultImages = { alpine: string; ubuntu: string }
+
 /**
  * A `DistributionEnvironment` as plain data.
  *
@@ -1406,6 +1601,9 @@ export type Dns01IssuerArgs = {
   /** The default is Let's Encrypt. */
   acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
 }
+
+/** An account, and how it proves names. */
+type Dns01IssuerRequest = { account: AcmeAccount; solver: OtherFields; zones: string[]; keyId?: string }
 
 /**
  * A cluster's endpoints, as Highstate shows them beside a unit.
@@ -1476,6 +1674,12 @@ export type ExistingClusterFacts = {
   hasCilium?: boolean
 }
 
+/** The entity and the status fields of an existing cluster. */
+type ExistingClusterOutputs = {
+  cluster: Exact<Cluster>
+  statusFields: { clusterId: string; endpoints: string[]; apiEndpoints: string[] }
+}
+
 /**
  * What `existing-cluster` connects with, and what it asks.
  *
@@ -1487,6 +1691,15 @@ export type ExistingClusterPlan = {
   /** Present if the external IPs are to be detected. */
   internalIpsPolicy?: InternalIpsPolicy
 }
+
+/** What `existing-cluster` was given. */
+type ExistingClusterRequest = { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }
+
+/** A Service's endpoint, and the state that asks for it. */
+type ForwardedEndpointRequest = { endpoint: L4Endpoint; cluster: Cluster; stateId: string }
+
+/** A container that forwards a port, and the endpoint as reached through it. */
+type ForwardingSidecar = { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
 
 /**
  * The arguments of the unit `gateway-api`.
@@ -1500,6 +1713,9 @@ export type GatewayApiArgs = {
   version?: string
 }
 
+/** The fields of a Gateway's `spec`, and its host names. */
+type GatewayArguments = HostNames & OtherFields
+
 /**
  * The arguments of each object that carries one route.
  *
@@ -1510,8 +1726,13 @@ export type GatewayRoutePlan = {
   gateway: OtherFields
   route: OtherFields
   /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
-  services: { name: string; spec: OtherFields; subsets?: OtherFields[] }[]
-  grants: { metadata: { name: string; namespace: string }; spec: OtherFields }[]
+  services: Array<{
+    name: string
+    spec: OtherFields
+    /** Those of its Endpoints object, if it leads to addresses. */
+    subsets?: OtherFields[]
+  }>
+  grants: Array<{ metadata: { name: string; namespace: string }; spec: OtherFields }>
 }
 
 /**
@@ -1524,9 +1745,9 @@ export type GatewayRouteRequest = {
   route: Partial<NormalizedRoute>
   /** The gateway's `implRef.data`. */
   data: OtherFields
-  namespace: { name: string; cluster: Pick<Cluster, "id" | "name"> }
+  namespace: { name: string; cluster: ClusterRef }
   /** The Secret of its certificate. */
-  secret?: { name: string; namespace: string; cluster: Pick<Cluster, "id" | "name"> }
+  secret?: { name: string; namespace: string; cluster: ClusterRef }
 }
 
 /**
@@ -1540,6 +1761,16 @@ export type GatewaySettings = {
   httpsPort: number
   hasController: boolean
 }
+
+/** What containers imply, before any field of the caller's is merged over it. */
+type GeneratedPod = {
+  template: OtherFields
+  /** Without the TUN device's. */
+  volumes: OtherFields[]
+}
+
+/** Generic arguments, in which any value may be a slot, and the kind that they are for. */
+type GenericRequest = { kind: WorkloadKind; args: WorkloadArguments }
 
 /**
  * The start of the pod template's annotation whose key changes with what the pods mount.
@@ -1576,6 +1807,23 @@ export type HelmTemplateRequest = {
  */
 export type HostNames = { fqdn?: string; fqdns?: string[] }
 
+/** What a workload's Service is made from. */
+type ImpliedServiceRequest = {
+  /** The workload's arguments. Of its containers, only the ports are read. */
+  args: WorkloadArguments
+  /** The labels of its pods. */
+  selector?: Record<string, string>
+}
+
+/** A Certificate, and the `data` of its Secret. */
+type IssuedCertificate = { name: string; uid: string; data?: Record<string, string> }
+
+/** A ClusterIssuer, and the zones that it signs for. */
+type IssuerRequest = { name: string; zones: string[]; cluster: Cluster }
+
+/** An entity that may exist, and the kind for when it does not. */
+type KindChoice = { existing?: { kind?: string; type?: string }; defaultType?: string }
+
 /**
  * One command of a KubeCommand.
  *
@@ -1591,6 +1839,12 @@ export type KubectlCommandRequest = {
   writesKubeconfig?: boolean
 }
 
+/** A workload's Pulumi name, and the labels of its pod template. */
+type LabelledWorkload = { name: string; labels?: Record<string, string> }
+
+/** What a terminal runs in, and with which credentials. */
+type ManagementTerminalRequest = { image: string; kubeconfig: string }
+
 /**
  * A Kubernetes object, or the manifest for one.
  *
@@ -1601,6 +1855,9 @@ export type Manifest = {
   kind: string
   metadata: ObjectMetadata & { name: string }
 } & OtherFields
+
+/** A selector by labels alone. */
+type MatchLabels = { matchLabels: Record<string, string> }
 
 /**
  * What goes into an object's `metadata`.
@@ -1646,6 +1903,9 @@ export declare const NAME_LABEL: string
  */
 export type NamedObject = { apiVersion: string; kind: string; metadata: { name: string } }
 
+/** A workload's kind and name. */
+type NamedWorkload = { kind: string; name: string }
+
 /**
  * A route as the implementation of a gateway receives it.
  *
@@ -1656,11 +1916,23 @@ export type NormalizedRoute = {
   fqdns: string[]
   port?: number
   clientAuth?: ClientAuth
-  rules: Record<string, { type: RouteType; paths: string[]; backends: { endpoints: L4Endpoint[] }[] }>
+  rules: Record<string, NormalizedRouteRule>
+}
+
+type NormalizedRouteRule = {
+  type: RouteType
+  paths: string[]
+  /** Each is `{ endpoints }`: the ways to reach one backend. */
+  backends: { endpoints: L4Endpoint[] }[]
 }
 
 /** Labels and annotations to add to an object. */
-type ObjectMarks = { labels: Record<string, string>; annotations: Record<string, string> }
+type ObjectMarks = {
+  /** For `metadata.labels`. */
+  labels: Record<string, string>
+  /** For `metadata.annotations`. */
+  annotations: Record<string, string>
+}
 
 /**
  * An object's `metadata`.
@@ -1673,6 +1945,9 @@ export type ObjectMetadata = {
   labels?: Record<string, string>
   annotations?: Record<string, string>
 } & OtherFields
+
+/** A part of an object that has a limit. */
+type ObjectPart = "spec" | "data" | "annotations"
 
 /**
  * The arguments of its Gateway, and the host and the Service of the gateway's first endpoint.
@@ -1691,18 +1966,37 @@ export type OlderGatewayRequest = {
   accessPoint: AccessPointFacts
   /** The gateway's `implRef.data`. */
   data: OtherFields
-  cluster: Pick<Cluster, "id" | "name">
+  /** That of the namespace. */
+  cluster: ClusterRef
 }
+
+/** A patched workload's whole `spec`, and the `spec` that the patch sent. */
+type OwnedSpecRequest = { kind: WorkloadKind; live: OtherFields; sent: OtherFields }
+
+/** The objects that a scope's rules are narrowed to, and its kubeconfig. */
+type PageRequest = { resources?: NamedObject[]; kubeconfig: string }
+
+/** A cluster entity, and the names of its members that mean nothing yet. */
+type PartialCluster = { cluster: Exact<Cluster>; unknown: string[] }
+
+/** The options of a cluster that are known, and the names of the others. */
+type PartialOptions = { options: ClusterFromKubeconfigOptions; unknown: string[] }
+
+/** The match of an HTTP rule by path. */
+type PathMatch = { path: { type: string; value: string } }
 
 /**
  * The containers of a program's own kind of workload.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type PodRequest = SpecRequest<WorkloadArguments> & {
+export type PodRequest = {
   /** Its Pulumi name, which containers follow. */
   name: string
+  args: WorkloadArguments
   labels?: Record<string, string>
+  cluster?: ClusterFacts
+  patch?: boolean
   /** That of its namespace. */
   hardening?: Hardening
 }
@@ -1726,6 +2020,12 @@ export type PolicyBackendChoice = {
  */
 export type PortChoice = { servicePort?: number | string; targetPort?: number | string }
 
+/** A Service's endpoints and `spec.ports`, and the port to keep. */
+type PortRequest = { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }
+
+/** An `EnvVar`. */
+type RawVariable = { name: string } & OtherFields
+
 /**
  * A rule of a Kubernetes role.
  *
@@ -1746,10 +2046,24 @@ export type RbacRule = {
  */
 export type ReducedAccessClusterArgs = {
   /** What the account may do. */
-  rules?: { apiGroups: string[]; resources: string[]; verbs: string[]; resourceNames?: string[] }[]
+  rules?: ReducedAccessRule[]
   /** The default is `scope`. */
   serviceAccountName?: string
 }
+
+/** Something that the account may do. */
+type ReducedAccessRule = {
+  apiGroups: string[]
+  resources: string[]
+  verbs: string[]
+  resourceNames?: string[]
+}
+
+/** The scope that `reduced-access-cluster` makes. */
+type ReducedScope = { name: string; rules: RbacRule[] }
+
+/** Objects, and what may be done to them. */
+type ResourceRulesRequest = { resources: NamedObject[]; verbs: string[] }
 
 /**
  * A kind of route of the Gateway API.
@@ -1777,7 +2091,7 @@ export type RouteSpecRequest = {
 export type RouteTargets = {
   rules: Record<string, OtherFields>
   /** One without a `rule` is the route's own. */
-  targets: { rule?: string; serviceName?: string; port: PortChoice }[]
+  targets: Array<{ rule?: string; serviceName?: string; port: PortChoice }>
 }
 
 /**
@@ -1812,12 +2126,18 @@ export type ScopeBinding = {
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type ScopeBindingsRequest = ScopeDescription & {
+export type ScopeBindingsRequest = {
   /** The default is `true`. */
   allowOriginNamespace?: boolean
   extraNamespaces?: string[]
   /** Binds for the whole cluster, whatever the other two say. */
   clusterWide?: boolean
+  /** Its Pulumi name. */
+  name: string
+  /** The home of its account. */
+  namespace: string
+  /** The name that its account has kept from before a rename. */
+  account?: string
 }
 
 /**
@@ -1832,6 +2152,25 @@ export type ScopeDescription = {
   namespace: string
   /** The name that its account has kept from before a rename. */
   account?: string
+}
+
+/** The arguments of a scope. Those that say nothing of its rules are only checked for typos. */
+type ScopeRulesRequest = {
+  preset?: ScopePreset
+  rule?: RbacRule
+  rules?: RbacRule[]
+  resources?: NamedObject[]
+}
+
+/** A cluster entity, and the account that is to take the place of its user. */
+type ScopedClusterRequest = {
+  cluster: Cluster
+  account: { name: string; uid: string }
+  token: string
+  /** The namespace of its context. */
+  contextNamespace?: string
+  /** Reads a certificate authority's file into it. */
+  inlineCa?: boolean
 }
 
 /**
@@ -1852,12 +2191,7 @@ export type ScriptContainerRequest = {
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type ScriptDataRequest = ScriptRequest & {
-  /** The text of each file that is a function, by file name. */
-  programs?: Record<string, string>
-  /** The text of the `package.json` that lists what those import. */
-  packageJson?: string
-}
+export type ScriptDataRequest = ScriptRequest
 
 /**
  * A `ScriptEnvironment` as plain data.
@@ -1897,7 +2231,20 @@ export type ScriptRequest = {
   environments?: ScriptEnvironmentArguments[]
   /** Whether `scriptPrograms` found a function. It changes the image, volumes, mounts and endpoints. */
   hasPrograms?: boolean
+  /** For the image: the one to use if no environment names any. */
+  defaultImage?: string
+  /** For the volumes: the name of the bundle's ConfigMap. */
+  configMapName?: string
+  /** For the mounts: that ConfigMap. */
+  configMap?: Slot | Reference
+  /** For the files: the text of each that is a function, by file name. */
+  programs?: Record<string, string>
+  /** For the files: the text of the `package.json` that lists what those import. */
+  packageJson?: string
 }
+
+/** The labels of a workload's pod template, and its `spec.selector` if it has one. */
+type SelectorRequest = { labels?: Record<string, string>; selector?: LabelSelector }
 
 /**
  * The fields of a Service's `spec`, and `port` and `external`.
@@ -1935,10 +2282,13 @@ export type Sidecar = {
   command: string[]
   args: string[]
   env: Record<string, string>
-  files: { path: string; content: string; secret: boolean; mode: number }[]
-  ports: { name: string; containerPort: number; protocol: "tcp" }[]
+  files: Array<{ path: string; content: string; secret: boolean; mode: number }>
+  ports: Array<{ name: string; containerPort: number; protocol: "tcp" }>
   readiness: { type: "tcp"; port: string; timeoutSeconds: number }
 }
+
+/** A Service's endpoint, and an image with kubectl. */
+type SidecarRequest = { endpoint: L4Endpoint; cluster: Cluster; image: string }
 
 /**
  * Stands for a resource or a function that the caller holds. It comes back unchanged.
@@ -1950,6 +2300,9 @@ export type Slot = {
   $slot: number
 }
 
+/** A ConfigMap or a Secret, or a raw `EnvFromSource`. */
+type SourceArgument = Reference | OtherFields
+
 /**
  * A component's arguments as plain data, and what decides their defaults.
  *
@@ -1957,7 +2310,7 @@ export type Slot = {
  */
 export type SpecRequest<Arguments> = {
   args: Arguments
-  cluster?: Partial<Pick<Cluster, "externalIps" | "quirks">>
+  cluster?: ClusterFacts
   /** A patch claims only what was asked, so it gets no defaults. */
   patch?: boolean
 }
@@ -1978,6 +2331,13 @@ export type StatefulSetClaim = {
   isAwaited: boolean
 }
 
+/** The `route` of a workload or a chart. */
+type TargetsRequest = {
+  route: OtherFields
+  /** A chart's. */
+  defaults?: OtherFields
+}
+
 /**
  * What a workload's terminal does.
  *
@@ -1987,7 +2347,7 @@ export type TerminalAction =
   | { shell: { shell?: string } }
   | { logs: Record<string, never> }
   | {
-      command: { name: string; command: string[]; meta?: OtherFields; env?: OtherFields; files?: OtherFields }
+      command: { name: string; meta?: OtherFields; command: string[]; env?: OtherFields; files?: OtherFields }
     }
 
 /**
@@ -2008,8 +2368,11 @@ export type TlsIssuerEntity = {
  */
 export type UnitPage = {
   meta: { title: string }
-  content: ({ type: "markdown"; content: string } | { type: "file"; file: FileEntity })[]
+  content: Array<{ type: "markdown"; content: string } | { type: "file"; file: FileEntity }>
 }
+
+/** What a unit was given. */
+type UnitRequest<Args> = { args?: Args }
 
 /**
  * Where a unit's pods may run.
@@ -2028,6 +2391,14 @@ export type UnitScheduling = {
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: string }
+
+/** What `vault-issuer` was given. */
+type VaultIssuerRequest = {
+  name: string
+  /** The Secret to keep the secret id in. */
+  secretName: string
+  vaultPkiIssuer: VaultPkiIssuer
+}
 
 /**
  * A role of Vault's PKI engine, and how to reach it.
@@ -2084,17 +2455,20 @@ export type WorkloadArguments = {
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type WorkloadKind = "Deployment" | "DaemonSet" | "StatefulSet" | "Job" | "CronJob"
+export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob"
 
 /**
  * A workload whose `spec` is wanted.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type WorkloadRequest = SpecRequest<WorkloadArguments> & {
+export type WorkloadRequest = {
   kind: WorkloadKind
   /** Its Pulumi name, which labels and containers follow. */
   name: string
+  args: WorkloadArguments
+  cluster?: ClusterFacts
+  patch?: boolean
   /** The name of a StatefulSet's Service. */
   serviceName?: string
   /** That of its namespace. */
@@ -2117,7 +2491,7 @@ export type WorkloadTerminalRequest = {
     container: string
   }
   /** That of its shell terminal. */
-  meta: UnitTerminal["meta"]
+  meta: TerminalMeta
   action: TerminalAction
 }
 
@@ -2162,29 +2536,21 @@ export declare function backendRef(backend: OtherFields): ResolvedBackendRef
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function certManagerChart(request: { args?: CertManagerArgs }): CertManagerChart
+export declare function certManagerChart(request: UnitRequest<CertManagerArgs>): CertManagerChart
 
 /**
  * The entity of a certificate, from the `data` of its Secret. It holds the private key.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function certificateEntity(request: {
-  name: string
-  uid: string
-  data?: Record<string, string>
-}): Exact<TlsCertificateEntity>
+export declare function certificateEntity(request: IssuedCertificate): Exact<TlsCertificateEntity>
 
 /**
  * The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function certificateSpec(request: {
-  name: string
-  spec: OtherFields
-  data: OtherFields
-}): OtherFields
+export declare function certificateSpec(request: CertificateRequest): OtherFields
 
 /**
  * The absolute path of a chart's archive, whose digest is checked. `helm` downloads it unless it is cached.
@@ -2240,20 +2606,14 @@ export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFi
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function clusterPatch(request: { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }): {
-  patch: Partial<Exact<Cluster>>
-  statusFields: EndpointStatusFields
-}
+export declare function clusterPatch(request: ClusterPatchRequest): ClusterPatch
 
 /**
  * The ports of a connection: those given, else those that the destination's `pod` spec declares.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function connectionPorts(request: {
-  args?: ConnectionPorts
-  pod?: OtherFields
-}): NetworkPolicyPort[]
+export declare function connectionPorts(request: ConnectionPortsRequest): NetworkPolicyPort[]
 
 /**
  * What a controller would make for an object: a StatefulSet's claims, or a Certificate's Secret with
@@ -2268,68 +2628,49 @@ export declare function controlledManifests(object: Manifest): Manifest[]
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function corednsPlan(request: { args?: CoreDnsArgs }): CoreDnsPlan
+export declare function corednsPlan(request: UnitRequest<CoreDnsArgs>): CoreDnsPlan
 
 /**
  * The spec of `dns01-issuer`'s ClusterIssuer.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function dns01IssuerSpec(request: {
-  account: AcmeAccount
-  solver: OtherFields
-  zones: string[]
-  keyId?: string
-}): OtherFields
+export declare function dns01IssuerSpec(request: Dns01IssuerRequest): OtherFields
 
 /**
  * Those of a Service's endpoints that have the chosen port.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function endpointsOnPort(request: {
-  endpoints: L4Endpoint[]
-  ports?: ServicePort[]
-  port?: PortChoice
-}): Exact<L4Endpoint>[]
+export declare function endpointsOnPort(request: PortRequest): Exact<L4Endpoint>[]
 
 /**
  * The entity and the status fields of an existing cluster.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function existingClusterOutputs(request: ExistingClusterFacts): {
-  cluster: Exact<Cluster>
-  statusFields: EndpointStatusFields & { clusterId: string }
-}
+export declare function existingClusterOutputs(request: ExistingClusterFacts): ExistingClusterOutputs
 
 /**
  * Checks `existing-cluster`'s arguments and kubeconfig, and says what to ask the cluster.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function existingClusterPlan(request: {
-  args?: ExistingClusterArgs
-  kubeconfig: OtherFields | string
-}): ExistingClusterPlan
+export declare function existingClusterPlan(request: ExistingClusterRequest): ExistingClusterPlan
 
 /**
  * A Service's endpoint on `localhost`, at a port that follows from the request alone.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function forwardedEndpoint(request: {
-  endpoint: L4Endpoint
-  cluster: Cluster
-  stateId: string
-}): Exact<L4Endpoint>
+export declare function forwardedEndpoint(request: ForwardedEndpointRequest): Exact<L4Endpoint>
 
 /**
  * The URL of the manifest that `gateway-api` installs.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function gatewayApiUrl(request: { args?: GatewayApiArgs }): string
+export declare function gatewayApiUrl(request: UnitRequest<GatewayApiArgs>): string
 
 /**
  * Checks a gateway's `implRef.data`, and fills in its defaults.
@@ -2343,24 +2684,21 @@ export declare function gatewaySettings(data: OtherFields): GatewaySettings
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function gatewaySpec(args: HostNames & OtherFields): OtherFields
+export declare function gatewaySpec(args: GatewayArguments): OtherFields
 
 /**
  * The pod template that containers imply, for a program's own kind of workload.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function generatedPod(request: PodRequest): { template: OtherFields; volumes: OtherFields[] }
+export declare function generatedPod(request: PodRequest): GeneratedPod
 
 /**
  * The arguments of one kind, from those of `createOrPatchGeneric`.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function genericWorkloadArguments(request: {
-  kind: WorkloadKind
-  args: WorkloadArguments
-}): WorkloadArguments
+export declare function genericWorkloadArguments(request: GenericRequest): WorkloadArguments
 
 /**
  * What a container without a name is called: `web`, then `web-1` and so on.
@@ -2388,17 +2726,14 @@ export declare function helmTemplateCommand(request: HelmTemplateRequest): strin
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function impliedService(request: {
-  args: WorkloadArguments
-  selector?: Record<string, string>
-}): ServiceArguments
+export declare function impliedService(request: ImpliedServiceRequest): ServiceArguments
 
 /**
  * The variables that lead a pod to the best of a cluster's `apiEndpoints`.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function kubeApiEnvironment(request: { apiEndpoints: L4Endpoint[] }): Record<string, string>
+export declare function kubeApiEnvironment(request: ClusterFacts): Record<string, string>
 
 /**
  * The `kubectl` line of a command, for a POSIX shell.
@@ -2419,10 +2754,7 @@ export declare function locateEntity(entity: ResourceEntity): EntityLocation
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function managementTerminal(request: {
-  image: string
-  kubeconfig: string
-}): Exact<UnitTerminal>
+export declare function managementTerminal(request: ManagementTerminalRequest): Exact<UnitTerminal>
 
 /**
  * Manifests as YAML, one document for each.
@@ -2443,9 +2775,7 @@ export declare function mergeHardening(request: HardeningRequest): HardeningSwit
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function networkPolicyBackend(
-  cluster: Pick<Cluster, "networkPolicyImplRef"> & { cni?: string },
-): PolicyBackendChoice
+export declare function networkPolicyBackend(cluster: BackendFacts): PolicyBackendChoice
 
 /**
  * An object's `metadata`, with its name and namespace worked out.
@@ -2473,11 +2803,7 @@ export declare function ownedPodTemplate(template: OtherFields, owned: OtherFiel
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function ownedWorkloadSpec(request: {
-  kind: WorkloadKind
-  live: OtherFields
-  sent: OtherFields
-}): OtherFields
+export declare function ownedWorkloadSpec(request: OwnedSpecRequest): OtherFields
 
 /**
  * `clusterFromKubeconfig` for a preview that lacks the `unknown` options. The result's `unknown` names the
@@ -2485,20 +2811,14 @@ export declare function ownedWorkloadSpec(request: {
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function partialCluster(request: {
-  options: ClusterFromKubeconfigOptions
-  unknown: string[]
-}): { cluster: Exact<Cluster>; unknown: string[] }
+export declare function partialCluster(request: PartialOptions): PartialCluster
 
 /**
  * Puts the rules of a route in order, and chooses the issuer of its certificate.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function planAccessPointRoute(request: {
-  args: OtherFields
-  accessPoint: AccessPointFacts
-}): AccessPointRoutePlan
+export declare function planAccessPointRoute(request: AccessPointRequest): AccessPointRoutePlan
 
 /**
  * The names of the two policies that connect one workload to another.
@@ -2519,19 +2839,14 @@ export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayR
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function podLabels(workload: {
-  name: string
-  labels?: Record<string, string>
-}): Record<string, string>
+export declare function podLabels(workload: LabelledWorkload): Record<string, string>
 
 /**
  * A selector of the pods with all of a workload's `labels`. Having none is refused.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function podSelector(workload: { name: string; labels?: Record<string, string> }): {
-  matchLabels: Record<string, string>
-}
+export declare function podSelector(workload: LabelledWorkload): MatchLabels
 
 /**
  * Where the pod template is in the `spec` of a kind.
@@ -2545,18 +2860,14 @@ export declare function podTemplatePath(kind: WorkloadKind): string[]
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function portForwardSidecar(request: {
-  endpoint: L4Endpoint
-  cluster: Cluster
-  image: string
-}): { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
+export declare function portForwardSidecar(request: SidecarRequest): ForwardingSidecar
 
 /**
  * The match of an HTTP rule for a path prefix.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function prefixMatch(prefix: string): { path: { type: string; value: string } }
+export declare function prefixMatch(prefix: string): PathMatch
 
 /**
  * The Pulumi name of a cluster's provider, of which there is one for each connection.
@@ -2570,25 +2881,21 @@ export declare function providerName(cluster: ClusterConnection): string
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function rawContainer(request: {
-  container: ContainerArguments
-  cluster?: Pick<Cluster, "quirks">
-  fallbackName: string
-}): OtherFields
+export declare function rawContainer(request: ContainerRequest): OtherFields
 
 /**
  * The variables of an `environment`, in the order of its keys.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function rawEnvironment(environment: EnvironmentArgument): ({ name: string } & OtherFields)[]
+export declare function rawEnvironment(environment: EnvironmentArgument): RawVariable[]
 
 /**
  * A raw `EnvFromSource` as it is, or the one for a ConfigMap or a Secret.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function rawEnvironmentSource(source: Reference | OtherFields): OtherFields
+export declare function rawEnvironmentSource(source: SourceArgument): OtherFields
 
 /**
  * A raw volume as it is, or the volume for a claim, a ConfigMap or a Secret.
@@ -2609,27 +2916,21 @@ export declare function rawVolumeMount(mount: MountArgument): OtherFields
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function reducedAccessPage(request: {
-  resources?: NamedObject[]
-  kubeconfig: string
-}): Exact<UnitPage>
+export declare function reducedAccessPage(request: PageRequest): Exact<UnitPage>
 
 /**
  * The name and the rules of `reduced-access-cluster`'s scope.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function reducedAccessScope(request: { args?: ReducedAccessClusterArgs }): {
-  name: string
-  rules: RbacRule[]
-}
+export declare function reducedAccessScope(request: UnitRequest<ReducedAccessClusterArgs>): ReducedScope
 
 /**
  * One rule for each type among the objects, which grants the verbs on those objects alone.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function resourceRules(request: { resources: NamedObject[]; verbs: string[] }): RbacRule[]
+export declare function resourceRules(request: ResourceRulesRequest): RbacRule[]
 
 /**
  * The `spec` of an HTTP, TCP, UDP or TLS route.
@@ -2643,7 +2944,7 @@ export declare function routeSpec(request: RouteSpecRequest): OtherFields
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function routeTargets(request: { route: OtherFields; defaults?: OtherFields }): RouteTargets
+export declare function routeTargets(request: TargetsRequest): RouteTargets
 
 /**
  * The text itself if it may name a container or a volume, else a name that stands for it alone.
@@ -2671,21 +2972,14 @@ export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBindi
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scopeRules(request: {
-  preset?: ScopePreset
-  rule?: RbacRule
-  rules?: RbacRule[]
-  resources?: NamedObject[]
-}): RbacRule[]
+export declare function scopeRules(request: ScopeRulesRequest): RbacRule[]
 
 /**
  * The cluster entity that acts as a service account. It holds none of the given one's credentials.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scopedCluster(
-  request: { cluster: Cluster; account: { name: string; uid: string }; token: string } & KubeconfigExtras,
-): Exact<Cluster>
+export declare function scopedCluster(request: ScopedClusterRequest): Exact<Cluster>
 
 /**
  * One field of a script container, from its bundle and its own options.
@@ -2699,14 +2993,14 @@ export declare function scriptContainerField(request: ScriptContainerRequest): u
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scriptData(request: ScriptDataRequest): Record<string, string>
+export declare function scriptData(request: ScriptRequest): Record<string, string>
 
 /**
  * The script environment that holds every default, given the image of each distribution.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scriptDefaults(images: Record<ScriptDistribution, string>): ScriptEnvironmentDefaults
+export declare function scriptDefaults(images: DefaultImages): ScriptEnvironmentDefaults
 
 /**
  * What a bundle may reach: its environment's endpoints, then its distribution's. Repeats are kept.
@@ -2720,14 +3014,14 @@ export declare function scriptEndpoints(request: ScriptRequest): Exact<L3Endpoin
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scriptImage(request: ScriptRequest & { defaultImage?: string }): string
+export declare function scriptImage(request: ScriptRequest): string
 
 /**
  * A bundle's mounts: its environment's, then that of its ConfigMap.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scriptMounts(request: ScriptRequest & { configMap: Slot | Reference }): OtherFields[]
+export declare function scriptMounts(request: ScriptRequest): OtherFields[]
 
 /**
  * The slot of each function among a bundle's effective files, by file name.
@@ -2748,7 +3042,7 @@ export declare function scriptVariables(request: ScriptRequest): OtherFields
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function scriptVolumes(request: ScriptRequest & { configMapName: string }): OtherFields[]
+export declare function scriptVolumes(request: ScriptRequest): OtherFields[]
 
 /**
  * The decoded text under `key` in a Secret's `data`, or `""` if there is none.
@@ -2777,7 +3071,7 @@ export declare function serviceType(request: SpecRequest<ServiceArguments>): str
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function sizeWarning(part: "spec" | "data" | "annotations", bytes: number): string | null
+export declare function sizeWarning(part: ObjectPart, bytes: number): string | null
 
 /**
  * The claims that a StatefulSet's controller makes, by template and then by ordinal.
@@ -2791,42 +3085,28 @@ export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetCl
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function tlsIssuerEntity(request: {
-  name: string
-  zones: string[]
-  cluster: Cluster
-}): Exact<TlsIssuerEntity>
+export declare function tlsIssuerEntity(request: IssuerRequest): Exact<TlsIssuerEntity>
 
 /**
  * The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function vaultIssuerPlan(request: {
-  name: string
-  secretName: string
-  vaultPkiIssuer: VaultPkiIssuer
-}): VaultIssuerPlan
+export declare function vaultIssuerPlan(request: VaultIssuerRequest): VaultIssuerPlan
 
 /**
  * The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function workloadKind(request: {
-  existing?: { kind?: string; type?: string }
-  defaultType?: string
-}): WorkloadKind
+export declare function workloadKind(request: KindChoice): WorkloadKind
 
 /**
  * The selector by which a policy finds a workload's pods. Pods without labels are refused.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function workloadPolicySelector(workload: {
-  labels?: Record<string, string>
-  selector?: LabelSelector
-}): LabelSelector
+export declare function workloadPolicySelector(workload: SelectorRequest): LabelSelector
 
 /**
  * The `spec` of a workload, with its generated pod template.
@@ -2847,4 +3127,4 @@ export declare function workloadTerminal(request: WorkloadTerminalRequest): Exac
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function workloadTerminalMeta(workload: { kind: string; name: string }): UnitTerminal["meta"]
+export declare function workloadTerminalMeta(workload: NamedWorkload): TerminalMeta

@@ -6,6 +6,6 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     // Node itself loads the built package, as it does for a user, so there is one copy of each class.
-    server: { deps: { external: [/\/dist\//, /\/index\.js$/] } },
+    server: { deps: { external: [/\/dist\//, /\/(index|addon)\.js$/] } },
   },
 })

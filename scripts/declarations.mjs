@@ -73,28 +73,6 @@ for (const [module, { name, docs, signature, members, value, exports }] of entri
   declared.set(own, { docs: members ? declared.get(own).docs : tidy(comment(docs)), texts, surface })
 }
 
-// BY HAND: until every binding is in one of the macros.
-const ts = createRequire(import.meta.url)("typescript")
-const byHand = fs
-  .readdirSync(inRoot("src/bindings"))
-  .flatMap(it => (it.endsWith(".d.ts") ? `src/bindings/${it}` : []))
-const unreleased =
-  /^(ObjectReader|keptName|workloadFirstName|workloadUpdate|hasForeignEntrypoint|checkClusterChange|CLUSTER_UID|declarations)$/
-for (const file of [...byHand, "node_modules/.cache/napi.d.ts"])
-  for (const statement of ts.createSourceFile(file, fs.readFileSync(inRoot(file), "utf8"), 99, true)
-    .statements) {
-    const name = (statement.name ?? statement.declarationList.declarations[0].name).text
-    if (declared.has(name) || /^(__napi|declarations)/.test(name)) continue
-    const surface = unreleased.test(name) || listed.released.includes(name) ? "internal" : "public"
-    const [docs, text] = [statement.jsDoc.at(-1).getText(), statement.getText().replace(/^export /, "")]
-    declared.set(name, {
-      docs: `${docs}\n`,
-      texts: [text],
-      surface: text.startsWith("type") ? undefined : surface,
-    })
-  }
-// END BY HAND
-
 // napi's loader adds it, and 0.1.0 exported it.
 declared.set("__napiBindingTarget", {
   docs: "/** Which kind of binary was loaded. */\n",

@@ -62,8 +62,9 @@ pub struct AnyEntity {
 /// Names the package that implements something, and that package's own settings.
 #[derive(Debug, Deserialize, Serialize, TS)]
 pub struct ImplementationReference {
-    package: String,
-    data: Object,
+    pub(crate) package: String,
+    #[ts(as = "Object")]
+    pub(crate) data: Value,
 }
 
 impl EntityMeta {
@@ -90,10 +91,8 @@ impl EntityMeta {
 }
 
 /// The `implRef` of something that we implement. Highstate finds us under this name, whatever ours is.
-pub fn own_implementation(data: Value) -> Value {
-    let mut reference = json!({ "package": "@highstate/k8s" });
-    reference["data"] = data;
-    reference
+pub fn own_implementation(data: Value) -> ImplementationReference {
+    ImplementationReference { package: "@highstate/k8s".to_owned(), data }
 }
 
 /// The digits of a big-endian number, most significant first, by long division.
@@ -116,8 +115,8 @@ fn base36(mut number: [u8; 32]) -> Vec<u32> {
 pub const CILIUM_PACKAGE: &str = "@highstate/cilium";
 
 /// The `networkPolicyImplRef` of a cluster that has Cilium.
-pub fn cilium_implementation() -> Value {
-    json!({ "package": CILIUM_PACKAGE, "data": {} })
+pub fn cilium_implementation() -> ImplementationReference {
+    ImplementationReference { package: CILIUM_PACKAGE.to_owned(), data: json!({}) }
 }
 
 #[cfg(test)]

@@ -47,6 +47,27 @@ test("/native loads no package, and the root none but Pulumi's", () => {
   expect(others).toEqual([])
 })
 
+test("the internal bindings are out of a program's reach", () => {
+  const [addon, native] = [require("../../addon.js"), require("highstate-k8s-native/native")]
+  expect(Object.keys(addon)).toContain("workloadUpdate")
+  expect(Reflect.ownKeys(native).filter(key => !releasedExports["index.d.ts"].includes(key))).toEqual([])
+  for (const subpath of ["addon", "addon.js"])
+    expect(() => require(`highstate-k8s-native/${subpath}`)).toThrow('is not defined by "exports"')
+})
+
+test("the glue of /native is deprecated, and nothing that the root takes from the addon is", () => {
+  const checker = program.getTypeChecker()
+  const deprecatedIn = (entry: string) =>
+    checker
+      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path.join(root, entry))))
+      .map(it => (it.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(it) : it))
+      .filter(it => !it.declarations[0].getSourceFile().fileName.includes("/dist/"))
+      .flatMap(it => (it.getJsDocTags(checker).some(tag => tag.name === "deprecated") ? it.name : []))
+  expect(deprecatedIn("index.d.ts")).toEqual(expect.arrayContaining(["workloadSpec", "WorkloadRequest"]))
+  expect(deprecatedIn("index.d.ts")).not.toContain("networkPolicySpec")
+  expect(deprecatedIn("dist/index.d.ts")).toEqual([])
+})
+
 test("the declarations parse under TypeScript 3.8, which Pulumi falls back on", () => {
   const old = require("@pulumi/pulumi/vendor/typescript@3.8.3/typescript.js")
   // That compiler is given another file in the place of this one.

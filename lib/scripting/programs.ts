@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { runtime } from "@pulumi/pulumi"
-import type { ScriptDataRequest, ScriptDistribution } from "../native"
+import type { ScriptDistribution, ScriptRequest } from "../native"
 import { scriptPrograms } from "../native"
 import { cross } from "../runtime/bridge"
 import { concat, dig, peel } from "../runtime/inputs"
@@ -56,7 +56,7 @@ function nearestPackageJson(folder: string): string | undefined {
 export async function serializePrograms(
   programs: NamedProgram[],
   folder: string,
-): Promise<Pick<ScriptDataRequest, "programs" | "packageJson">> {
+): Promise<Pick<ScriptRequest, "programs" | "packageJson">> {
   if (programs.length === 0) return {}
   const texts: [string, string][] = []
   for (const [name, program] of programs) texts.push([name, await textOf(program)])

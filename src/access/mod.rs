@@ -23,9 +23,11 @@ mod rules;
 mod scope;
 mod terminal;
 
-pub use rules::{ResourceRulesRequest, resource_rules, scope_rules};
+pub use rules::{
+    NamedObject, RbacRule, ResourceRulesRequest, ScopeRulesRequest, resource_rules, scope_rules,
+};
 pub use scope::{Account, Binding, BindingsRequest, Scope, ScopedClusterRequest, scoped_cluster};
-pub use terminal::{Terminal, TerminalRequest, management_terminal};
+pub use terminal::{Terminal, TerminalMeta, TerminalRequest, UnitTerminal, management_terminal};
 
 #[cfg(test)]
 mod tests;

@@ -2,15 +2,16 @@
 
 use indexmap::IndexSet;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use ts_rs::TS;
 
-use crate::json::without_nulls;
+use super::RbacRule;
 
 const READ: &[&str] = &["get", "list", "watch"];
 
-/// What a scope is for.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// Ready-made rules: for looking at a namespace, or for rolling out its workloads. Neither names Secrets.
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
+#[ts(rename = "ScopePreset")]
 pub enum Preset {
     /// Looking at workloads and what surrounds them.
     ReadOnly,
@@ -42,7 +43,7 @@ pub type NamesOf<'a> = &'a dyn Fn(&str, &str) -> Option<&'a IndexSet<String>>;
 
 impl Preset {
     /// Its rules. With `names_of`, they hold for the named objects and for no others.
-    pub fn rules(self, names_of: Option<NamesOf<'_>>) -> Vec<Value> {
+    pub fn rules(self, names_of: Option<NamesOf<'_>>) -> Vec<RbacRule> {
         match self {
             Self::ReadOnly => grant(READABLE, READ, names_of),
             Self::Deployer => {
@@ -57,12 +58,8 @@ impl Preset {
     }
 }
 
-fn grant(types: Types, verbs: &[&str], names_of: Option<NamesOf<'_>>) -> Vec<Value> {
-    let rule = |group: &str, plurals: &[&str], names: Option<&IndexSet<String>>| {
-        without_nulls(
-            json!({ "apiGroups": [group], "resources": plurals, "resourceNames": names, "verbs": verbs }),
-        )
-    };
+fn grant(types: Types, verbs: &[&str], names_of: Option<NamesOf<'_>>) -> Vec<RbacRule> {
+    let rule = |group: &str, plurals: &[&str], names| RbacRule::new(group, plurals, names, verbs);
     let Some(names_of) = names_of else {
         return types.iter().map(|(group, plurals)| rule(group, plurals, None)).collect();
     };

@@ -1,18 +1,56 @@
 //! A role's rules, narrowed to named objects.
 
 use indexmap::{IndexMap, IndexSet};
-use k8s_openapi::api::rbac::v1::PolicyRule;
 use kube::core::{ApiResource, GroupVersionKind};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::presets::Preset;
 use crate::entity::EntityRef;
 use crate::error::Locate;
-use crate::json::{Fields, each, from_value};
+use crate::json::{Fields, Shaped, each, from_value, keys_of, pair_of, to_value};
 use crate::{Error, Result};
 
-const RULE_KEYS: [&str; 5] = ["apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs"];
+/// A rule of a Kubernetes role.
+#[derive(Debug, Deserialize, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct RbacRule {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) api_groups: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) resources: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) resource_names: Option<Vec<String>>,
+    #[serde(rename = "nonResourceURLs")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) non_resource_urls: Option<Vec<String>>,
+    pub(crate) verbs: Vec<String>,
+}
+
+impl RbacRule {
+    /// Grants `verbs` on some plurals of one group: on the objects of these `names`, or else on all.
+    pub(crate) fn new(
+        group: &str,
+        plurals: &[&str],
+        names: Option<&IndexSet<String>>,
+        verbs: &[impl AsRef<str>],
+    ) -> Self {
+        Self {
+            api_groups: Some(vec![group.to_owned()]),
+            resources: Some(plurals.iter().map(|plural| (*plural).to_owned()).collect()),
+            resource_names: names.map(|names| names.iter().cloned().collect()),
+            non_resource_urls: None,
+            verbs: verbs.iter().map(|verb| verb.as_ref().to_owned()).collect(),
+        }
+    }
+}
+
+/// Enough of an object, or of its entity, to name it in a rule.
+#[derive(TS)]
+#[ts(type = "{ apiVersion: string; kind: string; metadata: { name: string } }")]
+pub struct NamedObject;
 
 /// An API group and the plural of a kind in it.
 type ResourceType = (String, String);
@@ -35,11 +73,28 @@ fn names_by_type(objects: &[Value]) -> Result<IndexMap<ResourceType, IndexSet<St
     Ok(names)
 }
 
+/// The arguments of a scope. Those that say nothing of its rules are only checked for typos.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ScopeRulesRequest {
+    preset: Option<Preset>,
+    #[ts(as = "Option<RbacRule>")]
+    rule: Option<Value>,
+    #[ts(as = "Option<Vec<RbacRule>>")]
+    rules: Option<Value>,
+    #[ts(as = "Option<Vec<NamedObject>>")]
+    resources: Option<Vec<Value>>,
+    #[serde(flatten)]
+    #[ts(skip)]
+    beside: Fields,
+}
+
 /// The rules of a `ClusterAccessScopeArgs`: its preset's, then its own.
 ///
 /// A rule for exactly one group and one plural is narrowed to the `resources` of that type. Any other
 /// stays as wide as it was written.
-pub fn scope_rules(mut args: Fields) -> Result<Vec<Value>> {
+pub fn scope_rules(request: ScopeRulesRequest) -> Result<Shaped<Vec<RbacRule>, Vec<Value>>> {
+    let ScopeRulesRequest { preset, rule, rules, resources, beside } = request;
     // Ignoring `resource` would leave the rules wide, and `allowOriginNamespaces` would bind too much.
     let known = [
         "namespace",
@@ -54,15 +109,15 @@ pub fn scope_rules(mut args: Fields) -> Result<Vec<Value>> {
         "inlineCa",
         "permanentToken",
     ];
-    args.refuse_lookalikes(&known, &["resourceNames"])?;
-    let is_narrowed = args.has("resources");
-    let names = names_by_type(&args.list("resources", Ok)?)?;
+    beside.refuse_lookalikes(&known, &["resourceNames"])?;
+    let is_narrowed = resources.is_some();
+    let names = names_by_type(&resources.unwrap_or_default())?;
     let names_of = |group: &str, plural: &str| names.get(&(group.to_owned(), plural.to_owned()));
-    let preset = args.take::<Preset>("preset")?.map(|it| it.rules(is_narrowed.then_some(&names_of)));
-    let own = args.pair("rule", |rule| {
+    let preset = preset.map(|it| it.rules(is_narrowed.then_some(&names_of)));
+    let own = pair_of("rule", (rule, rules), |rule| {
         let rule = Fields::new(rule)?;
         // The API server drops a misspelt `resourceNames`, and the rule is then for every object.
-        rule.refuse_lookalikes(&RULE_KEYS, &["name", "names"])?;
+        rule.refuse_lookalikes(keys_of::<RbacRule>(), &["name", "names"])?;
         let list = |key| rule.peek::<Vec<String>>(key).map(Option::unwrap_or_default);
         let (groups, plurals, given) = (list("apiGroups")?, list("resources")?, list("resourceNames")?);
         let mut rule = rule.rest();
@@ -76,12 +131,13 @@ pub fn scope_rules(mut args: Fields) -> Result<Vec<Value>> {
         }
         Ok(Value::Object(rule))
     })?;
-    Ok(preset.into_iter().flatten().chain(own).collect())
+    Ok(Vec::from_iter(preset.into_iter().flatten().map(to_value).chain(own)).into())
 }
 
 /// Objects, and what may be done to them.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 pub struct ResourceRulesRequest {
+    #[ts(as = "Vec<NamedObject>")]
     resources: Vec<Value>,
     verbs: Vec<String>,
 }
@@ -89,13 +145,8 @@ pub struct ResourceRulesRequest {
 /// One rule for each type among the objects, which grants the verbs on those objects alone.
 pub fn resource_rules(
     ResourceRulesRequest { resources, verbs }: ResourceRulesRequest,
-) -> Result<Vec<PolicyRule>> {
-    let rules = names_by_type(&resources)?.into_iter().map(|((group, plural), names)| PolicyRule {
-        api_groups: Some(vec![group]),
-        resources: Some(vec![plural]),
-        resource_names: Some(names.into_iter().collect()),
-        verbs: verbs.clone(),
-        non_resource_urls: None,
-    });
-    Ok(rules.collect())
+) -> Result<Vec<RbacRule>> {
+    let rule =
+        |((group, plural), names): (ResourceType, _)| RbacRule::new(&group, &[&plural], Some(&names), &verbs);
+    Ok(names_by_type(&resources)?.into_iter().map(rule).collect())
 }

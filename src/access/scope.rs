@@ -5,53 +5,71 @@ use k8s_openapi::api::rbac::v1::{RoleRef, Subject};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::kubeconfig;
-use crate::entity::{kubeconfig_file, kubeconfig_text};
+use crate::entity::{ClusterEntity, kubeconfig_file, kubeconfig_text};
 use crate::error::quote;
-use crate::json::{Object, null_as_default, to_value};
-use crate::manifest::DESCRIPTION;
+use crate::exact::Exact;
+use crate::json::{Object, Shaped, null_as_default, to_value};
+use crate::manifest::{DESCRIPTION, ObjectMetadata};
 use crate::names::slug;
 use crate::{ErrorCode, Result};
 
-/// A scope's Pulumi name, and the namespace that is its account's home.
-#[derive(Debug, Deserialize)]
+/// An access scope.
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "ScopeDescription", optional_fields)]
 pub struct Scope {
+    /// Its Pulumi name.
     name: String,
+    /// The home of its account.
     namespace: String,
     /// The name that its account has kept from before a rename.
     account: Option<String>,
 }
 
-/// The metadata of a scope's account, role and token Secret.
-#[derive(Debug, Serialize)]
+/// The metadata of the objects that every scope has.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "ScopeAccount")]
 pub struct Account {
+    #[ts(as = "ObjectMetadata")]
     account: ObjectMeta,
+    #[ts(as = "ObjectMetadata")]
     role: ObjectMeta,
+    #[ts(as = "ObjectMetadata")]
     token: ObjectMeta,
 }
 
 /// Where a scope's role is bound.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ScopeBindingsRequest", optional_fields)]
 pub struct BindingsRequest {
     #[serde(flatten)]
     scope: Scope,
+    /// The default is `true`.
     allow_origin_namespace: Option<bool>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     extra_namespaces: Vec<String>,
+    /// Binds for the whole cluster, whatever the other two say.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster_wide: bool,
 }
 
-/// A RoleBinding, or a ClusterRoleBinding if it has no namespace.
-#[derive(Debug, Serialize)]
+/// A RoleBinding, or a ClusterRoleBinding if its metadata has no namespace.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ScopeBinding")]
 pub struct Binding {
     /// Its Pulumi name.
     resource_name: String,
+    #[ts(as = "ObjectMetadata")]
     metadata: ObjectMeta,
+    #[ts(type = "{ apiGroup: string; kind: string; name: string }")]
     role_ref: Value,
+    #[ts(type = "{ kind: string; name: string; namespace: string }[]")]
     subjects: [Subject; 1],
 }
 
@@ -81,7 +99,7 @@ impl Scope {
     }
 
     /// The objects that every scope has.
-    pub fn account(&self) -> Result<Account> {
+    pub fn account(self) -> Result<Account> {
         let ((account, role), namespace) = (self.names()?, self.namespace.as_str());
         let description = format!(
             "Created by Highstate for the ServiceAccount \"{account}\" in the namespace \"{namespace}\"."
@@ -97,7 +115,7 @@ impl Scope {
 
 impl BindingsRequest {
     /// One binding for the cluster, or one for each namespace. There may be none.
-    pub fn bindings(&self) -> Result<Vec<Binding>> {
+    pub fn bindings(self) -> Result<Vec<Binding>> {
         let Scope { name, namespace: home, .. } = &self.scope;
         let (account, role) = self.scope.names()?;
         let binding = |resource_name, namespace: Option<&str>| Binding {
@@ -134,16 +152,18 @@ impl BindingsRequest {
 }
 
 /// A cluster entity, and the account that is to take the place of its user.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct ScopedClusterRequest {
+    #[ts(as = "ClusterEntity")]
     cluster: Object,
+    #[ts(inline)]
     account: LiveAccount,
     token: String,
     #[serde(flatten)]
     extras: kubeconfig::Extras,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 struct LiveAccount {
     name: String,
     uid: String,
@@ -152,11 +172,11 @@ struct LiveAccount {
 /// The cluster with the account's kubeconfig, and with a connection id that gets it its own provider.
 pub fn scoped_cluster(
     ScopedClusterRequest { cluster, account, token, extras }: ScopedClusterRequest,
-) -> Result<Value> {
+) -> Result<Exact<Shaped<ClusterEntity>>> {
     let mut cluster = Value::Object(cluster);
     let text = kubeconfig::scope(&kubeconfig_text(&cluster)?, &account.name, &token, &extras)?;
     cluster["kubeconfig"] =
         to_value(kubeconfig_file(&account.uid, &format!("kubeconfig for SA {}", account.name), &text));
     cluster["connectionId"] = account.uid.into();
-    Ok(cluster)
+    Ok(Exact(cluster.into()))
 }

@@ -19,9 +19,9 @@ pub struct Listening<'env> {
 
 impl<'env> Listening<'env> {
     /// Listens to `options.signal`, if there is one.
-    pub fn new(env: &'env Env, options: Unknown<'env>) -> Result<Self> {
+    pub fn new(env: &'env Env, options: Option<Unknown<'env>>) -> Result<Self> {
         let aborted = Arc::new(Notify::new());
-        let remove = listen(env, options, Arc::clone(&aborted));
+        let remove = options.map_or(Ok(None), |options| listen(env, options, Arc::clone(&aborted)));
         Ok(Self { aborted, remove: remove.map_err(|_| Error::expected("an AbortSignal").at("signal"))? })
     }
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::json::{self, MAX_DEPTH, declare_wrapper};
+use crate::json::{self, Fields, MAX_DEPTH, declare_wrapper};
 use crate::network::{Entry, Lazy};
 use crate::{Error, ErrorCode, Result};
 
@@ -101,19 +101,6 @@ impl<'call, T> Arg<'call, T> {
         Env::from_raw(self.value.value().env)
     }
 
-    /// For a binding that is declared by hand.
-    pub fn old_read<U: DeserializeOwned>(self, name: &'static str) -> Result<U> {
-        Self::new(self.value, name).read_as()
-    }
-    /// For a binding that is declared by hand.
-    pub fn old_parse<U>(self, name: &'static str, parse: impl FnOnce(&Value) -> Result<U>) -> Result<U> {
-        Self::new(self.value, name).parse(parse)
-    }
-    /// For a binding that is declared by hand.
-    pub fn request<U: DeserializeOwned>(self) -> Result<U> {
-        self.unnamed().read_as()
-    }
-
     /// The items of an array, each to be read by itself. Nothing for any other value.
     pub fn elements(self) -> Option<impl Iterator<Item = Result<Arg<'call>>>> {
         let list = self.value.is_array().ok()?.then(|| self.value.coerce_to_object())?.ok()?;
@@ -167,6 +154,14 @@ impl<'call, T> Arg<'call, T> {
             Err(error) if error.reason.contains("RangeError") => Err(too_large()),
             Err(_) => Err(Error::expected("plain JSON data, with no cycle and no BigInt")),
         }
+    }
+}
+
+impl<Options: DeserializeOwned> Arg<'_, Option<Options>> {
+    /// Reads an object of options, which may be absent, and refuses any that `Options` lacks.
+    pub fn options(self) -> Result<Options> {
+        let options = self.read_as::<Option<Fields>>()?.unwrap_or_default();
+        options.read_strictly().map_err(|error| self.locate(error))
     }
 }
 

@@ -2,9 +2,12 @@
 
 use napi::Env;
 use napi::bindgen_prelude::{JsObjectValue, Object};
+use serde_json::Value;
 
 use crate::access::kubeconfig::Environment;
-use crate::cluster::Variables;
+use crate::cluster::{Caller, Connection, DEFAULT_TIMEOUT, Seconds, Variables};
+use crate::entity::kubeconfig_text;
+use crate::error::Locate;
 use crate::{Error, Result};
 
 fn read<T>(env: Env, take: impl FnOnce(Object<'_>) -> napi::Result<T>) -> Result<T> {
@@ -28,8 +31,21 @@ pub fn environment(env: Env) -> Result<Environment> {
     })
 }
 
+/// How long a live call may take, and the variables for its exec plugin.
+pub fn caller(env: Env, timeout: Option<Seconds>) -> Result<Caller> {
+    Ok(Caller { timeout: timeout.map_or(DEFAULT_TIMEOUT, |it| it.0), variables: variables(env)? })
+}
+
+/// The connection to a cluster entity, or to `{ kubeconfig }`.
+pub fn connect(env: Env, cluster: &Value, timeout: Option<Seconds>) -> Result<Connection> {
+    if !cluster.is_object() {
+        return Err(Error::expected("a cluster, or { kubeconfig }").at("cluster"));
+    }
+    Ok(Connection::new(&kubeconfig_text(cluster).at("cluster")?, caller(env, timeout)?))
+}
+
 /// Every variable. Tests replace `process.env` with plain objects, so what is no string is left out.
-pub fn variables(env: Env) -> Result<Variables> {
+fn variables(env: Env) -> Result<Variables> {
     read(env, |variables| {
         let entry = |name: String| variables.get::<String>(&name).ok().flatten().map(|value| (name, value));
         Ok(Object::keys(&variables)?.into_iter().filter_map(entry).collect())

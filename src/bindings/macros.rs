@@ -8,7 +8,7 @@ macro_rules! rules {
         $(#[doc = $doc])+
         #[napi_derive::napi(catch_unwind)]
         pub fn $name(env: &napi::Env, request: napi::Unknown) -> crate::Result<Answer> {
-            Answer::of(env, || $rule(Arg::new(request, "").read()?).map(Json))
+            Answer::of(env, || Arg::new(request, "").read().and_then($rule).map(Json))
         }
         declare!(types => {
             "name": stringify!($name), "docs": [$($doc),+], "signature": types.rule(stringify!($request), $rule),
@@ -37,14 +37,14 @@ macro_rules! functions {
     )*};
 }
 
-/// Binds the members of a class, as [`functions`] does. A `constructor` comes first.
-#[expect(unused_macros, reason = "the classes are still declared by hand")]
+/// Binds the members of a class, as [`functions`] does. A `constructor` comes first. `&other: Self` is
+/// another instance, or whatever was passed in its place.
 macro_rules! class {
     (impl $class:ident {
         $(#[constructor] $(#[doc = $new_doc:literal])+ fn new($($new_arg:ident: $new_type:ty),* $(,)?) -> Self $new:block)?
         $(
             $(#[doc = $doc:literal])+ $(#[napi($getter:ident)])?
-            fn $name:ident(&$this:ident $(, $arg:ident: $type:ty)* $(,)?) -> $answer:ty $body:block
+            fn $name:ident(&$this:ident $(, &$other:ident: Self)? $(, $arg:ident: $type:ty)* $(,)?) -> $answer:ty $body:block
         )*
     }) => {
         #[napi_derive::napi]
@@ -60,7 +60,7 @@ macro_rules! class {
             $(
                 $(#[doc = $doc])+
                 #[napi(catch_unwind $(, $getter)?)]
-                pub fn $name(&$this, env: &napi::Env $(, $arg: napi::Unknown)*) -> crate::Result<Answer> {
+                pub fn $name(&$this, env: &napi::Env $(, $other: napi::Either<&$class, napi::Unknown>)? $(, $arg: napi::Unknown)*) -> crate::Result<Answer> {
                     $(let $arg = Arg::<$type>::new($arg, stringify!($arg));)*
                     Answer::of::<$answer>(env, || $body)
                 }
@@ -73,14 +73,23 @@ macro_rules! class {
             },)?
             $({
                 "name": stringify!($name), "docs": [$($doc),+], "isGetter": stringify!($($getter)?) == "getter",
-                "signature": signature!(types, ($($arg: $type),*) -> $answer),
+                "signature": signature!(types, ($($other: $class,)? $($arg: $type),*) -> $answer),
             },)*
         ] });
     };
 }
 
+/// Binds constants that are text.
+macro_rules! constants {
+    ($($(#[doc = $doc:literal])+ $name:ident = $value:expr;)*) => {$(
+        $(#[doc = $doc])+
+        #[napi_derive::napi]
+        pub const $name: &str = $value;
+        declare!(_types => { "name": stringify!($name), "docs": [$($doc),+], "value": "string" });
+    )*};
+}
+
 /// Declares types that no binding reaches, or only through TypeScript that is stated as text.
-#[cfg(debug_assertions)]
 macro_rules! types {
     ($($type:ty),* $(,)?) => {
         declare!(types => { "types": [$(types.name::<$type>()),*] });
@@ -111,7 +120,7 @@ macro_rules! signature {
         let _ = &$types;
         [$($stated),+]
     }};
-    ($types:ident, ($($arg:ident: $type:ty),*) -> $answer:ty) => {
+    ($types:ident, ($($arg:ident: $type:ty),* $(,)?) -> $answer:ty) => {
         serde_json::json!({
             "parameters": [$([stringify!($arg), $types.name::<$type>()]),*], "result": $types.name::<$answer>(),
         })

@@ -16,19 +16,4 @@ pub mod released;
 mod runtime;
 
 use bridge::{Answer, Arg, Json, Reply};
-
-// These are still declared by hand, in the `.d.ts` beside each.
-pub mod access;
-pub mod cluster;
-pub mod connectivity;
-pub mod container;
-pub mod helm;
-pub mod kubeconfig;
-pub mod manifest;
-pub mod policy;
-pub mod route;
-pub mod script;
-pub mod testing;
-pub mod unit;
-pub mod update;
-pub mod workload;
+use runtime::{Promise, abortable, promise};

@@ -37,3 +37,10 @@ exports! {
     TlsIssuerEntity UnitPage UnitScheduling VaultIssuerPlan VaultPkiIssuer VolumeArgument WorkloadArguments
     WorkloadKind WorkloadRequest WorkloadTerminalRequest
 }
+
+/// A bundle whose files are wanted.
+#[derive(ts_rs::TS)]
+#[ts(type = "ScriptRequest")]
+pub struct ScriptDataRequest;
+
+types!(ScriptDataRequest, crate::access::Scope);

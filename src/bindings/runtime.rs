@@ -3,51 +3,70 @@
 //! napi's own runtime starts threads when the addon loads. This one starts on first use, and is one thread
 //! for the whole process. Only a pending promise keeps Node alive, so the process still ends by itself.
 
+use std::pin::Pin;
 use std::sync::OnceLock;
 use std::{future, io, thread};
 
 use napi::bindgen_prelude::{Function, JsObjectValue, Object, ToNapiValue, Unknown};
-use napi::{Env, JsError, JsValue};
+use napi::{Env, JsError, JsValue, sys};
 use tokio::runtime::{Builder, Handle};
 
 use super::abort::Listening;
 use super::bridge::Arg;
+use crate::json::declare_wrapper;
 use crate::{Error, ErrorCode, Result};
+
+/// A task that starts when its promise is returned to JavaScript.
+pub struct Promise<'call, T> {
+    task: Result<Pin<Box<dyn Future<Output = Result<T>> + Send>>>,
+    /// The options whose `signal` aborts it.
+    options: Option<Unknown<'call>>,
+}
+
+declare_wrapper!(<T> Promise<'_, T> => "Promise<{}>");
 
 /// A promise of the task's result. `prepare` reads the arguments and makes the task: it runs at once, and
 /// its failure is a rejection too, so that a caller has one place to look.
-pub fn promise<T, Task>(env: &Env, prepare: impl FnOnce() -> Result<Task>) -> napi::Result<Object<'_>>
+pub fn promise<'call, T, Task>(prepare: impl FnOnce() -> Result<Task>) -> Result<Promise<'call, T>>
 where
-    T: ToNapiValue + Send + 'static,
     Task: Future<Output = Result<T>> + Send + 'static,
 {
-    let task = prepare();
-    let (deferred, promise) = env.create_deferred()?;
-    // `reject` has no room for our `code`, so the error is made as an object, on JavaScript's thread.
-    let settle = move |result: Result<T>| {
-        deferred.resolve(move |env| result.or_else(|error| Err(rejection(env, error)?.into())))
-    };
-    match task {
-        Ok(task) => spawn(task, settle),
-        Err(error) => settle(Err(error)),
-    }
-    Ok(promise)
+    Ok(Promise { task: prepare().map(|task| Box::pin(task) as _), options: None })
 }
 
 /// [`promise`], which `options.signal` can abort.
-pub fn abortable<'env, T, Task>(
-    env: &'env Env,
-    options: Arg<'env>,
+pub fn abortable<'call, T, Options, Task>(
+    options: Arg<'call, Options>,
     prepare: impl FnOnce() -> Result<Task>,
-) -> napi::Result<Object<'env>>
+) -> Result<Promise<'call, T>>
 where
-    T: ToNapiValue + Send + 'static,
     Task: Future<Output = Result<T>> + Send + 'static,
 {
-    let listening = Listening::new(env, options.raw());
-    let promise = promise(env, || Ok(listening.as_ref().map_err(Error::clone)?.guard(prepare()?)))?;
-    let Some(remove) = listening.ok().and_then(|listening| listening.remove) else { return Ok(promise) };
-    promise.get_named_property::<Function<'_, Unknown<'_>, Object<'env>>>("finally")?.apply(promise, remove)
+    Ok(Promise { options: Some(options.raw()), ..promise(prepare)? })
+}
+
+impl<T: ToNapiValue + Send + 'static> ToNapiValue for Promise<'_, T> {
+    unsafe fn to_napi_value(
+        env: sys::napi_env,
+        Self { task, options }: Self,
+    ) -> napi::Result<sys::napi_value> {
+        let env = Env::from_raw(env);
+        let (deferred, promise) = env.create_deferred()?;
+        // `reject` has no room for our `code`, so the error is made as an object, on JavaScript's thread.
+        let settle = move |result: Result<T>| {
+            deferred.resolve(move |env| result.or_else(|error| Err(rejection(env, error)?.into())))
+        };
+        let listening = Listening::new(&env, options);
+        match listening.as_ref().map_err(Error::clone).and_then(|listening| Ok(listening.guard(task?))) {
+            Ok(task) => spawn(task, settle),
+            Err(error) => settle(Err(error)),
+        }
+        let Some(remove) = listening.ok().and_then(|listening| listening.remove) else {
+            return Ok(promise.raw());
+        };
+        let finally: Function<'_, Unknown<'_>, Object<'_>> = promise.get_named_property("finally")?;
+        Ok(finally.apply(promise, remove)?.raw())
+    }
 }
 
 fn rejection(env: Env, error: Error) -> napi::Result<Unknown<'static>> {

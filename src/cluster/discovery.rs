@@ -3,26 +3,49 @@
 use k8s_openapi::api::apps::v1::DaemonSet;
 use k8s_openapi::api::core::v1::Namespace;
 use kube::Api;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
+use super::LiveCallOptions;
 use super::external_ips::external_ips;
 use super::transport::{Caller, Connection, Session};
-use crate::access::kubeconfig::{self, Environment};
+use crate::access::kubeconfig::{self, ClusterOptions, Environment};
 use crate::blocking::unblock;
-use crate::entity::kubeconfig_text;
-use crate::json::{Fields, items, to_value};
+use crate::entity::{ClusterEntity, file_text};
+use crate::exact::Exact;
+use crate::json::{Fields, keys_of, to_value};
 use crate::meta::cilium_implementation;
 use crate::network::{InternalIpsPolicy, merged_addresses};
 use crate::{ErrorCode, Result};
 
-/// The last has been read already, and is here to be suggested.
-const OPTIONS: [&str; 3] = ["autoDetectExternalIps", "internalIpsPolicy", "timeoutSeconds"];
+/// The options of `discoverCluster`. A given `id` or `networkPolicyImplRef` is not asked of the cluster.
+#[derive(TS)]
+#[expect(dead_code, reason = "each part is read by itself, which keeps the path in its errors")]
+pub struct DiscoverClusterOptions {
+    #[ts(flatten)]
+    cluster: ClusterOptions,
+    #[ts(flatten)]
+    call: LiveCallOptions,
+    #[ts(flatten)]
+    detection: Detection,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct Detection {
+    /// Adds the addresses of the nodes to `externalIps`. The default is `true`.
+    auto_detect_external_ips: Option<bool>,
+    /// When a node's `InternalIP` is among those. The default is `public`.
+    internal_ips_policy: Option<InternalIpsPolicy>,
+}
 
 /// A cluster, and what could not be learnt of it.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "DiscoveredCluster")]
 pub struct Discovered {
-    cluster: Value,
+    cluster: Exact<ClusterEntity>,
     warnings: Vec<String>,
 }
 
@@ -32,9 +55,10 @@ pub async fn discover_cluster(
     environment: Environment,
     caller: Caller,
 ) -> Result<Discovered> {
-    options.refuse_unknown(&[&kubeconfig::cluster_options()[..], &OPTIONS].concat())?;
-    let policy = options.take_with("internalIpsPolicy", |it| InternalIpsPolicy::read(&it))?;
-    let lists_nodes = options.take("autoDetectExternalIps")?.unwrap_or(true);
+    // The options of the call have been read already, and are here to be suggested.
+    let own = [keys_of::<Detection>(), keys_of::<LiveCallOptions>()].concat();
+    options.refuse_unknown(&[kubeconfig::cluster_options(), own].concat())?;
+    let Detection { auto_detect_external_ips, internal_ips_policy: policy } = options.take_all()?;
     let (has_id, has_backend) = (options.has("id"), options.has("networkPolicyImplRef"));
     let mut options = options.rest();
     let read = |options| {
@@ -43,14 +67,14 @@ pub async fn discover_cluster(
     };
 
     let offline = read(options.clone()).await?;
-    let text = kubeconfig_text(&offline)?;
+    let text = file_text(&to_value(&offline.kubeconfig))?;
     let session = Connection::new(&text, caller).open().await?;
     let mut warnings = Vec::new();
     if !has_id {
         options.insert("id".into(), system_uid(&session).await?.into());
     }
-    if lists_nodes {
-        let mut all = items(&offline["externalIps"]).to_vec();
+    if auto_detect_external_ips.unwrap_or(true) {
+        let mut all = offline.external_ips;
         all.extend(
             external_ips(&session, policy.unwrap_or(InternalIpsPolicy::Public)).await?.iter().map(to_value),
         );
@@ -60,7 +84,7 @@ pub async fn discover_cluster(
         match has_cilium(&session).await {
             Ok(false) => {}
             Ok(true) => {
-                options.insert("networkPolicyImplRef".into(), cilium_implementation());
+                options.insert("networkPolicyImplRef".into(), to_value(cilium_implementation()));
             }
             Err(error) if error.code() == ErrorCode::TimedOut => return Err(error),
             Err(error) => {
@@ -72,7 +96,7 @@ pub async fn discover_cluster(
     // The file is not read again: it may be a pipe.
     options.retain(|key, _| key != "path" && key != "context");
     options.insert("kubeconfig".into(), text.into());
-    Ok(Discovered { cluster: read(options).await?, warnings })
+    Ok(Discovered { cluster: Exact(read(options).await?), warnings })
 }
 
 /// A cluster has no id, but this namespace lives exactly as long as it does.

@@ -23,6 +23,7 @@
 mod discovery;
 mod external_ips;
 mod forward;
+mod options;
 mod reader;
 mod review;
 mod served;
@@ -31,15 +32,16 @@ mod status;
 mod token;
 mod transport;
 
-pub use discovery::{Discovered, discover_cluster};
+pub use discovery::{DiscoverClusterOptions, Discovered, discover_cluster};
 pub use external_ips::detect_external_ips;
-pub use forward::{Forward, ForwardRequest};
-pub use reader::{Collection, Reader, Sighting};
+pub use forward::{Forward, ForwardRequest, ForwardTarget};
+pub use options::*;
+pub use reader::{Collection, Reader, SightedObject, Sighting};
 pub use review::AccessQuestion;
 pub use snapshot::{Snapshot, snapshot};
-pub use status::{Report, StatusWatch, Watched, wait_until_ready};
-pub use token::{Issued, TokenOrder};
-pub use transport::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Variables, take_seconds};
+pub use status::{Report, StatusWatch, Watched, WatchedObject, wait_until_ready};
+pub use token::{IssueKubeconfigOptions, Issued, TokenOrder};
+pub use transport::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Variables};
 
 #[cfg(test)]
 mod tests;

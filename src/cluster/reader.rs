@@ -7,34 +7,50 @@ use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
+use ts_rs::TS;
 
 use super::transport::{Connection, Session};
 use crate::Result;
-use crate::json::to_value;
+use crate::json::{Shaped, to_value};
+use crate::manifest::ObjectMetadata;
 use crate::update::{RENAMED_LABEL, pulumi_writes};
 
 /// A large program asks for all its objects at once.
 const MOST_AT_ONCE: usize = 16;
 
 /// A kind in a namespace, or a cluster-wide kind.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ObjectCollection", optional_fields)]
 pub struct Collection {
     api_version: String,
     kind: String,
     namespace: Option<String>,
 }
 
-/// What came of a look.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Sighting {
+/// What came of a read.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase", bound = "")]
+#[ts(bound = "Found: TS")]
+pub struct Sighting<Found> {
     /// Absent if there is no such object, or it is being deleted.
     #[serde(skip_serializing_if = "Option::is_none")]
-    found: Option<Value>,
+    #[ts(optional)]
+    found: Option<Shaped<Found>>,
+    /// Whether Pulumi has written to it.
     is_from_pulumi: bool,
+    /// Whether the user may not read it.
     is_forbidden: bool,
 }
+
+impl<Found> Sighting<Found> {
+    const NOTHING: Self = Self { found: None, is_from_pulumi: false, is_forbidden: false };
+}
+
+/// An object as it is in the cluster.
+#[derive(TS)]
+#[ts(type = "{ metadata: ObjectMetadata } & OtherFields")]
+pub struct SightedObject;
 
 /// Reads through one connection.
 #[derive(Clone)]
@@ -50,9 +66,9 @@ impl Reader {
     }
 
     /// An object. Of a Secret, only the metadata is asked for.
-    pub async fn get(self, at: Collection, name: String) -> Result<Sighting> {
+    pub async fn get(self, at: Collection, name: String) -> Result<Sighting<SightedObject>> {
         if !is_path_segment(&name) {
-            return Ok(Sighting::default());
+            return Ok(Sighting::NOTHING);
         }
         self.look(&at, "get", async |api| {
             let object = match at.kind.as_str() {
@@ -65,7 +81,7 @@ impl Reader {
     }
 
     /// The metadata of the objects that have kept their names through a rename.
-    pub async fn renamed(self, at: Collection) -> Result<Sighting> {
+    pub async fn renamed(self, at: Collection) -> Result<Sighting<Vec<ObjectMetadata>>> {
         self.look(&at, "list", async |api| {
             let listed = api.list_metadata(&ListParams::default().labels(RENAMED_LABEL)).await?;
             let staying =
@@ -75,14 +91,14 @@ impl Reader {
         .await
     }
 
-    async fn look(
+    async fn look<Found>(
         &self,
         at: &Collection,
         verb: &str,
         ask: impl AsyncFnOnce(Api<DynamicObject>) -> kube::Result<Option<Value>>,
-    ) -> Result<Sighting> {
+    ) -> Result<Sighting<Found>> {
         if !at.namespace.as_deref().is_none_or(is_path_segment) {
-            return Ok(Sighting::default());
+            return Ok(Sighting::NOTHING);
         }
         let _turn = self.turns.acquire().await;
         let session = self.connection.open().await?;
@@ -91,10 +107,10 @@ impl Reader {
             match ask(api).await {
                 Ok(found) => {
                     let is_from_pulumi = found.iter().any(|it| pulumi_writes(&it["metadata"]).count() > 0);
-                    Ok(Sighting { found, is_from_pulumi, is_forbidden: false })
+                    Ok(Sighting { found: found.map(Shaped::from), is_from_pulumi, is_forbidden: false })
                 }
                 Err(kube::Error::Api(status)) if matches!(status.code, 403 | 404) => {
-                    Ok(Sighting { is_forbidden: status.code == 403, ..Sighting::default() })
+                    Ok(Sighting { is_forbidden: status.code == 403, ..Sighting::NOTHING })
                 }
                 Err(error) => Err(error),
             }

@@ -4,6 +4,8 @@ use k8s_openapi::api::authorization::v1::{
     ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec,
 };
 use kube::api::PostParams;
+use serde::Deserialize;
+use ts_rs::TS;
 
 use kube::Api;
 use serde_json::Value;
@@ -14,38 +16,39 @@ use crate::error::Locate;
 use crate::json::Fields;
 use crate::{Error, Result};
 
-/// May the user do this?
+/// Something that a user may or may not do.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct AccessQuestion {
+    /// Such as `get`, `list` or `patch`.
     verb: String,
-    /// As kubectl takes it, less any subresource: `deployments`, `deploy` or `deployments.apps`.
+    /// Such as `pods`, `pods/log`, `deploy` or `deployments.apps`. One that the server lacks is an error.
     resource: String,
-    subresource: Option<String>,
-    /// If it is given, the resource is taken as written.
+    /// The API group, `""` for the core. With it, `resource` is the plural and is not looked up.
     group: Option<String>,
+    /// Such as `scale`, if `resource` does not say.
+    subresource: Option<String>,
+    /// Without it the question is about all namespaces, or about a resource that has none.
     namespace: Option<String>,
+    /// Without it the question is about every object.
     name: Option<String>,
 }
 
 impl AccessQuestion {
-    /// Reads an `AccessQuestion`. A stray key is refused: without it the question would be another.
+    /// Reads one, and moves a subresource out of its `resource`. A stray key is refused: without it the
+    /// question would be another.
     pub fn read(value: Value) -> Result<Self> {
-        let mut fields = Fields::new(value)?;
-        fields.refuse_unknown(&["verb", "resource", "group", "subresource", "namespace", "name"])?;
-        let mut word = |key| match fields.require::<String>(key)? {
-            word if word.is_empty() => Err(Error::expected("a string that is not empty").at(key)),
-            word => Ok(word),
-        };
-        let (verb, whole) = (word("verb")?, word("resource")?);
-        let (resource, subresource) =
-            whole.split_once('/').map_or((&*whole, None), |(main, sub)| (main, Some(sub)));
-        Ok(Self {
-            verb,
-            resource: resource.to_owned(),
-            subresource: fields.take("subresource")?.or(subresource.map(str::to_owned)),
-            group: fields.take("group")?,
-            namespace: fields.take("namespace")?,
-            name: fields.take("name")?,
-        })
+        let mut question: Self = Fields::new(value)?.read_strictly()?;
+        for (key, word) in [("verb", &question.verb), ("resource", &question.resource)] {
+            if word.is_empty() {
+                return Err(Error::expected("a string that is not empty").at(key));
+            }
+        }
+        if let Some((resource, subresource)) = question.resource.split_once('/') {
+            question.subresource.get_or_insert_with(|| subresource.to_owned());
+            question.resource = resource.to_owned();
+        }
+        Ok(question)
     }
 
     /// The server's answer.

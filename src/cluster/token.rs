@@ -4,20 +4,52 @@ use k8s_openapi::api::authentication::v1::{TokenRequest, TokenRequestSpec};
 use k8s_openapi::api::core::v1::ServiceAccount;
 use kube::Api;
 use kube::api::PostParams;
-use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
+use super::Seconds;
 use super::transport::Connection;
 use crate::access::kubeconfig::{self, Extras};
 use crate::blocking::unblock;
-use crate::error::quote;
-use crate::json::Fields;
+use crate::entity::LiveCluster;
+use crate::error::{Locate, quote};
+use crate::json::parsed;
 use crate::names::object_name;
 use crate::{Error, ErrorCode, Result};
 
 /// What an API server accepts.
 const LIFETIMES: std::ops::RangeInclusive<i64> = 600..=1 << 32;
 const DEFAULT_LIFETIME: i64 = 3600;
+
+/// The options of `issueKubeconfig`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct IssueKubeconfigOptions {
+    /// Its user needs the right to `create serviceaccounts/token`.
+    #[ts(as = "LiveCluster")]
+    pub cluster: Value,
+    /// The name of the ServiceAccount.
+    #[ts(as = "String")]
+    pub service_account: Value,
+    /// The account's namespace.
+    #[ts(as = "String")]
+    pub namespace: Value,
+    /// The namespace of the kubeconfig's context. The default is the account's.
+    #[ts(as = "Option<String>")]
+    pub context_namespace: Option<Value>,
+    /// Seconds, or a duration such as `30m`, `1h30m` or `7d`. The least is 10 minutes, and the default an hour.
+    #[ts(optional, type = "number | string")]
+    pub expires_in: Option<Value>,
+    /// The limit for the whole call, with signing in, retries and every page. The default is 30.
+    #[ts(as = "Option<f64>")]
+    pub timeout_seconds: Option<Seconds>,
+    /// Ends the call, which rejects with an `AbortError`.
+    #[ts(optional, type = "AbortSignal")]
+    pub signal: Option<IgnoredAny>,
+}
 
 /// Whose token to ask for, and for how long.
 pub struct TokenOrder {
@@ -27,25 +59,28 @@ pub struct TokenOrder {
     context_namespace: Option<String>,
 }
 
-/// A kubeconfig, and the end of its token's life as the server set it. It is a credential, so not `Debug`.
-#[derive(Serialize)]
+/// A kubeconfig that expires.
+///
+/// It is a credential, so not `Debug`.
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "IssuedKubeconfig")]
 pub struct Issued {
+    /// Its text, with the namespace set and the certificate authority inline. It is a credential.
     kubeconfig: String,
+    /// In ISO 8601. A server may grant less time than was asked.
     expires_at: String,
 }
 
 impl TokenOrder {
-    /// The members that [`Self::take`] reads.
-    pub const KEYS: [&str; 4] = ["contextNamespace", "serviceAccount", "namespace", "expiresIn"];
-
-    /// Removes its members from `request`.
-    pub fn take(request: &mut Fields) -> Result<Self> {
+    /// Checks the options that say which token.
+    pub fn new(options: IssueKubeconfigOptions) -> Result<Self> {
         Ok(Self {
-            account: request.require_with("serviceAccount", object_name)?,
-            namespace: request.require_with("namespace", object_name)?,
-            context_namespace: request.take_with("contextNamespace", object_name)?,
-            seconds: request.take_with("expiresIn", |it| read_lifetime(&it))?.unwrap_or(DEFAULT_LIFETIME),
+            account: object_name(options.service_account).at("serviceAccount")?,
+            namespace: object_name(options.namespace).at("namespace")?,
+            context_namespace: parsed(options.context_namespace, "contextNamespace", object_name)?,
+            seconds: parsed(options.expires_in, "expiresIn", |it| read_lifetime(&it))?
+                .unwrap_or(DEFAULT_LIFETIME),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::model::Model;
 use super::ports;
@@ -12,11 +13,15 @@ use crate::{ErrorCode, Result};
 /// About as many as one JavaScript string can hold.
 const MAX_CONNECTIONS: usize = 3_000_000;
 
-/// A pair of peers, and the ports that are open from the one to the other.
-#[derive(Debug, Serialize)]
+/// The ports that both ends allow.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "AllowedConnection")]
 pub struct Connection<'a> {
+    /// The id of the source.
     pub(super) from: &'a str,
+    /// The id of the destination.
     pub(super) to: &'a str,
+    /// Such as `TCP 8080-8081,9090,UDP 53`, or `All Connections`.
     pub(super) ports: &'a str,
 }
 

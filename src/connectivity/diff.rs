@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::addresses::{Pieces, Span};
 use super::connections::Connections;
@@ -11,13 +12,17 @@ use super::input::Inventory;
 use super::model::{Model, Peer};
 use crate::Result;
 
-/// A pair of peers whose open ports differ. An empty text is no port.
-#[derive(Debug, Serialize)]
+/// A pair of peers whose open ports differ.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "ConnectionChange")]
 pub struct Change {
+    #[ts(type = r#""added" | "removed" | "changed""#)]
     pub(super) change: &'static str,
     pub(super) from: String,
     pub(super) to: String,
+    /// The ports, or `""` for none.
     pub(super) before: String,
+    /// The ports, or `""` for none.
     pub(super) after: String,
 }
 

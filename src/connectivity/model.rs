@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::addresses::{Pieces, Span};
 use super::input::{Direction, Inventory, Key, PodSet};
@@ -21,8 +22,10 @@ const DNS_LABEL: (&str, &str) = ("k8s-app", "kube-dns");
 const DNS_NAMESPACE: &str = "kube-system";
 
 /// A workload, or a range of addresses outside the cluster.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "ConnectivityPeer", optional_fields)]
 pub struct Peer {
+    /// `namespace/name[Kind]`, or `first-last[External]`.
     pub(super) id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) namespace: Option<String>,

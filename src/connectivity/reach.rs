@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::input::Direction;
 use super::model::Model;
@@ -37,36 +38,47 @@ pub struct End {
     pub nodes: Range<u32>,
 }
 
-/// The answer to a question.
-#[derive(Debug, Serialize)]
+/// Whether one peer can reach another, and why.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Reach<'a> {
+    /// Both ends let it through. Read `partial` too.
     allowed: bool,
-    /// It is allowed for only some of the pods or addresses that the question names.
+    /// It holds for only a part of a subnet, or only for some of a workload's pods.
     partial: bool,
     from: String,
     to: String,
+    /// Those of the ports in question that are open.
     ports: String,
+    /// The ends that allow none of them. It is empty too if both allow some, and none in common.
+    #[ts(inline)]
     denied_by: Vec<Direction>,
     egress: Side<'a>,
     ingress: Side<'a>,
+    /// What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`.
     caveats: Vec<Warning>,
+    /// All of this, in a few lines.
     pub(super) reason: String,
 }
 
-/// What the source's egress, or the destination's ingress, says.
-#[derive(Debug, Serialize)]
+/// What the source's egress, or the destination's ingress, says of a connection.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ReachSide")]
 struct Side<'a> {
+    /// This end lets some of the ports in question through.
     allowed: bool,
+    /// Each as `namespace/name`. With none, this end is open.
     isolated_by: Vec<&'a str>,
+    /// The rules that allow it, each by its policy and its position in `ingress` or `egress`.
+    #[ts(inline)]
     rules: Vec<Grant<'a>>,
     /// Rules that name the other end, but not the port.
     #[serde(skip)]
     near_misses: Vec<Grant<'a>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 struct Grant<'a> {
     policy: &'a str,
     rule: usize,

@@ -1,9 +1,10 @@
 //! One thing to look at.
 
 use serde::Serialize;
+use ts_rs::TS;
 
 /// The kind of a warning. Programs filter on these names, so they are public API.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     NotModelled,
@@ -18,8 +19,10 @@ pub enum Code {
 }
 
 /// Something to look at.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(rename = "ConnectivityWarning")]
 pub struct Warning {
+    #[ts(inline)]
     pub(super) code: Code,
     /// The policy, the workload or the namespace.
     subject: String,

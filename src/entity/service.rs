@@ -132,7 +132,7 @@ impl LiveService {
         };
         endpoint.metadata.insert(SERVICE_KEY.to_owned(), to_value(service));
         if let Some(cluster) = &self.port_forward_cluster {
-            endpoint.impl_ref = Some(own_implementation(json!({ "cluster": cluster })));
+            endpoint.impl_ref = Some(to_value(own_implementation(json!({ "cluster": cluster }))));
         }
         Some(to_value(endpoint))
     }

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use ts_rs::TS;
 
 use super::chart::Chart;
 use super::pull::pull;
@@ -19,12 +20,16 @@ use crate::error::Locate;
 use crate::{Error, Result};
 
 /// A chart, and the surroundings of the program that wants it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "ChartArchiveRequest")]
 pub struct ArchiveRequest {
     #[serde(default)]
+    #[ts(as = "Chart")]
     chart: Value,
+    /// The cache is in `.cache/highstate` here, unless `environment` has `HIGHSTATE_CACHE_DIR`.
     home: PathBuf,
-    /// The caller's copy: the process's own may change under another thread.
+    /// All the variables that `helm` gets, with the `PATH` that finds it.
+    #[ts(type = "Record<string, string | undefined>")]
     environment: BTreeMap<String, String>,
 }
 

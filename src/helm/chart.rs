@@ -1,34 +1,40 @@
 //! Which chart is meant. Its name and version become a file name, and arguments of `helm`.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::error::quote;
 use crate::json::Fields;
 use crate::{Error, ErrorCode, Result};
 
-/// A chart whose members can neither leave a directory nor be read as flags.
-#[derive(Debug)]
+/// One version of a Helm chart, pinned by its digest.
+#[derive(Debug, Deserialize, Serialize, TS)]
+#[ts(rename = "ChartManifest")]
 pub struct Chart {
-    pub repo: String,
-    pub name: String,
-    pub version: String,
-    pub sha256: String,
+    /// The repository's URL, such as `https://charts.example.com` or `oci://example.com/charts`.
+    pub(crate) repo: String,
+    /// The chart's name in the repository.
+    pub(crate) name: String,
+    /// The exact version, as the repository writes it.
+    pub(crate) version: String,
+    /// The SHA256 digest of the `.tgz` archive, in hexadecimal.
+    pub(crate) sha256: String,
 }
 
 impl Chart {
-    pub fn read(value: Value) -> Result<Self> {
-        let mut fields = Fields::new(value)?;
-        let mut member = |key: &str, is_valid: fn(&str) -> bool, expected: &str| {
-            let text: String = fields.require(key)?;
-            if is_valid(&text) { Ok(text) } else { Err(Error::expected(expected).at(key)) }
-        };
-        Ok(Self {
-            repo: member("repo", |_| true, "a string")?,
-            name: member("name", is_word, "a chart's name, such as cert-manager; a path belongs in repo")?,
-            version: member("version", is_word, "one exact version, such as 1.2.3")?,
-            sha256: member("sha256", is_word, "the archive's SHA256 digest, in hexadecimal")?
-                .to_ascii_lowercase(),
-        })
+    /// Reads one whose members can neither leave a directory nor be read as flags.
+    pub(super) fn read(value: Value) -> Result<Self> {
+        let chart: Self = Fields::new(value)?.read()?;
+        let words = [
+            ("name", &chart.name, "a chart's name, such as cert-manager; a path belongs in repo"),
+            ("version", &chart.version, "one exact version, such as 1.2.3"),
+            ("sha256", &chart.sha256, "the archive's SHA256 digest, in hexadecimal"),
+        ];
+        if let Some((key, _, expected)) = words.into_iter().find(|(_, text, _)| !is_word(text)) {
+            return Err(Error::expected(expected).at(key));
+        }
+        Ok(Self { sha256: chart.sha256.to_ascii_lowercase(), ..chart })
     }
 
     /// Only a download reads `repo`.

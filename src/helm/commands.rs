@@ -1,5 +1,8 @@
 //! Command lines for a POSIX shell. They are stored in stacks, where a change runs the command again.
 
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,11 +14,15 @@ use crate::{Error, Result, shell};
 const WITH_KUBECONFIG: &str = include_str!("with-kubeconfig.sh");
 
 /// What `helm template` is run on.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "HelmTemplateRequest", optional_fields)]
 pub struct TemplateRequest {
+    /// The path of the chart's archive.
     archive: String,
     namespace: Option<String>,
+    /// Each becomes a `--set`.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<BTreeMap<String, String>>")]
     values: Object,
 }
 
@@ -38,21 +45,28 @@ pub fn template_command(TemplateRequest { archive, namespace, values }: Template
 }
 
 /// A workload whose pod runs the command.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 struct Target {
     kind: String,
     name: String,
 }
 
 /// One command of a KubeCommand.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "KubectlCommandRequest", optional_fields)]
 pub struct KubectlRequest {
+    /// Shell syntax. An array is joined by spaces, without quoting.
     #[serde(default)]
+    #[ts(type = "string | string[]")]
     command: Value,
     namespace: Option<String>,
+    /// Runs the command in a pod of this workload.
+    #[ts(inline)]
     workload: Option<Target>,
+    /// Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`.
     #[serde(default)]
+    #[ts(as = "Option<_>")]
     writes_kubeconfig: bool,
 }
 

@@ -27,7 +27,9 @@ mod service;
 mod values;
 
 pub use cache::{ArchiveRequest, cached_archive};
+pub use chart::Chart;
 pub use commands::{KubectlRequest, TemplateRequest, kubectl_command, template_command};
+pub use patch::JsonPatchOperation;
 pub use service::{MetadataRequest, SpecRequest, main_service_metadata, main_service_spec};
 pub use values::{ValuesRequest, chart_values};
 

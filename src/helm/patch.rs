@@ -3,6 +3,7 @@
 use json_patch::jsonptr::Pointer;
 use json_patch::{PatchErrorKind, PatchOperation};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::error::Locate;
 use crate::json::{Fields, MAX_DEPTH, each, is_slot};
@@ -10,6 +11,20 @@ use crate::{Error, ErrorCode, Result};
 
 /// A few dozen copies of the root into itself would fill any memory.
 const MAX_COPIED_VALUES: usize = 1_000_000;
+
+/// One operation of a JSON Patch (RFC 6902).
+#[derive(TS)]
+#[ts(optional_fields)]
+#[expect(dead_code, reason = "json-patch has the type that is read")]
+pub struct JsonPatchOperation {
+    #[ts(type = r#""add" | "remove" | "replace" | "move" | "copy" | "test""#)]
+    op: String,
+    path: String,
+    /// For `add`, `replace` and `test`.
+    value: Option<Value>,
+    /// For `move` and `copy`.
+    from: Option<String>,
+}
 
 /// Applies each patch in turn. After a failure, `document` is of no use.
 pub fn apply(document: &mut Value, patches: Vec<Value>) -> Result<()> {

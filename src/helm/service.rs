@@ -2,41 +2,52 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::Result;
 use crate::entity::Cluster;
 use crate::error::Locate;
-use crate::json::{Fields, Object, items, null_as_default};
-use crate::manifest::{self, service_spec};
+use crate::json::{Fields, Object, Shaped, items, null_as_default};
+use crate::manifest::{self, ObjectMetadata, ServiceArguments, service_spec};
 
-/// The `metadata` that the chart rendered, and that of the arguments.
-#[derive(Debug, Deserialize)]
+/// The `metadata` that a chart rendered for its main Service, and the program's.
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "ChartServiceMetadataRequest", optional_fields)]
 pub struct MetadataRequest {
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<ObjectMetadata>")]
     rendered: Fields,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<ObjectMetadata>")]
     metadata: Fields,
 }
 
 /// The chart's metadata with the given labels and annotations. The chart alone names its Service.
-pub fn main_service_metadata(MetadataRequest { mut rendered, metadata }: MetadataRequest) -> Result<Object> {
+pub fn main_service_metadata(
+    MetadataRequest { mut rendered, metadata }: MetadataRequest,
+) -> Result<Shaped<ObjectMetadata, Object>> {
     let mut overlaid = Object::new();
     for key in ["labels", "annotations"] {
         let mut entries: Object = rendered.take(key).at("rendered")?.unwrap_or_default();
         entries.extend(metadata.peek::<Object>(key).at("service.metadata")?.unwrap_or_default());
         overlaid.insert(key.to_owned(), entries.into());
     }
-    Ok(rendered.rest().into_iter().chain(overlaid).collect())
+    Ok(Object::from_iter(rendered.rest().into_iter().chain(overlaid)).into())
 }
 
-/// The `spec` that the chart rendered, and the arguments of a Service.
-#[derive(Debug, Deserialize)]
+/// The `spec` that a chart rendered for its main Service, and the program's arguments.
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "ChartServiceSpecRequest", optional_fields)]
 pub struct SpecRequest {
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     rendered: Object,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<ServiceArguments>")]
     service: Fields,
+    /// Read only for an external Service.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster: Cluster,
 }
 
@@ -46,7 +57,7 @@ pub fn main_service_spec(
 ) -> Result<Object> {
     let sets_exposure = service.has("external") || service.get("type").is_some_and(|kind| kind != "");
     let mut given =
-        service_spec(manifest::SpecRequest { args: service, cluster, patch: false }).at("service")?;
+        service_spec(manifest::SpecRequest { args: service.into(), cluster, patch: false }).at("service")?;
     given.retain(|key, value| !value.is_null() && (key != "ports" || !items(value).is_empty()));
 
     if sets_exposure {

@@ -53,7 +53,7 @@ impl Fields {
 
     /// Removes `key`, which must be given, and reads it with `parse`.
     pub fn require_with<T>(&mut self, key: &str, parse: impl FnOnce(Value) -> Result<T>) -> Result<T> {
-        self.take_with(key, parse)?.ok_or_else(|| ErrorCode::InvalidArgument.error("is required").at(key))
+        required(self.take_with(key, parse)?, key)
     }
 
     /// Removes a boolean that defaults to false.
@@ -140,10 +140,39 @@ impl Fields {
         self.read()
     }
 
+    /// Removes the keys that a struct has, and reads them into it.
+    pub fn take_all<T: DeserializeOwned>(&mut self) -> Result<T> {
+        Self(keys_of::<T>().iter().filter_map(|key| self.0.shift_remove_entry(*key)).collect()).read()
+    }
+
     /// What no rule has taken.
     pub fn rest(self) -> Object {
         self.0
     }
+}
+
+/// Refuses the member `key` if it is absent.
+pub fn required<T>(member: Option<T>, key: &str) -> Result<T> {
+    member.ok_or_else(|| ErrorCode::InvalidArgument.error("is required").at(key))
+}
+
+/// Reads the member `key` with `parse`, if it is given.
+pub fn parsed<T>(
+    member: Option<Value>,
+    key: &str,
+    parse: impl FnOnce(Value) -> Result<T>,
+) -> Result<Option<T>> {
+    member.map(parse).transpose().at(key)
+}
+
+/// [`Fields::pair`], of two members that a struct has read.
+pub fn pair_of<T>(
+    singular: &str,
+    (one, many): (Option<Value>, Option<Value>),
+    parse: impl FnMut(Value) -> Result<T>,
+) -> Result<Vec<T>> {
+    let members = [(singular.to_owned(), one.into()), (format!("{singular}s"), many.into())];
+    Fields(Object::from_iter(members)).pair(singular, parse)
 }
 
 /// Reads each item of a JSON array, naming the index of one that fails.

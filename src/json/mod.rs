@@ -24,13 +24,13 @@ mod shape;
 mod slot;
 
 pub use count::check_count;
-pub use fields::{Fields, each, list_of};
+pub use fields::{Fields, each, list_of, pair_of, parsed, required};
 pub use merge::{fill_in, list_at, merge, merged, object_at};
 pub use read::{MAX_DEPTH, from_text, from_value, null_as_default};
 pub use reference::Reference;
 #[cfg(feature = "bindings")]
 pub(crate) use shape::declare_wrapper;
-pub use shape::{Shaped, keys_of};
+pub use shape::{Rest, Shaped, keys_of};
 pub use slot::{Slot, is_slot, text_or_slot};
 
 use serde::Serialize;

@@ -7,6 +7,9 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{self, DeserializeOwned, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, forward_to_deserialize_any};
 use serde_json::Value;
+use ts_rs::{Config, TS};
+
+use super::Fields;
 
 /// JSON that is declared as a `Shape`, and is not read into one: it is a user's own, and keeps its
 /// unknown members and their order. In a struct, `#[ts(as = "Shape")]` on a field says the same.
@@ -55,6 +58,17 @@ macro_rules! declare_wrapper {
                 format!($format, T::inline(config))
             }
 
+            fn inline_flattened(config: &ts_rs::Config) -> String {
+                T::inline_flattened(config)
+            }
+
+            fn visit_dependencies(visitor: &mut impl ts_rs::TypeVisitor)
+            where
+                Self: 'static,
+            {
+                T::visit_dependencies(visitor);
+            }
+
             fn visit_generics(visitor: &mut impl ts_rs::TypeVisitor)
             where
                 Self: 'static,
@@ -69,6 +83,26 @@ macro_rules! declare_wrapper {
 pub(crate) use declare_wrapper;
 
 declare_wrapper!(<T, Json> Shaped<T, Json> => "{}");
+
+/// Flattened into a shape, it says that the shape has any other members too.
+pub struct Rest;
+
+impl TS for Rest {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(config: &Config) -> String {
+        Fields::name(config)
+    }
+
+    fn inline(config: &Config) -> String {
+        Self::name(config)
+    }
+
+    fn inline_flattened(config: &Config) -> String {
+        Self::name(config)
+    }
+}
 
 /// The keys of a struct, as serde names them. One with a flattened field has none.
 pub fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {

@@ -2,16 +2,16 @@
 
 use serde_json::Value;
 
-use super::{COMMON_ARGUMENTS, SpecRequest};
+use super::{COMMON_ARGUMENTS, ClaimArguments, SpecRequest};
 use crate::Result;
 use crate::json::{Object, object_at};
 
 /// The arguments, with a size and access modes unless it is a patch.
-pub fn claim_spec(SpecRequest { mut args, patch, .. }: SpecRequest) -> Result<Object> {
+pub fn claim_spec(SpecRequest { mut args, patch, .. }: SpecRequest<ClaimArguments>) -> Result<Object> {
     args.discard(&COMMON_ARGUMENTS);
     let size = args.take::<String>("size")?.or_else(|| (!patch).then(|| "100Mi".to_owned()));
     let mut modes: Vec<String> = args.peek("accessModes")?.unwrap_or_default();
-    let mut spec = args.rest();
+    let mut spec = args.0.rest();
 
     if let Some(size) = size {
         let requests = object_at(&mut spec, &["resources", "requests"])?;

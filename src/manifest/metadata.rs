@@ -1,10 +1,12 @@
 //! An object's `metadata`. Objects are never auto-named.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
+use super::ObjectMetadata;
 use crate::Result;
 use crate::error::Locate;
-use crate::json::{Fields, Object, null_as_default, object_at};
+use crate::json::{Fields, Object, Shaped, null_as_default, object_at};
 use crate::names::safe_subdomain;
 use crate::update::Marks;
 
@@ -12,30 +14,36 @@ use crate::update::Marks;
 pub const DESCRIPTION: &str = "kubernetes.io/description";
 
 /// What goes into an object's `metadata`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct MetadataRequest {
-    /// Selects the few rules that belong to one kind.
+    /// A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired.
     kind: Option<String>,
+    /// Wins over `metadata.name`.
     name: Option<String>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<ObjectMetadata>")]
     metadata: Fields,
+    /// Yields to `metadata.namespace`.
     namespace: Option<String>,
-    /// The Pulumi name.
+    /// The name if no other is given.
     fallback_name: Option<String>,
-    /// A Namespace's.
+    /// Sets the label that lets a namespace run privileged pods.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     privileged: bool,
-    /// A NetworkPolicy's.
+    /// Becomes the annotation `kubernetes.io/description`, unless that is given.
     description: Option<String>,
     /// What a later update will need to know.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     marks: Vec<Marks>,
 }
 
 /// The given metadata with its name and namespace. `name` wins over `metadata.name`, whereas
 /// `metadata.namespace` wins over `namespace`.
-pub fn object_metadata(request: MetadataRequest) -> Result<Object> {
+pub fn object_metadata(request: MetadataRequest) -> Result<Shaped<ObjectMetadata, Object>> {
     let MetadataRequest {
         kind,
         name,
@@ -79,5 +87,5 @@ pub fn object_metadata(request: MetadataRequest) -> Result<Object> {
             }
         }
     }
-    Ok(metadata)
+    Ok(metadata.into())
 }

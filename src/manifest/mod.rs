@@ -20,6 +20,7 @@ mod claim;
 mod metadata;
 mod read;
 mod service;
+mod shapes;
 mod size;
 
 pub use claim::claim_spec;
@@ -27,24 +28,30 @@ pub use metadata::{DESCRIPTION, MetadataRequest, object_metadata};
 pub(crate) use read::{api_group, pod_ports};
 pub(crate) use service::PortEntry;
 pub use service::{service_spec, service_type};
+pub use shapes::*;
 pub use size::{Part, size_warning};
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use crate::entity::Cluster;
-use crate::json::{Fields, null_as_default};
+use crate::json::{Fields, Shaped, null_as_default};
 
 /// The arguments of every kind that never go into a `spec`.
 pub(crate) const COMMON_ARGUMENTS: [&str; 5] = ["name", "namespace", "metadata", "existing", "cluster"];
 
-/// A component's arguments, and what decides their defaults.
-#[derive(Debug, Deserialize)]
-pub struct SpecRequest {
-    pub(crate) args: Fields,
+/// A component's arguments as plain data, and what decides their defaults.
+#[derive(Debug, Deserialize, TS)]
+#[serde(bound = "")]
+#[ts(bound = "Arguments: TS")]
+pub struct SpecRequest<Arguments> {
+    pub(crate) args: Shaped<Arguments, Fields>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>", optional)]
     pub(crate) cluster: Cluster,
     /// A patch claims only what was asked, so it gets no defaults.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>", optional)]
     pub(crate) patch: bool,
 }
 

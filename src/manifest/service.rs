@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{COMMON_ARGUMENTS, SpecRequest};
+use super::{COMMON_ARGUMENTS, ServiceArguments, SpecRequest};
 use crate::Result;
 use crate::entity::Cluster;
 use crate::error::Locate;
@@ -48,12 +48,14 @@ fn type_of(args: &Fields, cluster: &Cluster) -> Result<String> {
 }
 
 /// The type of the Service that these arguments ask for.
-pub fn service_type(request: &SpecRequest) -> Result<String> {
+pub fn service_type(request: SpecRequest<ServiceArguments>) -> Result<String> {
     type_of(&request.args, &request.cluster)
 }
 
 /// The arguments, with `type`, `ports` and `externalIPs` worked out.
-pub fn service_spec(SpecRequest { mut args, cluster, patch }: SpecRequest) -> Result<Object> {
+pub fn service_spec(
+    SpecRequest { mut args, cluster, patch }: SpecRequest<ServiceArguments>,
+) -> Result<Object> {
     let kind = type_of(&args, &cluster)?;
     let is_type_given =
         args.take::<String>("type")?.is_some_and(|given| !given.is_empty()) || args.has("external");
@@ -61,7 +63,7 @@ pub fn service_spec(SpecRequest { mut args, cluster, patch }: SpecRequest) -> Re
     let mut ports = args.pair("port", |port| PortEntry::read(port, "port"))?;
     let given_ips: Option<Vec<String>> = args.take("externalIPs")?;
     args.discard(&COMMON_ARGUMENTS);
-    let mut spec = args.rest();
+    let mut spec = args.0.rest();
 
     if !patch || is_type_given {
         spec.insert("type".to_owned(), kind.into());

@@ -1,13 +1,15 @@
 //! How much an API server stores. It is only a warning, since the server has the last word.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 
 /// A part of an object that has a limit.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "ObjectPart")]
 pub enum Part {
     /// A `spec`, as JSON.
     Spec,

@@ -43,7 +43,7 @@ pub struct ServiceMetadata {
     pub is_internal: bool,
     /// The Service's selector.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(as = "BTreeMap<String, String>")]
+    #[ts(as = "BTreeMap<String, String>", optional = false)]
     pub selector: Option<BTreeMap<String, String>>,
     /// The number or name of the port on the pods.
     #[ts(inline)]

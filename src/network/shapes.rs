@@ -73,6 +73,14 @@ pub struct L7Endpoint(pub Endpoint);
 #[ts(bound = "L: TS", type = "L extends 7 ? L7Endpoint : L extends 4 ? L4Endpoint : L3Endpoint")]
 pub struct EndpointByMinLevel<L>(L);
 
+/// `Exact<EndpointByMinLevel<L>>`, in a form that is an `EndpointByMinLevel<L>` in generic code too.
+#[derive(TS)]
+#[ts(
+    bound = "L: TS",
+    type = "L extends 7 ? Exact<L7Endpoint> : L extends 4 ? Exact<L4Endpoint> : Exact<L3Endpoint>"
+)]
+pub struct ExactByMinLevel<L>(L);
+
 /// 3 for a host, 4 with a port, 7 with an application protocol.
 #[derive(TS)]
 #[ts(type = "3 | 4 | 7")]

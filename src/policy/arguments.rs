@@ -9,14 +9,11 @@ use super::budget::Budget;
 use super::peer::{NamespacePeer, Peers, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
 use super::port::{PolicyPort, Ports};
 use super::rule::{Audience, Direction, Rule};
+use super::{EgressRule, IngressRule};
 use crate::Result;
 use crate::error::{Locate, quote};
-use crate::json::{Fields, to_value};
+use crate::json::{Fields, keys_of, to_value};
 use crate::network::{Endpoint, Host, ServiceMetadata};
-
-const FLAGS: [&str; 2] = ["All", "ClusterPods"];
-const LISTS: [&str; 8] =
-    ["Cidr", "Endpoint", "Service", "Workload", "Namespace", "NamespaceSelector", "Selector", "Fqdn"];
 
 /// What one given rule comes to.
 #[derive(Default)]
@@ -27,13 +24,6 @@ pub struct Expansion {
     pub warnings: Vec<String>,
 }
 
-fn peer_keys(direction: Direction) -> Vec<String> {
-    let prefix = direction.prefix();
-    let lists = LISTS.iter().filter(|list| direction == Direction::Egress || **list != "Fqdn");
-    let flags = FLAGS.iter().map(|flag| format!("{prefix}{flag}"));
-    flags.chain(lists.flat_map(|list| [format!("{prefix}{list}"), format!("{prefix}{list}s")])).collect()
-}
-
 /// Reads an `IngressRuleArgs` or `EgressRuleArgs`.
 pub fn expand(
     value: Value,
@@ -41,13 +31,17 @@ pub fn expand(
     cluster_id: Option<&str>,
     budget: &mut Budget,
 ) -> Result<Expansion> {
-    let mut keys = peer_keys(direction);
-    let blanks = Blanks::of(&value, &keys);
+    let keys = match direction {
+        Direction::Ingress => keys_of::<IngressRule>(),
+        Direction::Egress => keys_of::<EgressRule>(),
+    };
+    let peer_keys =
+        Vec::from_iter(keys.iter().filter(|key| !key.starts_with("toPort")).map(|key| (*key).to_owned()));
+    let blanks = Blanks::of(&value, &peer_keys);
     let mut fields = Fields::new(value)?;
-    let has_peer_field = keys.iter().any(|key| fields.has(key));
-    keys.extend(["toPort", "toPorts"].map(str::to_owned));
+    let has_peer_field = peer_keys.iter().any(|key| fields.has(key));
     // A misspelt peer field beside a port would leave a rule for anyone.
-    fields.refuse_unknown(&keys)?;
+    fields.refuse_unknown(keys)?;
 
     let key = |name: &str| format!("{}{name}", direction.prefix());
     let ports = fields.pair("toPort", PolicyPort::read)?;

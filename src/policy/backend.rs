@@ -2,17 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::intent::Intent;
 use super::{cilium, native};
 use crate::entity::Cluster;
-use crate::json::{Fields, member, null_as_default};
-use crate::meta::CILIUM_PACKAGE;
+use crate::hardening::HardeningArgument;
+use crate::json::{Fields, Object, member, null_as_default};
+use crate::meta::{CILIUM_PACKAGE, ImplementationReference};
 use crate::{Error, Result};
 
-/// A built-in backend.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+/// A backend that is built in.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "PolicyBackend")]
 pub enum Backend {
     /// `networking.k8s.io/v1`.
     Native,
@@ -21,13 +24,15 @@ pub enum Backend {
 }
 
 /// Who writes a cluster's policies.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "PolicyBackendChoice", optional_fields)]
 pub struct BackendChoice {
     /// The package to hand them to.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(as = "Option<ImplementationReference>")]
     impl_ref: Option<Value>,
-    /// What serves if there is no package, or it is not installed. Native never stands in for another.
+    /// What serves if there is no package, or it is not installed.
     #[serde(skip_serializing_if = "Option::is_none")]
     built_in: Option<Backend>,
 }
@@ -44,24 +49,31 @@ pub fn choose_backend(cluster: &Value) -> Result<BackendChoice> {
     Ok(BackendChoice { impl_ref, built_in })
 }
 
-/// A policy's arguments, for a built-in backend.
-#[derive(Debug, Deserialize)]
+/// A policy to be written by a built-in backend.
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "PolicySpecRequest", optional_fields)]
 pub struct SpecRequest {
     backend: Backend,
+    #[ts(type = "PolicyArguments | NormalizedPolicy")]
     args: Fields,
-    /// Whether `args` is a `NormalizedNetworkPolicyArgs`.
+    /// Whether `args` is normalised already.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     normalized: bool,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster: Cluster,
     /// That of its namespace.
     #[serde(default)]
+    #[ts(as = "Option<HardeningArgument>")]
     hardening: Value,
 }
 
 /// A manifest's `spec`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "RenderedPolicy")]
 pub struct Rendered {
+    #[ts(as = "Object")]
     pub(super) spec: Value,
     warnings: Vec<String>,
 }

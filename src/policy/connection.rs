@@ -4,23 +4,25 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
-use super::invalid;
 use super::port::{PolicyPort, Ports};
+use super::{ConnectionPorts, invalid};
 use crate::error::{Locate, quote};
-use crate::json::{Fields, distinct, each};
+use crate::json::{Fields, Object, each};
 use crate::manifest::{PortEntry, pod_ports};
 use crate::names::{safe_label, sha256_hex};
 use crate::{Error, Result};
 
 /// What tells a workload from every other.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ConnectionEnd")]
 struct End {
     cluster_id: String,
     namespace: String,
     kind: String,
-    /// The Pulumi name.
+    /// Its Pulumi name.
     name: String,
     /// The object's name, or where the program does not choose that, the component's URN.
     id: String,
@@ -38,18 +40,20 @@ fn in_any_stack(urn: &str) -> &str {
 }
 
 /// One call of `allowTo` or `allowFrom`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct ConnectionRequest {
     source: End,
     destination: End,
     #[serde(default)]
+    #[ts(as = "Option<ConnectionPorts>")]
     args: Value,
     /// The URN of the policies' parent.
     parent: Option<String>,
 }
 
 /// The names of a connection's policies, in Pulumi and in the cluster.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ConnectionPlan {
     egress: String,
@@ -107,15 +111,20 @@ fn given_ports(args: Value) -> Result<Vec<PolicyPort>> {
 }
 
 /// A call's ports, and the spec of the destination's pods.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct ConnectionPortsRequest {
+    #[ts(as = "Option<ConnectionPorts>")]
     args: Value,
+    #[ts(as = "Option<Object>")]
     pod: Value,
 }
 
 /// The ports of a connection, by number and with their protocols. Never empty, which would be every port.
-pub fn connection_ports(ConnectionPortsRequest { args, pod }: ConnectionPortsRequest) -> Result<Vec<Value>> {
+pub fn connection_ports(
+    ConnectionPortsRequest { args, pod }: ConnectionPortsRequest,
+) -> Result<Vec<PolicyPort>> {
     let (given, declared) = (given_ports(args)?, declared_ports(&pod)?);
     let numbered = |entry: &PortEntry| PolicyPort::declared(entry.number, entry.protocol.as_deref());
     let mut ports: Vec<_> =
@@ -141,7 +150,8 @@ pub fn connection_ports(ConnectionPortsRequest { args, pod }: ConnectionPortsReq
     }
     // Two calls that differ only in order share their policies, whichever comes first.
     ports.sort_by_cached_key(PolicyPort::canonical);
-    Ok(distinct(ports))
+    ports.dedup();
+    Ok(ports)
 }
 
 fn declared_ports(pod: &Value) -> Result<Vec<PortEntry>> {

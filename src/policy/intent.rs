@@ -3,20 +3,19 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::arguments::expand;
 use super::budget::Budget;
 use super::peer::Selector;
-use super::rule::{Direction, Rule};
+use super::rule::{Direction, FlatRule, Rule};
+use super::{PolicyArguments, PolicyOwnFields};
 use crate::entity::Cluster;
 
 use crate::Result;
-use crate::hardening::Hardening;
-use crate::json::{Fields, Object, null_as_default};
+use crate::hardening::{Hardening, HardeningArgument};
+use crate::json::{Fields, Object, Shaped, keys_of, null_as_default};
 use crate::names::safe_subdomain;
-
-/// The arguments that other backends get as the program gave them.
-const PASSED_ON: [&str; 5] = ["name", "metadata", "description", "selector", "allowKubeDns"];
 
 const ARGUMENTS: [&str; 15] = [
     "name",
@@ -40,16 +39,22 @@ const MISPLACED: [&str; 8] =
     ["spec", "podSelector", "endpointSelector", "ingress", "egress", "policyTypes", "toPort", "toPorts"];
 
 /// What a policy allows, whichever backend writes it.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct Intent {
+    #[ts(as = "crate::manifest::LabelSelector")]
     pub(super) pod_selector: LabelSelector,
     pub(super) isolate_ingress: bool,
     pub(super) isolate_egress: bool,
     pub(super) allow_kube_api_server: bool,
+    #[ts(as = "Vec<FlatRule<'static>>")]
     pub(super) ingress_rules: Vec<Rule>,
+    #[ts(as = "Vec<FlatRule<'static>>")]
     pub(super) egress_rules: Vec<Rule>,
+    /// Absent unless a switch is set.
     #[serde(skip_serializing_if = "Hardening::is_unset")]
+    #[ts(as = "Option<_>")]
     pub(super) hardening: Hardening,
 }
 
@@ -126,29 +131,37 @@ impl Intent {
     }
 }
 
-/// A policy's arguments, for another package's backend.
-#[derive(Debug, Deserialize)]
+/// A policy to be normalised.
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "PolicyRequest", optional_fields)]
 pub struct NormalizeRequest {
+    /// Its Pulumi name.
     name: String,
+    #[ts(as = "PolicyArguments")]
     args: Fields,
+    /// `id` tells which endpoints are in the cluster. The rest is read for the API server and for Cilium.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster: Cluster,
     /// That of its namespace.
     #[serde(default)]
+    #[ts(as = "Option<HardeningArgument>")]
     hardening: Value,
 }
 
 /// What such a backend is given, less the namespace and the cluster.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Normalized {
     args: NormalizedArgs,
     warnings: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+/// A normalised policy, without its namespace and cluster.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "NormalizedPolicy")]
 struct NormalizedArgs {
     #[serde(flatten)]
-    given: Object,
+    given: Shaped<PolicyOwnFields, Object>,
     #[serde(flatten)]
     intent: Intent,
 }
@@ -157,13 +170,15 @@ struct NormalizedArgs {
 pub fn normalize(
     NormalizeRequest { name, args, cluster, hardening }: NormalizeRequest,
 ) -> Result<Normalized> {
-    let mut given: Object =
-        PASSED_ON.iter().filter_map(|key| Some(((*key).to_owned(), args.get(key)?.clone()))).collect();
+    let mut given: Object = keys_of::<PolicyOwnFields>()
+        .iter()
+        .filter_map(|key| Some(((*key).to_owned(), args.get(key)?.clone())))
+        .collect();
     let is_named =
         args.has("name") || args.get("metadata").is_some_and(|metadata| !metadata["name"].is_null());
     if let Some(repaired) = Some(safe_subdomain(&name)).filter(|repaired| !is_named && *repaired != name) {
         given.insert("name".to_owned(), Value::String(repaired));
     }
     let (intent, warnings) = Intent::from_arguments(args, &cluster, hardening)?;
-    Ok(Normalized { args: NormalizedArgs { given, intent }, warnings })
+    Ok(Normalized { args: NormalizedArgs { given: given.into(), intent }, warnings })
 }

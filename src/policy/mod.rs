@@ -32,12 +32,14 @@ mod native;
 mod peer;
 mod port;
 mod rule;
+mod shapes;
 
 pub use backend::{Backend, BackendChoice, Rendered, SpecRequest, choose_backend, policy_spec};
 pub use connection::{
     ConnectionPlan, ConnectionPortsRequest, ConnectionRequest, connection_ports, plan_connection,
 };
 pub use intent::{Intent, NormalizeRequest, Normalized, normalize};
+pub use shapes::*;
 
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use ipnet::IpNet;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::invalid;
 use crate::error::quote;
@@ -14,13 +15,14 @@ use crate::network::{Address, Host};
 use crate::{Error, Result};
 
 /// Peers, which are alternatives, except that `selectors` intersect with the two lists of namespaces.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Peers {
     pub all: bool,
     pub cluster_pods: bool,
     pub cidrs: Vec<String>,
     pub fqdns: Vec<String>,
+    #[ts(as = "Vec<Reference>")]
     pub services: Vec<ServicePeer>,
     pub namespaces: Vec<NamespacePeer>,
     pub namespace_selectors: Vec<Selector>,
@@ -39,12 +41,15 @@ impl Peers {
     }
 }
 
-/// Labels, or a label selector. Other backends get it in the form that it was given in.
-#[derive(Clone, Debug, Serialize)]
+/// A label selector, or labels that must all match.
+///
+/// Other backends get it in the form that it was given in.
+#[derive(Clone, Debug, Serialize, TS)]
 #[serde(untagged)]
+#[ts(rename = "PolicySelector")]
 pub enum Selector {
     Labels(BTreeMap<String, String>),
-    Full(LabelSelector),
+    Full(#[ts(as = "crate::manifest::LabelSelector")] LabelSelector),
 }
 
 impl Selector {
@@ -94,7 +99,7 @@ fn read_expression(value: Value) -> Result<LabelSelectorRequirement> {
 }
 
 /// A namespace, by name or by resource.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 #[serde(untagged)]
 pub enum NamespacePeer {
     Name(String),

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::invalid;
 use crate::error::quote;
@@ -20,8 +21,14 @@ pub enum Ports {
     Range(Port, Port),
 }
 
-/// Ports, and their protocol in upper case. Which protocols exist is for the backend to say.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A port by number or name, or a range with both ends included. The protocol defaults to TCP.
+///
+/// It is kept in upper case. Which protocols exist is for the backend to say.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, TS)]
+#[ts(
+    rename = "NetworkPolicyPort",
+    type = "{ protocol?: string } & ({ port: number | string } | { range: [number, number] })"
+)]
 pub struct PolicyPort {
     pub ports: Ports,
     protocol: Option<String>,

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::budget::Budget;
 use super::peer::{NamespacePeer, Peers, Selector, ServicePeer, read_cidr, read_fqdn};
@@ -99,18 +100,21 @@ impl Rule {
     }
 }
 
+/// A normalised rule. One with ports and no peers means anyone, on those ports.
+#[derive(Serialize, TS)]
+#[ts(rename = "NormalizedRule")]
+pub struct FlatRule<'a> {
+    #[serde(flatten)]
+    peers: &'a Peers,
+    ports: &'a [PolicyPort],
+}
+
 impl Serialize for Rule {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Flat<'a> {
-            #[serde(flatten)]
-            peers: &'a Peers,
-            ports: &'a [PolicyPort],
-        }
         let peers = match &self.audience {
             Audience::AnyoneOnPorts => &Peers::default(),
             Audience::Named(peers) => peers,
         };
-        Flat { peers, ports: &self.ports }.serialize(serializer)
+        FlatRule { peers, ports: &self.ports }.serialize(serializer)
     }
 }

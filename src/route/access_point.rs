@@ -1,17 +1,16 @@
 //! An access point: a gateway, and the issuers of its certificates.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
+use ts_rs::TS;
 
 use super::invalid;
-use super::rules::{RouteType, take_rules};
+use super::rules::{RouteType, Rule, take_rules};
 use crate::Result;
-use crate::entity::ClusterRef;
 use crate::error::{Locate, quote};
-use crate::json::{Fields, from_value, null_as_default, without_nulls};
-use crate::meta::{EntityMeta, own_implementation};
-use crate::names::uid_of;
-use crate::network::Port;
+use crate::json::{Fields, from_value, null_as_default};
+use crate::network::Endpoint;
 
 const ROUTE_KEYS: [&str; 16] = [
     "type",
@@ -33,38 +32,48 @@ const ROUTE_KEYS: [&str; 16] = [
 ];
 
 /// What a route reads of its access point.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "AccessPointFacts", optional_fields)]
 pub(super) struct AccessPoint {
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>", inline)]
     pub tls_issuers: Vec<Issuer>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     pub dns_providers: Vec<Value>,
-    pub gateway: GatewayEntity,
+    #[ts(inline)]
+    pub gateway: GatewayFacts,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub(super) struct Issuer {
     zones: Vec<String>,
     /// That of its `implRef.data`.
     pub cluster_issuer_name: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct GatewayEntity {
+#[ts(optional_fields)]
+pub(super) struct GatewayFacts {
+    #[ts(as = "Option<ClientAuth>")]
     pub client_auth: Option<Value>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Vec<Endpoint>>")]
     pub endpoints: Vec<Value>,
 }
 
-/// Which clients' certificates a gateway accepts.
-#[derive(Debug, Deserialize, Serialize)]
+/// Which clients' certificates a gateway accepts: those signed by a `ca`, in PEM, and with one of `dnsNames`.
+#[derive(Debug, Deserialize, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub(super) struct ClientAuth {
     pub ca: Vec<String>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     dns_names: Vec<String>,
 }
 
@@ -105,17 +114,42 @@ impl AccessPoint {
 }
 
 /// A route's arguments, and its access point.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AccessPointRequest {
     args: Fields,
     access_point: AccessPoint,
 }
 
+/// A route as the implementation of a gateway receives it.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct NormalizedRoute {
+    r#type: RouteType,
+    fqdns: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(as = "Option<u16>")]
+    port: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    client_auth: Option<ClientAuth>,
+    rules: IndexMap<String, Rule>,
+}
+
+/// A route in order, and the index of its certificate's issuer, if it has one.
+#[derive(Debug, Serialize, TS)]
+#[ts(optional_fields)]
+pub struct AccessPointRoutePlan {
+    route: NormalizedRoute,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    issuer: Option<usize>,
+    plain: bool,
+}
+
 /// The route as its gateway's implementation receives it, and the index of its certificate's `issuer`, if any.
 pub fn plan_access_point_route(
     AccessPointRequest { mut args, access_point }: AccessPointRequest,
-) -> Result<Value> {
+) -> Result<AccessPointRoutePlan> {
     // Without its names or paths a route is wider, and without its names it has no certificate.
     args.refuse_lookalikes(
         &ROUTE_KEYS,
@@ -147,63 +181,12 @@ pub fn plan_access_point_route(
 
     let inherited = access_point.gateway.client_auth.map(ClientAuth::read_entity).transpose();
     let inherited = inherited.at("accessPoint.gateway.clientAuth")?;
-    let route = without_nulls(json!({
-        "type": kind,
-        "fqdns": fqdns,
-        "port": args.take::<Value>("port")?,
-        "clientAuth": args.take_with("clientAuth", ClientAuth::read)?.or(inherited),
-        "rules": take_rules(kind, &mut args)?,
-    }));
-    Ok(without_nulls(json!({ "route": route, "issuer": issuer, "plain": is_plain })))
-}
-
-/// The entity of an access point whose gateway and issuer are in one cluster.
-pub fn access_point_entity(mut args: Fields) -> Result<Value> {
-    args.refuse_unknown(&[
-        "cluster",
-        "gatewayClassName",
-        "issuer",
-        "zones",
-        "namespace",
-        "httpPort",
-        "httpsPort",
-    ])?;
-    let cluster: Value = args.require("cluster")?;
-    let ClusterRef { id, name } = from_value(cluster.clone()).at("cluster")?;
-    let class_name: String = args.require("gatewayClassName")?;
-    let meta = |kind: &str, title: &str| EntityMeta::titled(kind, format!("{id}:{title}"), title);
-
-    let zones = args.list("zones", from_value::<String>)?;
-    let issuers = match (args.take::<String>("issuer")?, zones.is_empty()) {
-        (None, true) => vec![],
-        (None, false) => return Err(invalid("is required with zones; name a ClusterIssuer").at("issuer")),
-        (Some(_), true) => return Err(invalid("is required with issuer; list its domains").at("zones")),
-        (Some(issuer), false) => vec![json!({
-            "$meta": meta("common.tls-issuer.v1", &issuer),
-            "zones": zones,
-            "implRef": own_implementation(json!({ "cluster": cluster, "clusterIssuerName": issuer })),
-        })],
+    let route = NormalizedRoute {
+        r#type: kind,
+        fqdns,
+        port: args.take("port")?,
+        client_auth: args.take_with("clientAuth", ClientAuth::read)?.or(inherited),
+        rules: take_rules(kind, &mut args)?,
     };
-
-    let home = args.take("namespace")?.unwrap_or_else(|| "default".to_owned());
-    let uid = uid_of(&format!("{id}:{home}"));
-    let namespace = json!({
-        "$meta": EntityMeta::titled("k8s.namespace.v1", &uid, &home),
-        "clusterId": id, "clusterName": name, "apiVersion": "v1", "kind": "Namespace", "isNamespaced": false,
-        "metadata": { "name": home, "uid": uid },
-    });
-    let data = json!({
-        "cluster": cluster,
-        "namespace": namespace,
-        "className": class_name,
-        "httpPort": args.take_with("httpPort", |port| Port::read(&port))?,
-        "httpsPort": args.take_with("httpsPort", |port| Port::read(&port))?,
-    });
-    Ok(json!({
-        "$meta": meta("common.access-point.v1", &class_name),
-        "gateway": { "$meta": meta("common.gateway.v1", &class_name), "implRef": own_implementation(without_nulls(data)), "endpoints": [] },
-        "tlsIssuers": issuers,
-        "dnsProviders": [],
-        "proxied": false,
-    }))
+    Ok(AccessPointRoutePlan { route, issuer, plain: is_plain })
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::invalid;
 use super::spec::BackendRef;
@@ -12,12 +13,15 @@ use crate::names::sha256_hex;
 use crate::network::{Endpoint, Host, Port, Protocol, ServiceMetadata};
 
 /// A Service that stands in the route's namespace for something outside the cluster.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "StandInService", optional_fields)]
 pub(super) struct StandIn {
     name: String,
+    #[ts(as = "Object")]
     spec: Value,
     /// Those of its Endpoints object, if it leads to addresses.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(as = "Option<Vec<Object>>")]
     subsets: Option<Vec<Value>>,
 }
 

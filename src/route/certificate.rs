@@ -1,12 +1,16 @@
 //! The certificate of a route: what cert-manager is asked for, and the entity of what it issued.
 
-use serde::Deserialize;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use crate::Result;
-use crate::entity::{ClusterRef, pem_file, secret_value};
+use crate::entity::{ClusterRef, FileEntity, pem_file, secret_value};
 use crate::error::Locate;
-use crate::json::{Fields, without_nulls};
+use crate::exact::Exact;
+use crate::json::{Fields, Shaped, without_nulls};
 use crate::meta::EntityMeta;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -43,8 +47,20 @@ struct IssuerData {
     cluster_issuer_name: String,
 }
 
-/// The spec of the Certificate `name`. `data` is the `implRef.data` of its issuer.
-pub fn certificate_spec(name: &str, mut spec: Fields, data: Value) -> Result<Value> {
+/// The certificate that a route needs.
+#[derive(Deserialize, TS)]
+pub struct CertificateRequest {
+    name: String,
+    spec: Fields,
+    /// The `implRef.data` of its issuer.
+    #[ts(as = "Fields")]
+    data: Value,
+}
+
+/// The spec of the Certificate.
+pub fn certificate_spec(
+    CertificateRequest { name, mut spec, data }: CertificateRequest,
+) -> Result<Shaped<Fields>> {
     let issuer: IssuerData = crate::json::from_value(data).at("issuer.implRef.data")?;
     let usages = spec.take::<Vec<Usage>>("usages")?;
     let key = spec.take::<PrivateKey>("privateKey")?;
@@ -55,31 +71,54 @@ pub fn certificate_spec(name: &str, mut spec: Fields, data: Value) -> Result<Val
         "privateKey": key.map(|key| without_nulls(json!({ "algorithm": key.algorithm, "size": key.size.filter(|size| *size > 0) }))),
         "issuerRef": { "name": issuer.cluster_issuer_name, "kind": "ClusterIssuer" },
         "secretName": format!("hs-certificate-{name}"),
-    })))
+    })).into())
 }
 
 /// A Certificate, and the `data` of its Secret.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct IssuedCertificate {
     name: String,
     uid: String,
     #[serde(default)]
+    #[ts(as = "Option<BTreeMap<String, String>>")]
     data: Value,
 }
 
+/// A certificate with its private key.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct TlsCertificateEntity {
+    #[serde(rename = "$meta")]
+    meta: EntityMeta,
+    #[ts(inline)]
+    chain: Chain,
+    private_key: FileEntity,
+}
+
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
+struct Chain {
+    #[serde(rename = "$meta")]
+    meta: EntityMeta,
+    chain: FileEntity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<FileEntity>,
+}
+
 /// The `tls.certificate.v1` entity. It holds the private key.
-pub fn certificate_entity(IssuedCertificate { name, uid, data }: &IssuedCertificate) -> Result<Value> {
-    let file =
-        |key: &str, is_secret| Ok(pem_file(name, key, &secret_value(data, key).at("data")?, is_secret));
-    let has_root = !secret_value(data, "ca.crt").at("data")?.is_empty();
-    let root: Result<_> = has_root.then(|| file("ca.crt", false)).transpose();
-    Ok(json!({
-        "$meta": EntityMeta::titled("tls.certificate.v1", uid, name),
-        "chain": without_nulls(json!({
-            "$meta": EntityMeta::titled("tls.certificate-chain.v1", format!("{name}:chain"), name),
-            "chain": file("tls.crt", true)?,
-            "root": root?,
-        })),
-        "privateKey": file("tls.key", true)?,
+pub fn certificate_entity(
+    IssuedCertificate { name, uid, data }: IssuedCertificate,
+) -> Result<Exact<TlsCertificateEntity>> {
+    let text = |key: &str| secret_value(&data, key).at("data");
+    let root = Some(text("ca.crt")?).filter(|text| !text.is_empty());
+    Ok(Exact(TlsCertificateEntity {
+        meta: EntityMeta::titled("tls.certificate.v1", uid, &name),
+        chain: Chain {
+            meta: EntityMeta::titled("tls.certificate-chain.v1", format!("{name}:chain"), &name),
+            chain: pem_file(&name, "tls.crt", &text("tls.crt")?, true),
+            root: root.map(|text| pem_file(&name, "ca.crt", &text, false)),
+        },
+        private_key: pem_file(&name, "tls.key", &text("tls.key")?, true),
     }))
 }

@@ -1,15 +1,38 @@
 //! The spec of a Gateway, and its listeners.
 
+use serde::Deserialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::Result;
 use crate::error::Locate;
-use crate::json::{Fields, Object, each, from_value, list_at, member};
+use crate::json::{Fields, Object, Shaped, each, from_value, list_at, member, pair_of};
+
+/// One host name, placed before the others.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct HostNames {
+    #[ts(as = "Option<String>")]
+    fqdn: Option<Value>,
+    #[ts(as = "Option<Vec<String>>")]
+    fqdns: Option<Value>,
+}
+
+impl HostNames {
+    pub(super) fn into_list(self) -> Result<Vec<String>> {
+        pair_of("fqdn", (self.fqdn, self.fqdns), from_value)
+    }
+}
+
+/// The fields of a Gateway's `spec`, and its host names.
+#[derive(TS)]
+#[ts(type = "HostNames & OtherFields")]
+pub struct GatewayArguments;
 
 /// The given spec, with its listeners narrowed to `fqdn` and `fqdns`.
-pub fn gateway_spec(mut args: Fields) -> Result<Object> {
-    let names = args.pair("fqdn", from_value::<String>)?;
-    let mut spec = args.rest();
+pub fn gateway_spec(mut args: Shaped<GatewayArguments, Fields>) -> Result<Object> {
+    let names = args.take_all::<HostNames>()?.into_list()?;
+    let mut spec = args.0.rest();
     if !names.is_empty() && spec.get("listeners").is_some_and(|listeners| !listeners.is_null()) {
         let listeners = list_at(&mut spec, "listeners")?;
         let named = each(std::mem::take(listeners), |listener| for_each_name(listener, &names));

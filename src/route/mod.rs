@@ -22,6 +22,7 @@
 mod access_point;
 mod backend;
 mod certificate;
+mod entity;
 mod gateway;
 mod older;
 mod plan;
@@ -32,14 +33,15 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use access_point::{AccessPointRequest, access_point_entity, plan_access_point_route};
-pub use certificate::{IssuedCertificate, certificate_entity, certificate_spec};
+pub use access_point::{AccessPointRequest, plan_access_point_route};
+pub use certificate::{CertificateRequest, IssuedCertificate, certificate_entity, certificate_spec};
+pub use entity::access_point_entity;
 pub use gateway::gateway_spec;
 pub use older::{OlderGatewayRequest, older_gateway};
 pub use plan::{GatewayRouteRequest, plan_gateway_route};
 pub use settings::GatewaySettings;
-pub use spec::{BackendRef, RouteRequest, route_spec, rule_match};
-pub use target::{PortRequest, endpoints_on_port, route_targets};
+pub use spec::{BackendRef, PathMatch, RouteRequest, route_spec, rule_match};
+pub use target::{PortRequest, TargetsRequest, endpoints_on_port, route_targets};
 
 use crate::{Error, ErrorCode};
 

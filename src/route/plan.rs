@@ -1,31 +1,37 @@
 //! The objects that carry one route: a Gateway of its own, the route, Services for its backends, and grants.
 
 use indexmap::{IndexMap, IndexSet};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::access_point::ClientAuth;
-use super::backend::Backends;
+use super::backend::{Backends, StandIn};
 use super::gateway::for_each_name;
 use super::rules::{RouteType, Rule};
 use super::settings::GatewaySettings;
-use super::spec::BackendRef;
+use super::spec::{BackendRef, RouteKind};
 use super::{GROUP, invalid};
 use crate::Result;
 use crate::entity::ClusterRef;
 use crate::error::{Locate, quote};
-use crate::json::{each, null_as_default, to_value, without_nulls};
+use crate::json::{Object, each, null_as_default, to_value, without_nulls};
 use crate::network::Port;
 
 /// A route whose rules are in order, and where it goes.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct GatewayRouteRequest {
     name: String,
+    #[ts(type = "Partial<NormalizedRoute>")]
     route: Route,
     /// The gateway's `implRef.data`.
+    #[ts(as = "Object")]
     data: Value,
+    #[ts(inline)]
     namespace: Placed,
     /// The Secret of its certificate.
+    #[ts(inline)]
     secret: Option<Secret>,
 }
 
@@ -40,21 +46,44 @@ struct Route {
     rules: IndexMap<String, Rule>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 struct Placed {
     name: String,
     cluster: ClusterRef,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 struct Secret {
     name: String,
     namespace: String,
     cluster: ClusterRef,
 }
 
+/// The arguments of each object that carries one route.
+#[derive(Debug, Serialize, TS)]
+pub struct GatewayRoutePlan {
+    kind: RouteKind,
+    #[ts(as = "Object")]
+    gateway: Value,
+    #[ts(as = "Object")]
+    route: Value,
+    /// For backends outside the cluster. With `subsets`, it needs an Endpoints object too.
+    #[ts(inline)]
+    services: Vec<StandIn>,
+    #[ts(inline)]
+    grants: Vec<Grant>,
+}
+
+#[derive(Debug, Serialize, TS)]
+struct Grant {
+    #[ts(type = "{ name: string; namespace: string }")]
+    metadata: Value,
+    #[ts(as = "Object")]
+    spec: Value,
+}
+
 /// The arguments of each object. Whatever is wrong with the route is refused here, before any is made.
-pub fn plan_gateway_route(request: GatewayRouteRequest) -> Result<Value> {
+pub fn plan_gateway_route(request: GatewayRouteRequest) -> Result<GatewayRoutePlan> {
     let settings = GatewaySettings::read(request.data.clone())?;
     let kind = request.check(&settings)?;
     let mut backends = Backends {
@@ -79,13 +108,13 @@ pub fn plan_gateway_route(request: GatewayRouteRequest) -> Result<Value> {
             "backends": all,
         }))
     };
-    Ok(json!({
-        "kind": kind.kind(),
-        "gateway": { "gatewayClassName": settings.class_name, "listeners": listeners },
-        "route": route,
-        "services": backends.stand_ins,
-        "grants": request.grants(kind, &all),
-    }))
+    Ok(GatewayRoutePlan {
+        kind: kind.kind(),
+        gateway: json!({ "gatewayClassName": settings.class_name, "listeners": listeners }),
+        route,
+        services: backends.stand_ins,
+        grants: request.grants(kind, &all),
+    })
 }
 
 fn listener_port(value: &Value) -> Result<Port> {
@@ -194,11 +223,11 @@ impl GatewayRouteRequest {
     }
 
     /// One grant for each object in another namespace, naming that object alone.
-    fn grants(&self, kind: RouteType, backends: &IndexSet<&BackendRef>) -> Vec<Value> {
+    fn grants(&self, kind: RouteType, backends: &IndexSet<&BackendRef>) -> Vec<Grant> {
         let home = &self.namespace.name;
         let grant = |name: String, from: Value, namespace: &str, to: Value| {
             let spec = json!({ "from": [{ "group": GROUP, "kind": from, "namespace": home }], "to": [to] });
-            json!({ "metadata": { "name": name, "namespace": namespace }, "spec": spec })
+            Grant { metadata: json!({ "name": name, "namespace": namespace }), spec }
         };
         let abroad: IndexSet<_> = backends
             .iter()

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::spec::RouteKind;
 use crate::Result;
@@ -13,8 +14,8 @@ use crate::network::Protocol;
 /// The rule that a route's own paths and backends make.
 const DEFAULT_RULE: &str = "default";
 
-/// What a route carries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+/// What a route of an access point carries. `tls` is passed through, and not terminated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum RouteType {
     Http,
@@ -49,7 +50,8 @@ impl RouteType {
     }
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Debug, Deserialize, Serialize, TS)]
+#[ts(rename = "NormalizedRouteRule")]
 pub(super) struct Rule {
     #[serde(rename = "type")]
     pub kind: RouteType,
@@ -57,6 +59,7 @@ pub(super) struct Rule {
     pub paths: Vec<String>,
     /// Each is `{ endpoints }`: the ways to reach one backend.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(type = "{ endpoints: L4Endpoint[] }[]")]
     pub backends: Vec<Object>,
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::entity::{ClusterRef, EntityRef};
 use crate::error::{Locate, quote};
@@ -12,8 +13,8 @@ use crate::{ErrorCode, Result};
 const HTTP_PORT: Port = Port::new(80).unwrap();
 const HTTPS_PORT: Port = Port::new(443).unwrap();
 
-/// What rules read of that data, with its defaults.
-#[derive(Debug, Serialize)]
+/// A gateway's `implRef.data`, with its defaults.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct GatewaySettings {
     #[serde(skip)]

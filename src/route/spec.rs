@@ -2,18 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::{GROUP, invalid};
 use crate::error::Locate;
-use crate::json::{Fields, Object, Reference, from_value, member, without_nulls};
+use crate::json::{Fields, Object, Reference, Shaped, from_value, member, without_nulls};
 use crate::network::Port;
 use crate::{Error, Result};
 
 const RULE_KEYS: [&str; 8] =
     ["match", "matches", "filter", "filters", "backend", "backends", "timeouts", "name"];
 
-/// A kind of route.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+/// A kind of route of the Gateway API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, TS)]
 pub(super) enum RouteKind {
     #[serde(rename = "HTTPRoute")]
     Http,
@@ -26,21 +27,25 @@ pub(super) enum RouteKind {
 }
 
 /// A route's arguments, and the gateway that it attaches to.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "RouteSpecRequest")]
 pub struct RouteRequest {
     kind: RouteKind,
+    #[ts(inline)]
     gateway: GatewayName,
     args: Fields,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 struct GatewayName {
     name: String,
     namespace: Option<String>,
 }
 
 /// A port of a Service, as a route refers to it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
+#[ts(rename = "ResolvedBackendRef", optional_fields)]
 pub struct BackendRef {
     /// The Service's name.
     pub name: String,
@@ -76,6 +81,11 @@ impl BackendRef {
     }
 }
 
+/// The match of an HTTP rule by path.
+#[derive(TS)]
+#[ts(type = "{ path: { type: string; value: string } }")]
+pub struct PathMatch;
+
 /// A string as the match of that path prefix, and a match as it is.
 pub fn rule_match(given: Value) -> Result<Value> {
     match given {
@@ -86,7 +96,7 @@ pub fn rule_match(given: Value) -> Result<Value> {
 }
 
 /// The `spec` of a route.
-pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Result<Value> {
+pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Result<Shaped<Object>> {
     // Without its names or its listener a route takes more of the gateway's traffic.
     let known = ["hostname", "hostnames", "rule", "rules", "parentRefs", "backend", "backends"];
     let suspects = ["fqdn", "fqdns", "host", "hosts", "listenerName", "sectionName"];
@@ -96,7 +106,9 @@ pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Res
         let rules = args.pair("rule", http_rule)?;
         let parents = http_parents(&gateway, args.list("parentRefs", from_value)?);
         let rules = (!rules.is_empty()).then_some(rules);
-        return Ok(without_nulls(json!({ "hostnames": hostnames, "parentRefs": parents, "rules": rules })));
+        return Ok(
+            without_nulls(json!({ "hostnames": hostnames, "parentRefs": parents, "rules": rules })).into()
+        );
     }
 
     let sections = args.pair("listenerName", from_value::<String>)?;
@@ -121,7 +133,8 @@ pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Res
         "hostnames": (kind == RouteKind::Tls).then_some(hostnames),
         "parentRefs": sections.iter().map(parent).collect::<Vec<_>>(),
         "rules": [{ "backendRefs": backends }],
-    })))
+    }))
+    .into())
 }
 
 /// The whole gateway comes first, unless the program has said which of its listeners it wants.

@@ -1,16 +1,20 @@
 //! The backends of a route that a workload or a chart was given: which port of which Service.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
 
 use super::invalid;
 use crate::Result;
 use crate::error::{Locate, quote};
-use crate::json::{Fields, Object, from_value, null_as_default, to_value, without_nulls};
-use crate::network::TargetPort;
+use crate::exact::Exact;
+use crate::json::{Fields, Object, Shaped, from_value, null_as_default, to_value, without_nulls};
+use crate::manifest::ServicePort;
+use crate::network::{L4Endpoint, TargetPort};
 
 /// The Service and the port that a route or a rule asks for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Choice {
     service_name: Option<String>,
     service_port: Option<TargetPort>,
@@ -27,15 +31,58 @@ impl Choice {
         })
     }
 
-    fn target(&self, rule: Option<&str>) -> Value {
-        let port = without_nulls(json!({ "servicePort": self.service_port, "targetPort": self.target_port }));
-        without_nulls(json!({ "rule": rule, "serviceName": self.service_name, "port": port }))
+    fn target(self, rule: Option<String>) -> Target {
+        let port = PortChoice { service_port: self.service_port, target_port: self.target_port };
+        Target { rule, service_name: self.service_name, port }
     }
 }
 
-/// The route's `rules` without their choices, and a target for each backend to add. One without a `rule`
-/// is the route's own. `defaults` are a chart's.
-pub fn route_targets(mut route: Fields, mut defaults: Fields) -> Result<Value> {
+/// Which port of a Service. With neither member, the first.
+#[derive(Debug, Deserialize, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct PortChoice {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(inline)]
+    service_port: Option<TargetPort>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(inline)]
+    target_port: Option<TargetPort>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct Target {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    service_name: Option<String>,
+    port: PortChoice,
+}
+
+/// The `route` of a workload or a chart.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct TargetsRequest {
+    route: Fields,
+    /// A chart's.
+    defaults: Option<Fields>,
+}
+
+/// The rules of a workload's or a chart's route, and the backends to add.
+#[derive(Debug, Serialize, TS)]
+pub struct RouteTargets {
+    #[ts(as = "IndexMap<String, Object>")]
+    rules: Object,
+    /// One without a `rule` is the route's own.
+    #[ts(inline)]
+    targets: Vec<Target>,
+}
+
+/// The route's `rules` without their choices, and a target for each backend to add.
+pub fn route_targets(TargetsRequest { mut route, defaults }: TargetsRequest) -> Result<RouteTargets> {
+    let mut defaults = defaults.unwrap_or_default();
     if route.has("targetPort") {
         defaults.discard(&["servicePort"]);
     }
@@ -45,30 +92,34 @@ pub fn route_targets(mut route: Fields, mut defaults: Fields) -> Result<Value> {
 
     // Beside rules, the route's own backend would publish every path, unless the route names some.
     if given.is_empty() || !route.pair("path", from_value::<String>)?.is_empty() {
-        targets.push(own.target(None));
+        targets.push(own.clone().target(None));
     }
     for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null() && *value != false) {
         let mut rule = Fields::new(value).at(&key).at("rules")?;
-        targets.push(Choice::take(&mut rule, &own).at(&key).at("rules")?.target(Some(&key)));
+        targets.push(Choice::take(&mut rule, &own).at(&key).at("rules")?.target(Some(key.clone())));
         rules.insert(key, without_nulls(rule.rest().into()));
     }
-    Ok(json!({ "rules": rules, "targets": targets }))
+    Ok(RouteTargets { rules, targets })
 }
 
 /// A Service's endpoints and `spec.ports`, and the port to keep.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct PortRequest {
+    #[ts(as = "Vec<L4Endpoint>")]
     endpoints: Vec<Value>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Vec<ServicePort>>")]
     ports: Vec<Value>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<PortChoice>")]
     port: Fields,
 }
 
 /// The endpoints that have the chosen port. By default that is the port of the first.
 pub fn endpoints_on_port(
-    PortRequest { mut endpoints, ports, port: mut choice }: PortRequest,
-) -> Result<Vec<Value>> {
+    PortRequest { mut endpoints, ports, port: choice }: PortRequest,
+) -> Result<Shaped<Vec<Exact<L4Endpoint>>, Vec<Value>>> {
     let first = endpoints.first().ok_or_else(|| invalid("the Service has no endpoints; give it a port"))?;
     let shown = |wanted: &Value| quote(&wanted.as_str().map_or_else(|| wanted.to_string(), str::to_owned));
     let find = |wanted: Value, keys: &[&str]| {
@@ -77,7 +128,8 @@ pub fn endpoints_on_port(
             .map(|port| port["port"].clone())
             .ok_or_else(|| invalid(format!("the Service has no port {}", shown(&wanted))))
     };
-    let number = match (choice.take("servicePort")?, choice.take::<TargetPort>("targetPort")?) {
+    let choice: PortChoice = choice.read()?;
+    let number = match (choice.service_port, choice.target_port) {
         (Some(TargetPort::Number(number)), _) => number.into(),
         (Some(TargetPort::Name(name)), _) => find(name.into(), &["name"]).at("servicePort")?,
         (None, Some(older)) => find(to_value(older), &["name", "port", "targetPort"]).at("targetPort")?,
@@ -88,5 +140,5 @@ pub fn endpoints_on_port(
         return Err(invalid(format!("the Service has no endpoint with the port {}", shown(&number)))
             .at("servicePort"));
     }
-    Ok(endpoints)
+    Ok(endpoints.into())
 }

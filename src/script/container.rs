@@ -2,13 +2,14 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::{ENTRYPOINT, path_of};
 use crate::Result;
 use crate::error::Locate;
 use crate::json::{Fields, Object};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 enum Field {
     Image,
@@ -19,11 +20,23 @@ enum Field {
     Environment,
 }
 
+/// A script container, one of whose fields is wanted.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ScriptContainerRequest {
+    #[ts(inline)]
+    field: Field,
+    /// The bundle's property of that name.
+    bundle: Option<Fields>,
+    /// The container's own field of that name, and `main` for the command. A variable of `null` is removed.
+    options: Option<Fields>,
+}
+
 /// One `field` of a script container, from the `bundle`'s member of that name and the container's `options`.
-pub fn container_field(mut request: Fields) -> Result<Value> {
-    let field = request.require("field")?;
-    let mut bundle: Fields = request.take("bundle")?.unwrap_or_default();
-    let mut options: Fields = request.take("options")?.unwrap_or_default();
+pub fn container_field(
+    ScriptContainerRequest { field, bundle, options }: ScriptContainerRequest,
+) -> Result<Value> {
+    let (mut bundle, mut options) = (bundle.unwrap_or_default(), options.unwrap_or_default());
     let mut joined = |key| Ok([bundle.list(key, Ok).at("bundle")?, options.list(key, Ok)?].concat().into());
 
     match field {

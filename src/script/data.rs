@@ -1,10 +1,9 @@
 //! The `data` of a bundle's ConfigMap: which files it has, and what they are called.
 
 use super::distribution::Distribution;
-use super::environment::{Environment, File, Named};
+use super::environment::{Environment, File, Named, ScriptRequest};
 use super::{ENTRYPOINT, program, text};
 use crate::error::{Locate, quote};
-use crate::json::Fields;
 use crate::{Error, ErrorCode, Result};
 
 /// Kubernetes's limit.
@@ -13,10 +12,10 @@ const LONGEST_KEY: usize = 253;
 const GENERATED: &str = "the bundle itself";
 
 /// Every file of the bundle, by its key.
-pub fn bundle_data(mut args: Fields) -> Result<Named<String>> {
+pub fn bundle_data(mut args: ScriptRequest) -> Result<Named<String>> {
     let Environment { distribution, system, setup_scripts, cleanup_scripts, files, .. } =
         Environment::take(&mut args)?;
-    let mut programs: Named<String> = args.take("programs")?.unwrap_or_default();
+    let mut programs = args.programs.unwrap_or_default();
     let has_programs = files.values().any(|file| matches!(file, File::Program(_)));
 
     let mut data = Data::default();
@@ -41,7 +40,7 @@ pub fn bundle_data(mut args: Fields) -> Result<Named<String>> {
     setup.extend(data.add_installer("install-packages.sh", distribution, &system.packages)?);
     setup.extend(data.add_scripts("setupScripts", "setup", setup_scripts)?);
     if has_programs {
-        let manifest = program::package_json(args.take::<String>("packageJson")?.as_deref())?;
+        let manifest = program::package_json(args.package_json.as_deref())?;
         data.add(GENERATED, "package.json".to_owned(), manifest)?;
         setup.push(data.add(
             GENERATED,

@@ -1,14 +1,17 @@
 //! The two distributions, and the defaults of an environment.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
+use ts_rs::TS;
 
+use super::ScriptEnvironmentDefaults;
 use crate::Result;
-use crate::json::Fields;
+use crate::json::Shaped;
 
-/// What a bundle's image is based on.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// What the image of a script bundle is based on. It decides how packages are installed.
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "ScriptDistribution")]
 pub enum Distribution {
     Alpine,
     Ubuntu,
@@ -37,20 +40,27 @@ impl Distribution {
     }
 }
 
+/// The default image of each distribution.
+#[derive(Deserialize, TS)]
+pub struct DefaultImages {
+    alpine: String,
+    ubuntu: String,
+}
+
 /// The environment that holds every default, given the image of each distribution.
-pub fn empty_environment(mut images: Fields) -> Result<Value> {
-    let mut defaults = |distribution: Distribution| -> Result<Value> {
-        Ok(json!({
-            "image": images.require::<String>(distribution.key())?,
+pub fn empty_environment(images: DefaultImages) -> Result<Shaped<ScriptEnvironmentDefaults>> {
+    let defaults = |distribution: Distribution, image: String| {
+        json!({
+            "image": image,
             "preInstallPackages": [],
             "preInstallScripts": {},
             "packages": [],
             "allowedEndpoints": distribution.mirrors(),
-        }))
+        })
     };
     Ok(json!({
-        "alpine": defaults(Distribution::Alpine)?,
-        "ubuntu": defaults(Distribution::Ubuntu)?,
+        "alpine": defaults(Distribution::Alpine, images.alpine),
+        "ubuntu": defaults(Distribution::Ubuntu, images.ubuntu),
         "setupScripts": {},
         "cleanupScripts": {},
         "files": {},
@@ -58,5 +68,6 @@ pub fn empty_environment(mut images: Fields) -> Result<Value> {
         "volumeMounts": [],
         "environment": {},
         "allowedEndpoints": [],
-    }))
+    })
+    .into())
 }

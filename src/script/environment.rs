@@ -1,16 +1,44 @@
 //! The effective environment of a bundle: those that it was given, merged in order.
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
+use super::ScriptEnvironmentArguments;
 use super::distribution::Distribution;
 use crate::error::Locate;
-use crate::json::{Fields, Object, from_value, merge, to_value};
+use crate::json::{Fields, Object, Slot, from_value, merge, pair_of, to_value};
 use crate::network::{Endpoint, is_complete};
 use crate::{Error, Result};
 
 /// Values by file name, in the order that JavaScript lists the keys of an object.
 pub type Named<T> = IndexMap<String, T>;
+
+/// A bundle's arguments. The environments need hold only what the rule at hand reads.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ScriptRequest {
+    pub(super) distribution: Distribution,
+    #[ts(as = "Option<ScriptEnvironmentArguments>")]
+    pub(super) environment: Option<Value>,
+    #[ts(as = "Option<Vec<ScriptEnvironmentArguments>>")]
+    pub(super) environments: Option<Value>,
+    /// Whether `scriptPrograms` found a function. It changes the image, volumes, mounts and endpoints.
+    pub(super) has_programs: Option<bool>,
+    /// For the image: the one to use if no environment names any.
+    pub(super) default_image: Option<String>,
+    /// For the volumes: the name of the bundle's ConfigMap.
+    pub(super) config_map_name: Option<String>,
+    /// For the mounts: that ConfigMap.
+    #[ts(optional, type = "Slot | Reference")]
+    pub(super) config_map: Option<Object>,
+    /// For the files: the text of each that is a function, by file name.
+    pub(super) programs: Option<Named<String>>,
+    /// For the files: the text of the `package.json` that lists what those import.
+    pub(super) package_json: Option<String>,
+}
 
 /// A member of `files`.
 pub enum File {
@@ -43,11 +71,11 @@ pub struct System {
 }
 
 impl Environment {
-    /// Takes `distribution` and the `environment` pair from a bundle's arguments.
-    pub fn take(args: &mut Fields) -> Result<Self> {
-        let distribution = args.require("distribution")?;
+    /// Takes the `environment` pair from a bundle's arguments.
+    pub fn take(args: &mut ScriptRequest) -> Result<Self> {
+        let distribution = args.distribution;
         // Each is read alone first, so that an error names the one at fault.
-        let layers = args.pair("environment", |layer| {
+        let layers = pair_of("environment", (args.environment.take(), args.environments.take()), |layer| {
             let layer = if layer.is_null() { json!({}) } else { layer };
             Self::read(layer.clone(), distribution).map(|_| layer)
         })?;
@@ -117,8 +145,8 @@ fn array_index(key: &str) -> Option<u32> {
 }
 
 fn file(value: Value) -> Result<File> {
-    match value["$slot"].as_u64() {
-        Some(slot) => Ok(File::Program(slot)),
+    match Slot::deserialize(&value).ok().filter(|_| value.is_object()) {
+        Some(slot) => Ok(File::Program(slot.index)),
         None => from_value(value).map(File::Text),
     }
 }

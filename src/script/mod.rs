@@ -23,14 +23,17 @@ mod data;
 mod distribution;
 mod environment;
 mod program;
+mod shapes;
 mod text;
 
 pub use bundle::{
     bundle_endpoints, bundle_image, bundle_mounts, bundle_programs, bundle_variables, bundle_volumes,
 };
-pub use container::container_field;
+pub use container::{ScriptContainerRequest, container_field};
 pub use data::bundle_data;
-pub use distribution::empty_environment;
+pub use distribution::{DefaultImages, empty_environment};
+pub use environment::ScriptRequest;
+pub use shapes::*;
 
 /// Where a container finds the files of its bundle.
 const FOLDER: &str = "/scripts";

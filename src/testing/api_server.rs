@@ -7,9 +7,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use crate::error::Locate;
-use crate::json::{Fields, Object, list_at, null_as_default, object_at};
+use crate::json::{Fields, Object, Shaped, list_at, null_as_default, object_at};
+use crate::manifest::Manifest;
 use crate::names::{sha256_hex, uid_of};
 use crate::{ErrorCode, Result};
 
@@ -30,18 +32,22 @@ const WITHOUT_STATUS: [&str; 9] = [
 const KEYED_LISTS: [&str; 3] = ["containers", "initContainers", "volumes"];
 
 /// A manifest to be applied.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(rename = "AdmissionRequest", optional_fields)]
 pub struct Admission {
+    #[ts(as = "Manifest")]
     manifest: Object,
     /// The object of that name, if there is one already.
+    #[ts(as = "Option<Manifest>")]
     stored: Option<Object>,
     /// The cluster IPs and node ports of other Services.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(optional, type = "(string | number)[]")]
     taken: HashSet<Value>,
 }
 
 /// The object as a read would return it afterwards.
-pub fn admit(Admission { manifest, stored, mut taken }: Admission) -> Result<Object> {
+pub fn admit(Admission { manifest, stored, mut taken }: Admission) -> Result<Shaped<Manifest, Object>> {
     let mut object = stored.unwrap_or_default();
     overlay(&mut object, manifest);
     let kind: String = Fields::new(object.clone().into())?.require("kind")?;
@@ -61,7 +67,7 @@ pub fn admit(Admission { manifest, stored, mut taken }: Admission) -> Result<Obj
         "Secret" => admit_secret(&mut object)?,
         _ => {}
     }
-    Ok(object)
+    Ok(object.into())
 }
 
 fn overlay(object: &mut Object, patch: Object) {

@@ -3,15 +3,16 @@
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::json::{from_value, without_nulls};
+use crate::json::{Shaped, from_value, without_nulls};
+use crate::manifest::Manifest;
 use crate::workload::stateful_set_claims;
 
 /// What a controller would make for `object`: a StatefulSet's claims, or a Certificate's Secret.
-pub fn controlled_by(object: &Value) -> Result<Vec<Value>> {
+pub fn controlled_by(object: Shaped<Manifest>) -> Result<Vec<Shaped<Manifest>>> {
     let (metadata, spec) = (&object["metadata"], &object["spec"]);
     let beside = |kind: &str, name: &str, key: &str, body: &Value| {
         let metadata = without_nulls(json!({ "name": name, "namespace": metadata["namespace"] }));
-        without_nulls(json!({ "apiVersion": "v1", "kind": kind, "metadata": metadata, key: body }))
+        without_nulls(json!({ "apiVersion": "v1", "kind": kind, "metadata": metadata, key: body })).into()
     };
     Ok(match object["kind"].as_str() {
         Some("StatefulSet") => {

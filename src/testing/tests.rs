@@ -76,7 +76,7 @@ fn a_patch_merges_containers_by_name_and_replaces_other_lists() {
 
 #[test]
 fn controllers_make_the_claims_of_a_stateful_set_and_the_secret_of_a_certificate() {
-    let made = |kind, spec| answer(|it| controlled_by(&it), manifest(kind, json!({ "spec": spec })));
+    let made = |kind, spec| answer(controlled_by, manifest(kind, json!({ "spec": spec })));
     let templates = json!([{ "metadata": { "name": "data" }, "spec": { "storageClassName": "fast" } }]);
     let claims = made("StatefulSet", json!({ "replicas": 2, "volumeClaimTemplates": templates }));
     assert_eq!(column(&claims, "/metadata/name"), json!(["data-db-0", "data-db-1"]));

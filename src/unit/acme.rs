@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
-use super::arguments::take_args;
+use super::arguments::{Given, with_args};
 use crate::error::Locate;
-use crate::json::{Fields, without_nulls};
+use crate::json::{Fields, Shaped, required, without_nulls};
 use crate::names::object_name;
 use crate::network::Endpoint;
 use crate::{Error, ErrorCode, Result};
@@ -19,8 +20,9 @@ enum Authority {
 }
 
 /// Where certificates are ordered, and how the account is known there.
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Debug, Deserialize, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct AcmeAccount {
     name: String,
     server: String,
@@ -53,13 +55,40 @@ fn url_of(value: Value) -> Result<String> {
     })
 }
 
+/// The arguments of the unit `dns01-issuer`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct Dns01IssuerArgs {
+    /// The default is Let's Encrypt.
+    #[ts(
+        optional,
+        type = r#"{ type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }"#
+    )]
+    acme_server: Option<Value>,
+}
+
+/// `dns01-issuer`'s name and arguments, and which of its secrets are set.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct AcmeAccountRequest {
+    #[ts(as = "String")]
+    name: Value,
+    args: Given<Dns01IssuerArgs>,
+    has_eab_key_id: Option<bool>,
+    has_eab_key_secret: Option<bool>,
+}
+
 /// The account that the arguments ask for. Of the two secrets it needs to know only whether they are set.
-pub fn acme_account(mut request: Fields) -> Result<AcmeAccount> {
-    let name = request.require_with("name", object_name)?;
-    let (authority, server) = take_args(&mut request, &["acmeServer"], |args| {
-        server_of(args.take("acmeServer")?.unwrap_or(json!({ "type": "letsencrypt" }))).at("acmeServer")
+pub fn acme_account(request: AcmeAccountRequest) -> Result<AcmeAccount> {
+    let name = object_name(request.name).at("name")?;
+    let (authority, server) = with_args(request.args, |args| {
+        server_of(args.acme_server.unwrap_or(json!({ "type": "letsencrypt" }))).at("acmeServer")
     })?;
-    let (has_id, has_secret) = (request.flag("hasEabKeyId")?, request.flag("hasEabKeySecret")?);
+    let (has_id, has_secret) =
+        (request.has_eab_key_id == Some(true), request.has_eab_key_secret == Some(true));
+
     let missing = if has_id { "secrets.eabKeySecret" } else { "secrets.eabKeyId" };
 
     let mut warnings = Vec::new();
@@ -80,19 +109,34 @@ pub fn acme_account(mut request: Fields) -> Result<AcmeAccount> {
     Ok(AcmeAccount { eab_secret_name: is_bound.then(|| format!("{name}-eab")), name, server, warnings })
 }
 
+/// An account, and how it proves names.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Dns01IssuerRequest {
+    account: AcmeAccount,
+    #[ts(as = "Fields")]
+    solver: Option<Value>,
+    #[ts(as = "Vec<String>")]
+    zones: Option<Value>,
+    #[ts(as = "Option<String>")]
+    key_id: Option<Value>,
+}
+
 /// The ClusterIssuer's spec. The solver, the zones and the key's id are not read, so each may be a slot.
-pub fn dns01_issuer_spec(mut request: Fields) -> Result<Value> {
-    let account: AcmeAccount = request.require("account")?;
+pub fn dns01_issuer_spec(
+    Dns01IssuerRequest { account, solver, zones, key_id }: Dns01IssuerRequest,
+) -> Result<Shaped<Fields>> {
     let binding = match account.eab_secret_name {
         Some(name) => json!({
-            "keyID": request.require::<Value>("keyId")?,
+            "keyID": required(key_id, "keyId")?,
             "keySecretRef": { "name": name, "key": "keySecret" },
         }),
         None => Value::Null,
     };
     let solver = json!({
-        "dns01": request.require::<Value>("solver")?,
-        "selector": { "dnsZones": request.require::<Value>("zones")? },
+        "dns01": required(solver, "solver")?,
+        "selector": { "dnsZones": required(zones, "zones")? },
     });
     Ok(json!({
         "acme": without_nulls(json!({
@@ -101,5 +145,6 @@ pub fn dns01_issuer_spec(mut request: Fields) -> Result<Value> {
             "solvers": [solver],
             "externalAccountBinding": binding,
         })),
-    }))
+    })
+    .into())
 }

@@ -1,22 +1,24 @@
 //! `coredns`: a cluster's DNS server, as the arguments of our own components.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
-use super::arguments::{take_args, take_scheduling};
+use super::arguments::{UnitRequest, UnitScheduling, scheduling_of, with_args};
+use crate::access::RbacRule;
 use crate::entity::Cluster;
 use crate::error::Locate;
-use crate::json::{Fields, Object, merged, without_nulls};
+use crate::json::{Object, merged, parsed, without_nulls};
 use crate::names::is_dns_subdomain;
 use crate::network::{Endpoint, require_best_endpoint};
 use crate::{Error, Result};
 
-const KNOWN: [&str; 5] = ["mode", "clusterDomain", "clusterIP", "useExternalKubeApi", "scheduling"];
 const CONFIG_FOLDER: &str = "/etc/coredns";
 
-#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, TS)]
 #[serde(rename_all = "lowercase")]
 enum Mode {
     /// Two replicas for the whole cluster.
@@ -26,39 +28,90 @@ enum Mode {
     Node,
 }
 
+/// The arguments of the unit `coredns`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct CoreDnsArgs {
+    /// Two replicas for the `cluster`, which is the default, or one on each `node`.
+    #[ts(inline)]
+    mode: Option<Mode>,
+    /// The default is `cluster.local`.
+    #[ts(as = "Option<String>")]
+    cluster_domain: Option<Value>,
+    /// The address that kubelets give pods as their resolver. The default is `10.43.0.10`.
+    #[serde(rename = "clusterIP")]
+    #[ts(as = "Option<String>")]
+    cluster_ip: Option<Value>,
+    /// Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`.
+    use_external_kube_api: Option<bool>,
+    /// Each member replaces its default.
+    #[ts(as = "Option<UnitScheduling>")]
+    scheduling: Option<Value>,
+}
+
+/// CoreDNS, in the pieces between which its ConfigMap and its account belong.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct CoreDnsPlan {
+    /// Of the ConfigMap.
+    data: Labels,
+    /// Of the access scope.
+    rules: Vec<RbacRule>,
+    /// Arguments of `Workload.createOrPatchGeneric`.
+    #[ts(type = "OtherFields & { defaultType: WorkloadKind }")]
+    workload: Value,
+    pod_labels: Labels,
+    #[ts(as = "Object")]
+    pod: Value,
+    #[ts(as = "Object")]
+    container: Value,
+    /// Of the ConfigMap.
+    #[ts(inline)]
+    mount: Mount,
+    use_external_kube_api: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Mount {
+    mount_path: &'static str,
+    read_only: bool,
+}
+
+type Labels = BTreeMap<&'static str, String>;
+
 /// The ConfigMap's data, the scope's rules, and the workload without the members that name those two.
-pub fn coredns_plan(mut request: Fields) -> Result<Value> {
-    take_args(&mut request, &KNOWN, |args| {
-        let mode = args.take("mode")?.unwrap_or_default();
-        let domain = args.take_with("clusterDomain", domain_of)?;
-        let ip = args.take_with("clusterIP", ip_of)?;
-        let watch = |group: &str, resources: &[&str]| json!({ "apiGroups": [group], "resources": resources, "verbs": ["list", "watch"] });
-        Ok(json!({
-            "data": { "Corefile": corefile(domain.as_deref().unwrap_or("cluster.local")) },
-            "rules": [
+pub fn coredns_plan(request: UnitRequest<CoreDnsArgs>) -> Result<CoreDnsPlan> {
+    with_args(request.args, |args| {
+        let mode = args.mode.unwrap_or_default();
+        let domain = parsed(args.cluster_domain, "clusterDomain", domain_of)?;
+        let ip = parsed(args.cluster_ip, "clusterIP", ip_of)?;
+        let watch = |group, plurals| RbacRule::new(group, plurals, None, &["list", "watch"]);
+        Ok(CoreDnsPlan {
+            data: [("Corefile", corefile(domain.as_deref().unwrap_or("cluster.local")))].into(),
+            rules: vec![
                 watch("", &["endpoints", "services", "pods", "namespaces"]),
                 watch("discovery.k8s.io", &["endpointslices"]),
             ],
-            "workload": workload(mode, ip.as_deref().unwrap_or("10.43.0.10")),
+            workload: workload(mode, ip.as_deref().unwrap_or("10.43.0.10")),
             // `allowKubeDns` finds the pods by this label.
-            "podLabels": { "k8s-app": "kube-dns" },
-            "pod": pod(mode, take_scheduling(args)?),
-            "container": container(),
-            "mount": { "mountPath": CONFIG_FOLDER, "readOnly": true },
-            "useExternalKubeApi": args.flag("useExternalKubeApi")?,
-        }))
+            pod_labels: [("k8s-app", "kube-dns".to_owned())].into(),
+            pod: pod(mode, scheduling_of(args.scheduling)?),
+            container: container(),
+            mount: Mount { mount_path: CONFIG_FOLDER, read_only: true },
+            use_external_kube_api: args.use_external_kube_api == Some(true),
+        })
     })
 }
 
 /// The variables that lead a pod to the API server without the `kubernetes` Service.
-pub fn kube_api_environment(cluster: &Cluster) -> Result<Value> {
+pub fn kube_api_environment(cluster: Cluster) -> Result<BTreeMap<&'static str, String>> {
     let environment = || {
         let best = require_best_endpoint(&Vec::from_iter(&cluster.api_endpoints), None)?;
         let endpoint = Endpoint::read(&cluster.api_endpoints[best])?;
-        Ok(json!({
-            "KUBERNETES_SERVICE_HOST": endpoint.host.to_string(),
-            "KUBERNETES_SERVICE_PORT": endpoint.require_transport()?.port.to_string(),
-        }))
+        let (host, port) = (endpoint.host.to_string(), endpoint.require_transport()?.port.to_string());
+        Ok([("KUBERNETES_SERVICE_HOST", host), ("KUBERNETES_SERVICE_PORT", port)].into())
     };
     environment().at("apiEndpoints")
 }

@@ -1,15 +1,15 @@
 //! `gateway-api`: which release of the Gateway API to install.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
-use super::arguments::take_args;
-use crate::json::Fields;
+use super::arguments::{UnitRequest, with_args};
 use crate::{Error, Result};
 
 const RELEASES: &str = "https://github.com/kubernetes-sigs/gateway-api/releases/download";
 const STABLE_VERSION: &str = "1.6.0";
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 enum Channel {
     #[default]
@@ -17,11 +17,22 @@ enum Channel {
     Experimental,
 }
 
+/// The arguments of the unit `gateway-api`.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct GatewayApiArgs {
+    /// The default is `stable`.
+    #[ts(inline)]
+    channel: Option<Channel>,
+    /// A release, without the `v`. The default is `1.6.0`, for the stable channel only.
+    version: Option<String>,
+}
+
 /// The URL of the release's manifest.
-pub fn gateway_api_url(mut request: Fields) -> Result<String> {
-    take_args(&mut request, &["channel", "version"], |args| {
-        let channel = args.take("channel")?.unwrap_or_default();
-        let version = match (args.take::<String>("version")?, channel) {
+pub fn gateway_api_url(request: UnitRequest<GatewayApiArgs>) -> Result<String> {
+    with_args(request.args, |args| {
+        let channel = args.channel.unwrap_or_default();
+        let version = match (args.version, channel) {
             (Some(version), _) if is_semver(&version) => Ok(version),
             (Some(_), _) => Err("a version such as 1.6.0, without the v"),
             (None, Channel::Stable) => Ok(STABLE_VERSION.to_owned()),

@@ -1,13 +1,17 @@
 //! Making a Service reachable from the machine that runs Pulumi: by a container, or from this process.
 
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use crate::Result;
-use crate::entity::{forwarded_service, kubeconfig_text};
+use crate::entity::{ClusterEntity, forwarded_service, kubeconfig_text};
 use crate::error::Locate;
-use crate::json::{Fields, from_value};
+use crate::exact::Exact;
+use crate::json::from_value;
 use crate::meta::EntityMeta;
-use crate::network::{Endpoint, Host, Port, Protocol, ServiceMetadata};
+use crate::network::{Endpoint, Host, L4Endpoint, Port, Protocol, ServiceMetadata};
 
 const KUBECONFIG_PATH: &str = "/highstate/kubeconfig";
 
@@ -23,55 +27,111 @@ fn script() -> String {
     )
 }
 
-/// What Highstate asks the resolver.
-struct Resolving {
-    entity: Value,
+/// A Service's endpoint, and the state that asks for it.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ForwardedEndpointRequest {
+    #[ts(as = "L4Endpoint")]
+    endpoint: Value,
+    #[ts(as = "ClusterEntity")]
     cluster: Value,
-    service: ServiceMetadata,
-    port: Port,
+    state_id: String,
 }
 
-impl Resolving {
-    fn take(request: &mut Fields) -> Result<Self> {
-        let entity: Value = request.require("endpoint")?;
-        let cluster: Value = request.require("cluster")?;
-        let cluster_id: String = from_value(cluster["id"].clone()).at("cluster.id")?;
-        let (service, port) = forwarded_service(&entity, Some(&cluster_id))?;
-        Ok(Self { entity, cluster, service, port })
-    }
+fn service_behind(endpoint: &Value, cluster: &Value) -> Result<(ServiceMetadata, Port)> {
+    let cluster_id: String = from_value(cluster["id"].clone()).at("cluster.id")?;
+    forwarded_service(endpoint, Some(&cluster_id))
 }
 
 /// A Service's endpoint on `localhost`. Stacks store its port and use it again on destroy, so it never changes.
-pub fn forwarded_endpoint(mut request: Fields) -> Result<Endpoint> {
-    let Resolving { entity, service, port, .. } = Resolving::take(&mut request)?;
-    let ServiceMetadata { cluster_id, namespace, name, .. } = service;
-    let key = format!("{}:{cluster_id}:{namespace}:{name}:{port}", request.require::<String>("stateId")?);
+pub fn forwarded_endpoint(request: ForwardedEndpointRequest) -> Result<Exact<L4Endpoint>> {
+    let (ServiceMetadata { cluster_id, namespace, name, .. }, port) =
+        service_behind(&request.endpoint, &request.cluster)?;
+    let key = format!("{}:{cluster_id}:{namespace}:{name}:{port}", request.state_id);
     let local = Port::read(&json!(30_000 + crc32fast::hash(key.as_bytes()) % 30_000))?;
     let base = Endpoint::new(Host::Name("localhost".to_owned()), None).on_port(local, Protocol::Tcp);
-    Ok(Endpoint::read(&entity)?.rebased(base))
+    Ok(Exact(L4Endpoint(Endpoint::read(&request.endpoint)?.rebased(base))))
+}
+
+/// A Service's endpoint, and an image with kubectl.
+#[derive(Deserialize, TS)]
+pub struct SidecarRequest {
+    #[ts(as = "L4Endpoint")]
+    endpoint: Value,
+    #[ts(as = "ClusterEntity")]
+    cluster: Value,
+    image: String,
+}
+
+/// A container that Highstate runs until the operation ends.
+#[derive(Serialize, TS)]
+struct Sidecar {
+    identity: String,
+    image: String,
+    command: Vec<&'static str>,
+    args: Vec<String>,
+    env: IndexMap<&'static str, String>,
+    #[ts(inline)]
+    files: Vec<SidecarFile>,
+    #[ts(inline)]
+    ports: Vec<SidecarPort>,
+    #[ts(inline)]
+    readiness: Readiness,
+}
+
+#[derive(Serialize, TS)]
+struct SidecarFile {
+    path: &'static str,
+    content: String,
+    secret: bool,
+    mode: u32,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct SidecarPort {
+    name: &'static str,
+    container_port: Port,
+    #[ts(type = r#""tcp""#)]
+    protocol: Protocol,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Readiness {
+    #[ts(type = r#""tcp""#)]
+    r#type: Protocol,
+    port: &'static str,
+    timeout_seconds: u32,
+}
+
+/// A container that forwards a port, and the endpoint as reached through it.
+#[derive(Serialize, TS)]
+pub struct ForwardingSidecar {
+    sidecar: Sidecar,
+    endpoint: Exact<L4Endpoint>,
 }
 
 /// The sidecar that forwards to a Service's endpoint, and that endpoint on the sidecar's host name.
-pub fn port_forward_sidecar(mut request: Fields) -> Result<Value> {
-    let Resolving { entity, cluster, service, port } = Resolving::take(&mut request)?;
-    let identity = from_value::<EntityMeta>(entity["$meta"].clone()).at("endpoint.$meta")?.id();
-
-    let sidecar = json!({
-        "identity": identity,
-        "image": request.require::<String>("image")?,
-        "command": ["bash", "-lc"],
-        "args": [script()],
-        "env": {
-            "NAMESPACE": service.namespace,
-            "SERVICE_NAME": service.name,
-            "TARGET_PORT": port.to_string(),
-        },
-        "files": [
-            { "path": KUBECONFIG_PATH, "content": kubeconfig_text(&cluster)?, "secret": true, "mode": 0o600 },
-        ],
-        "ports": [{ "name": "service", "containerPort": port, "protocol": "tcp" }],
-        "readiness": { "type": "tcp", "port": "service", "timeoutSeconds": 30 },
-    });
+pub fn port_forward_sidecar(
+    SidecarRequest { endpoint, cluster, image }: SidecarRequest,
+) -> Result<ForwardingSidecar> {
+    let (service, port) = service_behind(&endpoint, &cluster)?;
+    let identity = from_value::<EntityMeta>(endpoint["$meta"].clone()).at("endpoint.$meta")?.id();
     let base = Endpoint::new(Host::Name(format!("{identity}.highstate.local")), None);
-    Ok(json!({ "sidecar": sidecar, "endpoint": Endpoint::read(&entity)?.rebased(base) }))
+
+    let env =
+        [("NAMESPACE", service.namespace), ("SERVICE_NAME", service.name), ("TARGET_PORT", port.to_string())];
+    let content = kubeconfig_text(&cluster)?;
+    let sidecar = Sidecar {
+        identity,
+        image,
+        command: vec!["bash", "-lc"],
+        args: vec![script()],
+        env: env.into(),
+        files: vec![SidecarFile { path: KUBECONFIG_PATH, content, secret: true, mode: 0o600 }],
+        ports: vec![SidecarPort { name: "service", container_port: port, protocol: Protocol::Tcp }],
+        readiness: Readiness { r#type: Protocol::Tcp, port: "service", timeout_seconds: 30 },
+    };
+    Ok(ForwardingSidecar { sidecar, endpoint: Exact(L4Endpoint(Endpoint::read(&endpoint)?.rebased(base))) })
 }

@@ -4,6 +4,7 @@
 //! when its identifier changes, or when it has none and the server or the authority changes.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use crate::error::quote;
 use crate::{ErrorCode, Result};
@@ -12,7 +13,8 @@ use crate::{ErrorCode, Result};
 pub const CLUSTER_UID: &str = "k8s.uid";
 
 /// What an update knew of a cluster.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "ClusterRecord", optional_fields)]
 struct Record {
     /// A digest of the server's URL and authority.
     address: String,
@@ -20,7 +22,7 @@ struct Record {
 }
 
 /// What the last update and this one know of the cluster of one name.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterChange {
     name: String,

@@ -3,11 +3,15 @@
 //! An object's default name, and a workload's labels, follow the Pulumi name, and Kubernetes can change
 //! neither. An alias tells of a rename only while the program has it, so the object records it too.
 
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::quote;
 use crate::json::Object;
+use crate::manifest::ObjectMetadata;
 use crate::names::{safe_label, sha256_hex};
 use crate::workload::{NAME_LABEL, WorkloadKind};
 
@@ -19,17 +23,20 @@ const RENAMED_BY: &str = "highstate.io/renamed-by";
 const FIRST_NAME: &str = "highstate.io/first-name";
 
 /// Labels and annotations to add to an object.
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Debug, Default, Deserialize, Serialize, TS)]
 #[serde(default)]
+#[ts(rename = "ObjectMarks")]
 pub struct Marks {
     /// For `metadata.labels`.
+    #[ts(as = "BTreeMap<String, String>")]
     pub labels: Object,
     /// For `metadata.annotations`.
+    #[ts(as = "BTreeMap<String, String>")]
     pub annotations: Object,
 }
 
 /// An object whose program gives it no name.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct KeptNameRequest {
     /// The Pulumi name.
@@ -38,12 +45,14 @@ pub struct KeptNameRequest {
     former_names: Vec<String>,
     /// `project/stack`.
     stack: String,
-    /// The metadata of each object beside it that has [`RENAMED_LABEL`].
+    /// What `ObjectReader.renamed` found beside it.
+    #[ts(as = "Vec<ObjectMetadata>")]
     renamed: Vec<Value>,
 }
 
-/// The name that an object has from before a rename.
-#[derive(Debug, Serialize)]
+/// The name that an object has from before a rename, if it records one.
+#[derive(Debug, Serialize, TS)]
+#[ts(optional_fields)]
 pub struct KeptName {
     /// Absent if no object records one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,18 +91,20 @@ pub fn kept_name(KeptNameRequest { name, former_names, stack, renamed }: KeptNam
 }
 
 /// A workload, and its object if it has one.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct FirstNameRequest {
     kind: WorkloadKind,
     name: String,
     former_names: Vec<String>,
     #[serde(default)]
+    #[ts(as = "Option<Object>")]
     live: Value,
 }
 
 /// The Pulumi name that a workload's labels and containers follow.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct FirstName {
     name: String,
     marks: Marks,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::pulumi_writes;
 use crate::json::items;
@@ -12,7 +13,8 @@ use crate::names::sha256_hex;
 const ANNOTATION: &str = "highstate.io/sources";
 
 /// A Secret or a ConfigMap that a workload's arguments came from. A preview may lack any part but its kind.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "WorkloadSource", optional_fields)]
 pub struct Source {
     kind: String,
     name: Option<String>,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::immutable::{is_within, replacement_warnings};
 use super::sources::{self, Source};
@@ -10,28 +11,34 @@ use crate::json::{Object, items, member, null_as_default};
 use crate::workload::{NAME_LABEL, WorkloadKind};
 
 /// The spec that a workload's arguments ask for, and what it meets in the cluster.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct WorkloadUpdateRequest {
     kind: WorkloadKind,
     spec: Object,
-    /// The whole object, if it exists and may be read.
+    /// The whole object, if it exists.
     #[serde(default)]
+    #[ts(as = "Option<Object>")]
     live: Value,
-    /// Those that the hash of the mounts does not cover.
+    /// The Secrets and ConfigMaps that the arguments came from, less those that are mounted.
     sources: Vec<Source>,
     /// The `selector` in the arguments.
     #[serde(default)]
+    #[ts(as = "Option<Object>")]
     own_selector: Value,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     patch: bool,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     ignore_changes: Vec<String>,
 }
 
-/// What to send.
-#[derive(Debug, Default, Serialize)]
+/// What to send for a workload.
+#[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct WorkloadUpdate {
     spec: Object,
     /// An annotation of the pod template whose value a preview does not know.

@@ -2,44 +2,52 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
-use crate::json::null_as_default;
+use crate::json::{Object, null_as_default};
 use crate::{ErrorCode, Result};
 
 /// Each claim is a resource that Pulumi reads.
 const MAX_CLAIMS: usize = 100_000;
 
-/// A StatefulSet.
-#[derive(Debug, Deserialize)]
+/// A StatefulSet whose claims are wanted.
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct ClaimsRequest {
     /// Its Pulumi name.
     name: String,
     /// Its `metadata.name`.
     object_name: String,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(inline)]
     spec: Spec,
     /// Its `status.replicas`.
     running: Option<u32>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
 struct Spec {
     replicas: Option<u32>,
+    #[ts(inline)]
     ordinals: Option<Ordinals>,
     #[serde(deserialize_with = "null_as_default")]
+    #[ts(as = "Option<Vec<Object>>")]
     volume_claim_templates: Vec<Value>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 struct Ordinals {
     start: Option<u32>,
 }
 
-/// One claim of one pod.
-#[derive(Debug, Serialize)]
+/// One claim of one pod of a StatefulSet.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "StatefulSetClaim")]
 pub struct Claim {
     /// The Pulumi name of its read.
     resource_name: String,
@@ -47,7 +55,7 @@ pub struct Claim {
     pub name: String,
     /// The position of its template.
     pub template: usize,
-    /// Whether its pod is yet to come, so that a preview must not read it.
+    /// Whether its pod is yet to come.
     is_awaited: bool,
 }
 

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
+use super::ContainerArguments;
 use super::environment::{take_env, take_env_from};
 use super::volume::{VolumeSource, Volumes};
 use crate::entity::{Cluster, TunDevicePolicy};
 use crate::error::Locate;
-use crate::json::{Fields, Object, distinct, list_at, null_as_default, object_at, text_or_slot};
+use crate::json::{Fields, Object, Shaped, distinct, list_at, null_as_default, object_at, text_or_slot};
 use crate::manifest::PortEntry;
 use crate::{Error, Result};
 
@@ -56,11 +58,14 @@ pub fn map_mount(mount: Value) -> Result<Value> {
 }
 
 /// One container, outside any pod.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct ContainerRequest {
+    #[ts(as = "ContainerArguments")]
     container: Value,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster: Cluster,
     fallback_name: String,
 }
@@ -68,8 +73,9 @@ pub struct ContainerRequest {
 /// The raw container.
 pub fn map_container(
     ContainerRequest { container, cluster, fallback_name }: ContainerRequest,
-) -> Result<Value> {
-    Container::read(container, &cluster).at("container")?.into_raw(fallback_name, &mut Volumes::default())
+) -> Result<Shaped<Object>> {
+    let container = Container::read(container, &cluster).at("container")?;
+    container.into_raw(fallback_name, &mut Volumes::default()).map(Shaped::from)
 }
 
 /// Takes the `port` pair.

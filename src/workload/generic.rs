@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
-use super::WorkloadKind;
 use super::spec::scheduling_of;
+use super::{WorkloadArguments, WorkloadKind};
 use crate::Result;
-use crate::json::{Fields, Object, merge, merged, without_nulls};
+use crate::json::{Fields, Object, Shaped, merge, merged, without_nulls};
 
 const GENERIC_ARGUMENTS: [&str; 7] =
     ["defaultType", "existing", "deployment", "statefulSet", "daemonSet", "job", "cronJob"];
@@ -31,14 +32,17 @@ const JOB_FIELDS: [&str; 15] = [
 ];
 
 /// Generic arguments, in which any value may be a slot, and the kind that they are for.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 pub struct GenericRequest {
     kind: WorkloadKind,
+    #[ts(as = "WorkloadArguments")]
     args: Fields,
 }
 
 /// The common arguments, then the shared fields where they apply, then the kind's own entry.
-pub fn generic_arguments(GenericRequest { kind, mut args }: GenericRequest) -> Result<Value> {
+pub fn generic_arguments(
+    GenericRequest { kind, mut args }: GenericRequest,
+) -> Result<Shaped<WorkloadArguments>> {
     let mut own: Fields = args.take(kind.generic_key())?.unwrap_or_default();
     own.discard(&["name", "namespace"]);
     let (replicas, strategy) = (args.take::<Value>("replicas")?, args.take::<Value>("strategy")?);
@@ -61,5 +65,5 @@ pub fn generic_arguments(GenericRequest { kind, mut args }: GenericRequest) -> R
         let job: Object = JOB_FIELDS.iter().filter_map(|key| own.shift_remove_entry(*key)).collect();
         merge(&mut result, json!({ "jobTemplate": { "spec": job } }));
     }
-    Ok(merged(result, own))
+    Ok(merged(result, own).into())
 }

@@ -1,26 +1,31 @@
 //! The arguments of the Service that a workload asks for.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
+use super::WorkloadArguments;
 use super::container::{distinct_ports, take_ports};
-use crate::json::{Fields, Object, items, member, merged, without_nulls};
-use crate::manifest::PortEntry;
+use crate::json::{Fields, Object, Shaped, items, member, merged, without_nulls};
+use crate::manifest::{PortEntry, ServiceArguments};
 use crate::{ErrorCode, Result};
 
 /// What a workload's Service is made from.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct ImpliedServiceRequest {
     /// The workload's arguments. Of its containers, only the ports are read.
+    #[ts(as = "WorkloadArguments")]
     args: Fields,
     /// The labels of its pods.
+    #[ts(as = "Option<BTreeMap<String, String>>")]
     selector: Option<Object>,
 }
 
 /// Takes what a workload's arguments say of its Service: `args.service`, `service`, then `args.external`.
-pub fn take_given_service(args: &mut Fields) -> Result<Value> {
+fn take_given_service(args: &mut Fields) -> Result<Value> {
     let of_unit = args.take_with("args", |unit| {
         let mut unit = Fields::new(unit)?;
         Ok((unit.take::<Object>("service")?, unit.take::<bool>("external")?))
@@ -35,8 +40,15 @@ pub fn take_given_service(args: &mut Fields) -> Result<Value> {
     Ok(service)
 }
 
+/// What a workload's arguments say of its Service, with no defaults.
+pub fn given_service(mut args: Shaped<WorkloadArguments, Fields>) -> Result<Shaped<ServiceArguments>> {
+    take_given_service(&mut args).map(Shaped::from)
+}
+
 /// That, with the pods' labels and ports as defaults.
-pub fn implied_service(ImpliedServiceRequest { mut args, selector }: ImpliedServiceRequest) -> Result<Value> {
+pub fn implied_service(
+    ImpliedServiceRequest { mut args, selector }: ImpliedServiceRequest,
+) -> Result<Shaped<ServiceArguments>> {
     let mut service = take_given_service(&mut args)?;
     if member(&service, "selector").is_none() {
         let refusal =
@@ -50,7 +62,7 @@ pub fn implied_service(ImpliedServiceRequest { mut args, selector }: ImpliedServ
     if !service["port"].is_object() && items(&service["ports"]).is_empty() {
         without_ports(&mut service)?;
     }
-    Ok(service)
+    Ok(service.into())
 }
 
 fn service_ports(ports: Vec<PortEntry>) -> Vec<Value> {

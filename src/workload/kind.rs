@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::entity::EntityRef;
 use crate::error::quote;
@@ -9,7 +10,7 @@ use crate::json::{Object, from_value, member, object_at};
 use crate::{ErrorCode, Result};
 
 /// The kinds of workload.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, TS)]
 pub enum WorkloadKind {
     /// Interchangeable pods.
     Deployment,
@@ -21,6 +22,23 @@ pub enum WorkloadKind {
     Job,
     /// A Job on a schedule.
     CronJob,
+}
+
+/// An entity that may exist, and the kind for when it does not.
+#[derive(Default, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct KindChoice {
+    #[ts(optional, type = "{ kind?: string; type?: string }")]
+    existing: Value,
+    #[ts(as = "Option<String>", optional)]
+    default_type: Value,
+}
+
+impl KindChoice {
+    /// See [`WorkloadKind::choose`].
+    pub fn kind(self) -> Result<WorkloadKind> {
+        WorkloadKind::choose(&self.existing, &self.default_type)
+    }
 }
 
 impl WorkloadKind {

@@ -28,6 +28,7 @@ mod kind;
 mod pod;
 mod restricted;
 mod selector;
+mod shapes;
 mod spec;
 mod terminal;
 mod volume;
@@ -36,14 +37,16 @@ pub use claims::{Claim, ClaimsRequest, stateful_set_claims};
 pub use container::{ContainerRequest, map_container, map_mount};
 pub use environment::{map_environment, map_source};
 pub use generic::{GenericRequest, generic_arguments};
-pub use implied_service::{ImpliedServiceRequest, implied_service, take_given_service};
-pub use kind::WorkloadKind;
+pub use implied_service::{ImpliedServiceRequest, given_service, implied_service};
+pub use kind::{KindChoice, WorkloadKind};
 pub use pod::{GeneratedPod, HASH_PREFIX, PodRequest, fallback_name, generated_pod, owned_template};
 pub use selector::{SelectorRequest, policy_selector};
+pub use shapes::*;
 pub use spec::{
-    NAME_LABEL, OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels, pod_selector, workload_spec,
+    LabelledWorkload, MatchLabels, NAME_LABEL, OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels,
+    pod_selector, workload_spec,
 };
-pub use terminal::{TerminalRequest, terminal_meta, workload_terminal};
+pub use terminal::{NamedWorkload, TerminalRequest, terminal_meta, workload_terminal};
 pub use volume::map_volume;
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];

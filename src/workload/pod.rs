@@ -1,18 +1,19 @@
 //! The pod template that a workload's containers imply, and the rules on a merged one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
-use super::CONTAINER_LISTS;
 use super::container::Container;
 use super::restricted::restrict;
 use super::volume::Volumes;
+use super::{CONTAINER_LISTS, WorkloadArguments};
 use crate::Result;
 use crate::entity::Cluster;
-use crate::hardening::Hardening;
+use crate::hardening::{Hardening, HardeningArgument};
 use crate::json::{Fields, Object, items, merge, null_as_default, object_at, without_nulls};
 use crate::names::safe_label;
 
@@ -70,25 +71,34 @@ impl Pod {
 }
 
 /// The containers of a program's own kind of workload.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct PodRequest {
+    /// Its Pulumi name, which containers follow.
     name: String,
+    #[ts(as = "WorkloadArguments")]
     args: Fields,
+    #[ts(as = "Option<BTreeMap<String, String>>")]
     labels: Option<Value>,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster: Cluster,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     patch: bool,
     /// That of its namespace.
     #[serde(default)]
+    #[ts(as = "Option<HardeningArgument>")]
     hardening: Value,
 }
 
 /// What containers imply, before any field of the caller's is merged over it.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct GeneratedPod {
+    #[ts(as = "Object")]
     template: Value,
     /// Without the TUN device's.
+    #[ts(as = "Vec<Object>")]
     volumes: Vec<Value>,
 }
 

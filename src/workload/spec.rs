@@ -1,15 +1,18 @@
 //! The `spec` of a workload.
 
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::pod::{keep_owned, merge_namesakes, take_pod};
 use super::restricted::restrict;
-use super::{CONTAINER_LISTS, WorkloadKind};
+use super::{CONTAINER_LISTS, WorkloadArguments, WorkloadKind};
 use crate::entity::Cluster;
 use crate::error::Locate;
-use crate::hardening::Hardening;
-use crate::json::{Fields, Object, fill_in, from_value, items, member, merge, null_as_default};
+use crate::hardening::{Hardening, HardeningArgument};
+use crate::json::{Fields, Object, Shaped, fill_in, from_value, items, member, merge, null_as_default};
 use crate::manifest::COMMON_ARGUMENTS;
 use crate::{ErrorCode, Result};
 
@@ -18,23 +21,55 @@ pub const NAME_LABEL: &str = "app.kubernetes.io/name";
 /// The arguments for what a workload implies, which never reach its own manifest.
 const IMPLIED_ARGUMENTS: [&str; 5] = ["terminal", "networkPolicy", "service", "route", "routes"];
 
-/// A workload's arguments.
-#[derive(Debug, Deserialize)]
+/// A workload whose `spec` is wanted.
+#[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct WorkloadRequest {
     kind: WorkloadKind,
-    /// The Pulumi name, which labels and containers follow even when the object has another.
+    /// Its Pulumi name, which labels and containers follow.
     name: String,
+    #[ts(as = "WorkloadArguments")]
     args: Fields,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     cluster: Cluster,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     patch: bool,
-    /// The name of a StatefulSet's implied Service.
+    /// The name of a StatefulSet's Service.
     service_name: Option<String>,
     /// That of its namespace.
     #[serde(default)]
+    #[ts(as = "Option<HardeningArgument>")]
     hardening: Value,
+}
+
+/// A workload's Pulumi name, and the labels of its pod template.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct LabelledWorkload {
+    name: String,
+    #[ts(as = "Option<BTreeMap<String, String>>")]
+    labels: Option<Value>,
+}
+
+/// A selector by labels alone.
+#[derive(TS)]
+#[ts(type = "{ matchLabels: Record<string, string> }")]
+pub struct MatchLabels;
+
+impl LabelledWorkload {
+    /// The label that finds its pods.
+    pub fn own_labels(self) -> Result<Shaped<BTreeMap<String, String>>> {
+        pod_labels(&self.name, &self.labels.unwrap_or_default()).map(Shaped::from)
+    }
+
+    /// A selector of the pods with all of its labels.
+    pub fn selector(self) -> Result<Shaped<MatchLabels>> {
+        let selector = pod_selector(&self.labels.unwrap_or_default());
+        selector.map(Shaped::from).map_err(|error| error.about("workload", &self.name))
+    }
 }
 
 /// [`NAME_LABEL`] with its value, which `given`, the labels of the caller's pod template, may override.
@@ -120,10 +155,11 @@ fn refuse_raw_endpoints(pod: &Object) -> Result<()> {
 }
 
 /// A patched workload's whole `spec`, and the `spec` that the patch sent.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
 pub struct OwnedSpecRequest {
     kind: WorkloadKind,
     live: Object,
+    #[ts(as = "Object")]
     sent: Value,
 }
 

@@ -3,45 +3,59 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use ts_rs::TS;
 
-use crate::access::Terminal;
-use crate::json::{Object, null_as_default};
+use crate::access::{Terminal, TerminalMeta, UnitTerminal};
+use crate::exact::Exact;
+use crate::json::{Object, from_value, null_as_default, to_value};
 use crate::{ErrorCode, Result, shell};
 
 /// Sets `pod` to one of those that `$selector` finds in `$namespace`.
 const PICK_POD: &str = include_str!("pick-pod.sh");
 
 /// A workload, and what to do in it.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(rename = "WorkloadTerminalRequest")]
 pub struct TerminalRequest {
     image: String,
     kubeconfig: String,
+    #[ts(inline)]
     workload: Target,
     /// That of its shell terminal.
+    #[ts(as = "TerminalMeta")]
     meta: Object,
     action: Action,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 struct Target {
     kind: String,
     name: String,
     namespace: String,
     #[serde(default, deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     labels: BTreeMap<String, String>,
+    #[ts(as = "String")]
     container: Option<String>,
 }
 
-#[derive(Deserialize)]
+/// What a workload's terminal does.
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "TerminalAction")]
 enum Action {
-    Shell { shell: Option<String> },
+    Shell {
+        #[ts(optional)]
+        shell: Option<String>,
+    },
+    #[ts(type = "Record<string, never>")]
     Logs {},
-    Command(Box<Command>),
+    Command(#[ts(inline)] Box<Command>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 struct Command {
     name: String,
     meta: Option<Object>,
@@ -50,8 +64,15 @@ struct Command {
     files: Option<Object>,
 }
 
+/// A workload's kind and name.
+#[derive(Deserialize, TS)]
+pub struct NamedWorkload {
+    kind: String,
+    name: String,
+}
+
 /// How a workload's shell terminal is shown.
-pub fn terminal_meta(kind: &str, name: &str) -> Value {
+pub fn terminal_meta(NamedWorkload { kind, name }: NamedWorkload) -> Result<TerminalMeta> {
     let mut words = String::new();
     for letter in kind.chars() {
         if letter.is_uppercase() && !words.is_empty() {
@@ -59,12 +80,8 @@ pub fn terminal_meta(kind: &str, name: &str) -> Value {
         }
         words.extend(letter.to_lowercase());
     }
-    json!({
-        "title": kind,
-        "globalTitle": format!("{kind} | {name}"),
-        "description": format!("The shell inside the {words}."),
-        "icon": "devicon:kubernetes",
-    })
+    let global_title = format!("{kind} | {name}");
+    Ok(TerminalMeta::new(kind, Some(global_title), format!("The shell inside the {words}.")))
 }
 
 impl Target {
@@ -103,7 +120,7 @@ impl Target {
 /// The terminal for one action.
 pub fn workload_terminal(
     TerminalRequest { image, kubeconfig, workload, mut meta, action }: TerminalRequest,
-) -> Result<Value> {
+) -> Result<Exact<UnitTerminal>> {
     let Target { kind, name: object, .. } = &workload;
     let mut terminal = Terminal::new(image, &kubeconfig);
     let name = match action {
@@ -114,13 +131,9 @@ pub fn workload_terminal(
         }
         Action::Logs {} => {
             terminal.run_script(&workload.script("logs -f", &[])?);
-            let texts = [
-                ("title", format!("{kind} Logs")),
-                ("globalTitle", format!("{kind} | {object} | Logs")),
-                ("description", format!("The logs of {}.", kind.to_lowercase())),
-                ("icon", "devicon:kubernetes".to_owned()),
-            ];
-            meta = texts.into_iter().map(|(key, text)| (key.to_owned(), text.into())).collect();
+            let (title, global_title) = (format!("{kind} Logs"), format!("{kind} | {object} | Logs"));
+            let description = format!("The logs of {}.", kind.to_lowercase());
+            meta = from_value(to_value(TerminalMeta::new(title, Some(global_title), description)))?;
             format!("{object}.logs")
         }
         Action::Command(given) => {
@@ -136,5 +149,5 @@ pub fn workload_terminal(
             name
         }
     };
-    Ok(json!({ "name": name, "meta": meta, "spec": terminal }))
+    Ok(Exact(UnitTerminal { name, meta: meta.into(), spec: terminal }))
 }

@@ -35,12 +35,12 @@ mod source;
 mod standalone;
 mod summary;
 
-pub use cluster::{cluster, cluster_options};
+pub use cluster::{ClusterOptions, cluster, cluster_options};
 pub use preview::{PartialCluster, PartialOptions, partial_cluster};
 pub use quirks::check_quirks;
-pub use scope::{Extras, scope};
+pub use scope::{Extras, ScopeKubeconfigRequest, scope};
 pub use server::Server;
-pub use source::Environment;
+pub use source::{Environment, KubeconfigSource};
 pub use summary::{Authority, Summary, current_context};
 
 use crate::error::quote;

@@ -2,30 +2,34 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
-use super::source::{Environment, Source};
-use super::{cluster, quirks};
+use super::source::{Environment, KubeconfigSource};
+use super::{ClusterOptions, cluster, quirks};
 use crate::Result;
-use crate::json::Object;
+use crate::entity::ClusterEntity;
+use crate::exact::Exact;
+use crate::json::{Object, keys_of};
 
-/// The options of [`cluster`] that are known, and the names of the others.
-#[derive(Deserialize)]
+/// The options of a cluster that are known, and the names of the others.
+#[derive(Deserialize, TS)]
 pub struct PartialOptions {
+    #[ts(as = "ClusterOptions")]
     options: Object,
     unknown: Vec<String>,
 }
 
 /// A cluster entity, and the names of its members that mean nothing yet.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct PartialCluster {
-    cluster: Value,
+    cluster: Exact<ClusterEntity>,
     unknown: Vec<String>,
 }
 
 /// All that follows from the known options, which are checked as they would be later.
 pub fn partial_cluster(request: PartialOptions, environment: &Environment) -> Result<PartialCluster> {
     let PartialOptions { mut options, unknown } = request;
-    let is_source = |key: &str| Source::OPTIONS.contains(&key);
+    let is_source = |key: &str| keys_of::<KubeconfigSource>().contains(&key);
     let is_absent = |key: &str| options.get(key).is_none_or(Value::is_null);
     let lacks_source = unknown.iter().any(|key| is_source(key));
 
@@ -48,7 +52,7 @@ pub fn partial_cluster(request: PartialOptions, environment: &Environment) -> Re
         options.insert("kubeconfig".to_owned(), stand_in().to_string().into());
     }
     let unknown = members.into_iter().map(str::to_owned).collect();
-    Ok(PartialCluster { cluster: cluster(options.into(), environment)?, unknown })
+    Ok(PartialCluster { cluster: Exact(cluster(options.into(), environment)?), unknown })
 }
 
 fn stand_in() -> Value {

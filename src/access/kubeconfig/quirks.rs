@@ -4,9 +4,9 @@ use std::net::IpAddr;
 
 use serde_json::Value;
 
-use super::source::take_text;
+use super::source::filled;
 use crate::error::Locate;
-use crate::json::{Fields, Object, without_nulls};
+use crate::json::{Fields, Object, parsed, without_nulls};
 use crate::network::Port;
 use crate::{Error, Result};
 
@@ -14,9 +14,9 @@ use crate::{Error, Result};
 pub const NAMES: [&str; 3] = ["fallbackKubeApiAccess", "tunDevicePolicy", "externalServiceType"];
 const CHECKS: [fn(&Value) -> Result<()>; 3] = [check_api_access, check_tun_policy, check_service_type];
 
-/// Removes `quirks` and the quirks beside it, which win. `None` if there is neither.
-pub fn take(options: &mut Fields) -> Result<Option<Object>> {
-    let mut quirks = options.take_with("quirks", |value| take_each(&mut known_fields(&value, &NAMES)?))?;
+/// The option `quirks`, with the quirks beside it, which are removed and win. `None` if there is neither.
+pub fn take(given: Option<Value>, options: &mut Fields) -> Result<Option<Object>> {
+    let mut quirks = parsed(given, "quirks", |value| take_each(&mut known_fields(&value, &NAMES)?))?;
     for (name, quirk) in take_each(options)? {
         quirks.get_or_insert_default().insert(name, quirk);
     }
@@ -58,7 +58,7 @@ fn check_tun_policy(policy: &Value) -> Result<()> {
         Some("plugin") => {
             let mut fields = known_fields(policy, &["type", "resourceName", "resourceValue"])?;
             ["resourceName", "resourceValue"].into_iter().try_for_each(|key| {
-                take_text(&mut fields, key)?.map(drop).ok_or_else(|| Error::expected("a string").at(key))
+                filled(fields.take(key)?, key)?.map(drop).ok_or_else(|| Error::expected("a string").at(key))
             })
         }
         _ => Err(Error::expected("an object whose type is \"host\" or \"plugin\"")),

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::document::{Kind, given};
 use super::schema::has_bytes;
@@ -13,15 +14,34 @@ use super::{Server, fault_in, invalid, paths, quote_name, read};
 use crate::json::{member, null_as_default, without_nulls};
 use crate::{ErrorCode, Result, yaml};
 
-/// What makes a scoped kubeconfig ready for another machine. By default it has neither.
-#[derive(Default, Deserialize)]
+/// What makes a scoped kubeconfig ready for another machine.
+#[derive(Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(rename = "KubeconfigExtras", optional_fields)]
 pub struct Extras {
     /// The namespace of its context.
     pub context_namespace: Option<String>,
-    /// Whether a certificate authority's file is read into it.
+    /// Reads a certificate authority's file into it.
     #[serde(deserialize_with = "null_as_default")]
+    #[ts(as = "Option<_>")]
     pub inline_ca: bool,
+}
+
+/// A kubeconfig, and the user that is to take the place of its own.
+#[derive(Deserialize, TS)]
+pub struct ScopeKubeconfigRequest {
+    kubeconfig: String,
+    user: String,
+    token: String,
+    #[serde(flatten)]
+    extras: Extras,
+}
+
+impl ScopeKubeconfigRequest {
+    /// See [`scope`].
+    pub fn scope(self) -> Result<String> {
+        scope(&self.kubeconfig, &self.user, &self.token, &self.extras)
+    }
 }
 
 /// The kubeconfig in which `user` reaches the cluster of `text` with `token`, as one line of JSON.

@@ -4,11 +4,12 @@ use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 
 use indexmap::IndexSet;
+use serde::Deserialize;
+use ts_rs::TS;
 
 use super::document::Document;
 use super::{fault_in, invalid, paths, read};
 use crate::error::{Locate, quote};
-use crate::json::Fields;
 use crate::{Error, ErrorCode, Result, yaml};
 
 const HOME_FILE: &str = ".kube/config";
@@ -27,6 +28,18 @@ pub struct Environment {
     pub working_directory: PathBuf,
 }
 
+/// Which kubeconfig to read. With neither `path` nor `kubeconfig`: `KUBECONFIG`, then `~/.kube/config`.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct KubeconfigSource {
+    /// A file. It may start with `~/`.
+    path: Option<String>,
+    /// The text itself, YAML or JSON, in place of `path`.
+    kubeconfig: Option<String>,
+    /// The context to use. The default is `current-context`.
+    context: Option<String>,
+}
+
 /// Which kubeconfig, and which context of it.
 pub struct Source {
     origin: Origin,
@@ -40,21 +53,18 @@ enum Origin {
     Machine,
 }
 
-/// Removes a string option. An empty one is most likely an unset variable, so it never means the default.
-pub fn take_text(options: &mut Fields, key: &str) -> Result<Option<String>> {
-    match options.take::<String>(key)? {
+/// Refuses an empty option, which is most likely an unset variable, and so never means the default.
+pub fn filled(option: Option<String>, key: &str) -> Result<Option<String>> {
+    match option {
         Some(text) if text.is_empty() => Err(Error::expected("a string that is not empty").at(key)),
         text => Ok(text),
     }
 }
 
 impl Source {
-    /// The options that [`Self::take`] reads.
-    pub const OPTIONS: [&str; 3] = ["path", "kubeconfig", "context"];
-
-    /// Removes its options from `options`.
-    pub fn take(options: &mut Fields) -> Result<Self> {
-        let origin = match (take_text(options, "path")?, take_text(options, "kubeconfig")?) {
+    /// Checks the options.
+    pub fn new(KubeconfigSource { path, kubeconfig, context }: KubeconfigSource) -> Result<Self> {
+        let origin = match (filled(path, "path")?, filled(kubeconfig, "kubeconfig")?) {
             (Some(_), Some(_)) => {
                 return Err(ErrorCode::InvalidArgument.error("pass either path or kubeconfig, not both"));
             }
@@ -67,7 +77,7 @@ impl Source {
             (None, Some(text)) => Origin::Text(text),
             (None, None) => Origin::Machine,
         };
-        Ok(Self { origin, context: take_text(options, "context")? })
+        Ok(Self { origin, context: filled(context, "context")? })
     }
 
     /// Reads the documents, of which there is at least one.

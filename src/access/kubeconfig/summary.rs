@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::schema::has_bytes;
 use super::selection::Selection;
@@ -10,7 +11,7 @@ use crate::Result;
 use crate::json::Fields;
 
 /// How a cluster gives its certificate authority.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Authority {
     /// Inline.
@@ -19,39 +20,43 @@ pub enum Authority {
     File,
 }
 
-/// A context and its cluster. It is safe to print.
-#[derive(Debug, Serialize)]
+/// A context and its cluster, without credentials.
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ContextSummary")]
 pub struct Summary {
     /// The context's name.
     pub context: String,
-    /// Its cluster's name.
+    /// The name of its cluster entry.
     pub cluster: String,
     /// As written, less any user name, password and query.
     pub server: String,
     /// The context's namespace.
     pub namespace: Option<String>,
-    /// How the certificate authority is given, if it is.
+    /// Whether the certificate authority is inline, in a file, or not given.
+    #[ts(inline)]
     pub ca: Option<Authority>,
-    /// The path of the certificate authority, as written.
+    /// With `"file"`: the path as written. A relative one starts at the kubeconfig's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub ca_file: Option<String>,
-    /// Whether the server's certificate goes unchecked.
+    /// Present if the server's certificate goes unchecked.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(optional, type = "true")]
     pub insecure_skip_tls_verify: bool,
     /// The name that the server's certificate must have.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub tls_server_name: Option<String>,
     /// As written, less any user name and password.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub proxy_url: Option<String>,
 }
 
 /// Describes the context that `options` select. No file that the kubeconfig refers to is opened.
 pub fn current_context(options: Value, environment: &Environment) -> Result<Summary> {
-    let mut options = Fields::new(options)?;
-    options.refuse_unknown(&Source::OPTIONS)?;
-    let source = Source::take(&mut options)?;
+    let source = Source::new(Fields::new(options)?.read_strictly()?)?;
     let documents = source.load(environment)?;
     let Selection { context, cluster, server, .. } = Selection::new(&documents, source.context.as_deref())?;
 

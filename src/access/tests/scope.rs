@@ -160,8 +160,7 @@ fn a_scoped_cluster_is_the_same_cluster_on_another_connection() {
 
 #[test]
 fn a_terminal_has_the_kubeconfig_as_a_secret_file_and_not_in_its_script() {
-    let terminal =
-        answer(|it| Ok(management_terminal(it)), json!({ "image": "kubectl", "kubeconfig": "$(hunter2)" }));
+    let terminal = answer(management_terminal, json!({ "image": "kubectl", "kubeconfig": "$(hunter2)" }));
     let files = &terminal["spec"]["files"];
     let content = &files[terminal["spec"]["env"]["KUBECONFIG"].as_str().unwrap()]["content"];
     assert_eq!([&content["type"], &content["value"]["value"]], ["embedded-secret", "$(hunter2)"]);

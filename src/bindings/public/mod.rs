@@ -1,5 +1,7 @@
 //! What `/native` documents. Whatever is bound here is exported, and can never change.
 
+pub mod cluster;
+pub mod connectivity;
 pub mod entity;
 pub mod network;
 
@@ -21,15 +23,11 @@ exports! {
     WatchStatusOptions WatchedObject WorkloadEntity WorkloadPeer ZoneService
 }
 
-#[cfg(debug_assertions)]
-mod unreached {
-    use crate::{ErrorCode, entity, exact, json, network};
-
-    types! {
-        ErrorCode, json::Fields, json::Reference, json::Slot, exact::ExactMembers, exact::ExactMeta,
-        network::EndpointBase, network::EndpointByMinLevel<u8>, network::EndpointLevel, network::InputL4Endpoint,
-        network::InputL7Endpoint, network::ServiceMetadata, entity::LiveObject, entity::ResourceEntityBase,
-        entity::EntityMetadata, entity::NamespaceEntity, entity::NamespacedResourceEntity, entity::WorkloadEntity,
-        entity::ResourceEntity,
-    }
+types! {
+    crate::ErrorCode, crate::json::Fields, crate::exact::ExactMembers, crate::exact::ExactMeta,
+    crate::network::EndpointBase, crate::network::EndpointByMinLevel<u8>, crate::network::EndpointLevel,
+    crate::network::InputL7Endpoint, crate::entity::LiveObject, crate::entity::ResourceEntityBase,
+    crate::entity::EntityMetadata, crate::entity::NamespaceEntity, crate::entity::NamespacedResourceEntity,
+    crate::entity::WorkloadEntity, crate::access::kubeconfig::Extras, crate::policy::PolicyArguments,
+    crate::policy::PolicyOwnFields, crate::network::ExactByMinLevel<u8>,
 }

@@ -59,7 +59,7 @@ functions!(
     /// `minLevel`. A complete endpoint comes back as the same object. As the callback of `map` it takes the
     /// index for `minLevel`, so use `parseEndpoints` for a list.
     #[ts = "(endpoint: InputEndpoint, index: number, list: readonly unknown[]): Exact<L3Endpoint>"]
-    #[ts = "<L extends EndpointLevel = 3>(endpoint: InputEndpoint, minLevel?: L): Exact<EndpointByMinLevel<L>>"]
+    #[ts = "<L extends EndpointLevel = 3>(endpoint: InputEndpoint, minLevel?: L): ExactByMinLevel<L>"]
     fn parse_endpoint(endpoint: Value, min_level: Option<f64>) -> Reply<'_, Endpoint> {
         let input = endpoint.read()?;
         let parsed = Endpoint::read(&input).at("endpoint")?.at_least(min_level.read()?.unwrap_or(3.0))?;
@@ -69,7 +69,7 @@ functions!(
     /// Parses a list, skipping `null` and `undefined`, and keeps the first of any duplicates.
     #[ts = "<L extends EndpointLevel = 3>(
         endpoints: (InputEndpoint | null | undefined)[] | null | undefined, minLevel?: L
-    ): Exact<EndpointByMinLevel<L>>[]"]
+    ): ExactByMinLevel<L>[]"]
     fn parse_endpoints(endpoints: Option<Vec<Value>>, min_level: Option<f64>) -> Vec<Reply<'_, Endpoint>> {
         let inputs = endpoints.read()?.unwrap_or_default();
         endpoints.items(network::parse_endpoints(&inputs, min_level.read()?.unwrap_or(3.0)).at("endpoints")?)

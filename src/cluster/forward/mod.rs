@@ -22,8 +22,8 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-pub use self::target::ForwardRequest;
 use self::target::ServicePort;
+pub use self::target::{ForwardRequest, ForwardTarget};
 use self::tunnel::{Dialer, Tunnel};
 use super::transport::{Connection, Session};
 use crate::{Error, ErrorCode, Result};

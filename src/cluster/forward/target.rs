@@ -6,16 +6,22 @@ use k8s_openapi::api::core::v1::{Pod, Service};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use kube::api::{Api, ListParams};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::cluster::transport::{Session, list_all};
 use crate::entity::forwarded_service;
 use crate::error::{Locate, quote};
-use crate::json::Fields;
+use crate::json::{Fields, parsed};
 use crate::names::object_name;
 use crate::network::Port;
 use crate::{Error, ErrorCode, Result};
 
 const POLL: Duration = Duration::from_millis(250);
+
+/// One of a Service's `endpoints`, or its name and a port's number or name. A lone port can be left out.
+#[derive(TS)]
+#[ts(type = "L3Endpoint | { service: string; namespace: string; port?: number | string }")]
+pub struct ForwardTarget;
 
 /// Where a port-forward leads, and where it listens.
 pub struct ForwardRequest {
@@ -25,12 +31,12 @@ pub struct ForwardRequest {
 }
 
 impl ForwardRequest {
-    /// Reads a Service's endpoint or `{ service, namespace, port }`, and removes `localPort` from `options`.
-    pub fn read(target: Value, cluster_id: Option<&str>, options: &mut Fields) -> Result<Self> {
+    /// Reads a Service's endpoint or `{ service, namespace, port }`, and the option `localPort`.
+    pub fn read(target: Value, cluster_id: Option<&str>, local_port: Option<Value>) -> Result<Self> {
         let read_local = |port: Value| if port == 0 { Ok(0) } else { Port::read(&port).map(Port::get) };
         Ok(Self {
             service: ServicePort::read(target, cluster_id).at("target")?,
-            local_port: options.take_with("localPort", read_local).at("options")?.unwrap_or(0),
+            local_port: parsed(local_port, "options.localPort", read_local)?.unwrap_or(0),
         })
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub use report::Report;
 pub use watch::StatusWatch;
-pub use watched::Watched;
+pub use watched::{Watched, WatchedObject};
 
 use super::Connection;
 use crate::{ErrorCode, Result};

@@ -1,14 +1,16 @@
 //! The statuses of all watched objects, as data and as text.
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::rules::{Status, Verdict};
 use super::watched::Subject;
 
 const LINE_WIDTH: usize = 80;
 
-/// One object, and how it is.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// How one object is.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "ResourceStatus")]
 pub struct Entry {
     #[serde(flatten)]
     pub subject: Subject,
@@ -16,7 +18,7 @@ pub struct Entry {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 enum Overall {
     Healthy,
@@ -26,9 +28,13 @@ enum Overall {
 }
 
 /// How the watched objects are.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "StatusReport")]
 pub struct Report {
+    /// `error` if any is; else `down` if any is not found; else `progressing` if any is.
+    #[ts(inline)]
     value: Overall,
+    /// By namespace, then by kind, then as they were given.
     resources: Vec<Entry>,
     /// The same for a terminal, in ANSI colours.
     message: String,

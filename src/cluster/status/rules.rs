@@ -3,12 +3,13 @@
 use kube::core::{ApiResource, GroupVersionKind};
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::json::{items, member};
 use crate::manifest::api_group;
 
 /// How one object is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Ok,
@@ -18,12 +19,17 @@ pub enum Status {
 }
 
 /// A status, with its reason.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(optional_fields)]
 pub struct Verdict {
+    /// `ok` says that it serves, not that its latest spec does: see `outdated`.
+    #[ts(inline)]
     pub status: Status,
+    /// The reason, where there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// Why the latest spec is not what runs, though the status may be well.
+    /// Why the latest spec is not what runs, though `status` may be `ok`: a rollout that is yet to begin,
+    /// to end, or has failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outdated: Option<&'static str>,
 }
@@ -33,7 +39,7 @@ impl Verdict {
 }
 
 /// The kinds that have rules, in the order of a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 pub enum Kind {
     Deployment,
     StatefulSet,

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::rules::Kind;
 use crate::entity::EntityRef;
@@ -11,9 +12,17 @@ use crate::json::{each, member};
 use crate::names::object_name;
 use crate::{Error, ErrorCode, Result};
 
+/// An entity, or enough of a manifest to name an object. A `clusterId` must be the cluster's `id`.
+#[derive(TS)]
+#[ts(type = "{
+    apiVersion: string; kind: string; metadata: { name: string; namespace?: string }; clusterId?: string
+}")]
+pub struct WatchedObject;
+
 /// One object.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Subject {
+    #[ts(inline)]
     pub kind: Kind,
     pub namespace: String,
     pub name: String,

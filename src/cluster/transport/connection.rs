@@ -10,25 +10,12 @@ use tokio::time::{Instant, timeout_at};
 use super::client::{SignedIn, address_of, sign_in};
 use super::failure::{self, Attempt};
 use super::plugin::Variables;
-use crate::json::Fields;
-use crate::{Error, Result};
+use crate::Result;
 
 /// The time for a call whose options do not say.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The time for what a cluster does slowly: a rollout, or a restart of its API server.
 pub const LONG_TIMEOUT: Duration = Duration::from_secs(300);
-
-/// Removes an option that is a number of seconds.
-pub fn take_seconds(options: &mut Fields, key: &str) -> Result<Option<Duration>> {
-    // As good as endless, and no deadline overflows.
-    const TEN_YEARS: f64 = 3650.0 * 86_400.0;
-    options.take_with(key, |seconds| {
-        let seconds = seconds.as_f64().filter(|seconds| *seconds > 0.0);
-        Ok(Duration::from_secs_f64(
-            seconds.ok_or_else(|| Error::expected("a number above 0"))?.min(TEN_YEARS),
-        ))
-    })
-}
 
 /// What a call has from the program that makes it.
 pub struct Caller {

@@ -7,7 +7,7 @@ mod list;
 mod plugin;
 mod retry;
 
-pub use connection::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Session, take_seconds};
+pub use connection::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Session};
 pub use list::list_all;
 pub use plugin::Variables;
 pub use retry::{BACKOFF, refusal};

@@ -7,13 +7,15 @@ mod table;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{Analysis, Change, Connection, Peer, Warning};
 use crate::Result;
 
-/// How connections are written.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+/// How connections are written. `txt` is the format of netpol-analyzer.
+#[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "ConnectivityFormat")]
 pub enum Format {
     /// Aligned columns.
     #[default]
@@ -31,7 +33,7 @@ pub enum Format {
 }
 
 /// How differences are written.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum DiffFormat {
     /// Aligned columns.

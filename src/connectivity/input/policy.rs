@@ -5,6 +5,7 @@ use k8s_openapi::api::networking::v1::{NetworkPolicyPeer, NetworkPolicyPort, Net
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::connectivity::labels::Selector;
 use crate::connectivity::ports::{self, Protocol};
@@ -15,7 +16,7 @@ use crate::names::is_port_name;
 use crate::{Error, ErrorCode, Result};
 
 /// Into or out of the pods that a policy selects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Ingress,

@@ -7,7 +7,7 @@ use crate::route::{certificate_entity, certificate_spec};
 
 fn spec(given: Value, issuer: Option<&str>) -> Result<Value> {
     let data = crate::json::without_nulls(json!({ "cluster": cluster(), "clusterIssuerName": issuer }));
-    outcome(|given| certificate_spec("web", given, data), given)
+    outcome(certificate_spec, json!({ "name": "web", "spec": given, "data": data }))
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_spec_is_in_the_words_of_cert_manager() {
 fn the_key_is_a_secret_file_and_the_root_is_there_only_if_it_was_issued() {
     let entity = |root| {
         let data = json!({ "tls.key": "a2V5", "ca.crt": root });
-        answer(|it| certificate_entity(&it), json!({ "name": "web", "uid": "u1", "data": data }))
+        answer(certificate_entity, json!({ "name": "web", "uid": "u1", "data": data }))
     };
     let key = entity("")["privateKey"]["content"].take();
     assert_eq!([&key["type"], &key["value"]["value"]], ["embedded-secret", "key"]);

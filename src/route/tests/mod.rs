@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::{access_point_entity, route_targets};
 use crate::harness::answer;
-use crate::json::from_value;
 
 fn cluster() -> Value {
     json!({ "id": "c1", "name": "main" })
@@ -31,5 +30,5 @@ fn gateway_data() -> Value {
 }
 
 fn targets(route: Value, defaults: Value) -> Value {
-    answer(|route| route_targets(route, from_value(defaults)?), route)
+    answer(route_targets, json!({ "route": route, "defaults": defaults }))
 }

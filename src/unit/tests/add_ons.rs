@@ -101,7 +101,7 @@ fn given_tolerations_replace_those_of_coredns_and_leave_its_node_selector() {
 #[test]
 fn an_ipv6_api_server_has_no_brackets_in_its_variable() {
     assert_eq!(
-        answer(|it| kube_api_environment(&it), json!({ "apiEndpoints": ["[2001:db8::1]:6443"] })),
+        answer(kube_api_environment, json!({ "apiEndpoints": ["[2001:db8::1]:6443"] })),
         json!({ "KUBERNETES_SERVICE_HOST": "2001:db8::1", "KUBERNETES_SERVICE_PORT": "6443" })
     );
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::harness::{assert_says, keys, outcome};
+use crate::harness::{answer, assert_says, keys, outcome};
 use crate::json::merged;
 use crate::workload::{terminal_meta, workload_terminal};
 
@@ -13,8 +13,9 @@ fn terminal(action: Value, more: Value) -> Result<Value> {
         "container": "pg",
         "labels": { "b": "2", "a": "1" },
     });
+    let meta = answer(terminal_meta, workload.clone());
     let request = json!({
-        "image": "kubectl", "kubeconfig": "text", "meta": terminal_meta("StatefulSet", "db"),
+        "image": "kubectl", "kubeconfig": "text", "meta": meta,
         "workload": merged(workload, more), "action": action,
     });
     outcome(workload_terminal, request)

@@ -1,0 +1,135 @@
+//! Who can reach whom.
+
+use napi::{Either, Unknown};
+use napi_derive::napi;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::bindings::environment::connect;
+use crate::bindings::{Answer, Arg, Json, Promise, abortable};
+use crate::blocking::unblock;
+use crate::cluster::{LiveCallOptions, snapshot};
+use crate::connectivity::{
+    Analysis, AnalyzeOptions, Change, Connection, DiffFormat, Format, Inventory, ManifestPaths, Manifests,
+    Peer, PortQuestion, Reach, Warning, is_unmodelled_policy,
+};
+use crate::entity::LiveCluster;
+use crate::error::Locate;
+use crate::json::each;
+use crate::{Error, Result};
+
+/// Who can reach whom under a set of manifests. Each read of a property makes a new list.
+#[napi]
+#[derive(TS)]
+#[ts(type = "class")]
+pub struct Connectivity(Analysis);
+
+fn analysis_in<'call>(after: Either<&'call Connectivity, Unknown>) -> Result<&'call Analysis> {
+    match after {
+        Either::A(connectivity) => Ok(&connectivity.0),
+        _ => Err(Error::expected("an analysis, such as the connectivity of what render gives").at("after")),
+    }
+}
+
+class!(
+    impl Connectivity {
+        /// Whether `from` may open a connection to `to`, on `port` or else on any, with the reason. A peer is
+        /// `name`, `namespace/name`, `namespace/name[Kind]`, an address or a subnet. An unknown name throws.
+        fn can_reach(&self, from: String, to: String, port: Option<PortQuestion>) -> Json<Reach<'_>> {
+            let asked: Value = port.read_as()?;
+            // JSON makes `null` of a NaN, and that would ask about any port.
+            if asked.is_null() && port.given().is_some() {
+                return Err(Error::expected("a port").at("port"));
+            }
+            self.0.can_reach(&from.read()?, &to.read()?, &asked).map(Json)
+        }
+
+        /// The workloads, and the ranges of addresses that the policies tell apart.
+        #[napi(getter)]
+        fn peers(&self) -> Json<Vec<&Peer>> {
+            Ok(Json(self.0.peers()))
+        }
+
+        /// Each ordered pair of peers with an open port, sorted by their ids.
+        #[napi(getter)]
+        fn connections(&self) -> Json<Vec<Connection<'_>>> {
+            self.0.connections().map(Json)
+        }
+
+        /// What is likely a mistake, and what the analysis leaves out.
+        #[napi(getter)]
+        fn warnings(&self) -> Json<&[Warning]> {
+            Ok(Json(self.0.warnings()))
+        }
+
+        /// Those of the warnings that put every answer in doubt: `not-modelled`, `ignored-field` and `duplicate`.
+        #[napi(getter)]
+        fn caveats(&self) -> Json<&[Warning]> {
+            Ok(Json(self.0.caveats()))
+        }
+
+        /// The connections that differ under the manifests of `after`.
+        fn diff(&self, &after: Self) -> Json<Vec<Change>> {
+            self.0.diff(analysis_in(after)?).map(Json)
+        }
+
+        /// The warnings that bear on `diff`: the caveats of either side, and whatever else is new in `after`.
+        fn diff_warnings(&self, &after: Self) -> Json<Vec<&Warning>> {
+            Ok(Json(self.0.diff_warnings(analysis_in(after)?)))
+        }
+
+        /// The connections as text. The default is a table.
+        fn format(&self, format: Option<Format>) -> String {
+            self.0.format(format.read()?.unwrap_or_default())
+        }
+
+        /// `diff`, as text. The default is a table.
+        fn format_diff(&self, &after: Self, format: Option<DiffFormat>) -> String {
+            self.0.format_diff(analysis_in(after)?, format.read()?.unwrap_or_default())
+        }
+    }
+);
+
+functions!(
+    /// Analyses Kubernetes objects, or the text of YAML or JSON manifests.
+    fn analyze_connectivity(manifests: Manifests, options: Option<AnalyzeOptions>) -> Connectivity {
+        let mut inventory = options.options()?.inventory();
+        let add = |inventory: &mut Inventory| match manifests.elements() {
+            // One at a time, so that only one is ever held as JSON.
+            Some(elements) => each(elements, |element| inventory.add_strictly(element?.read()?)).map(drop),
+            None => match manifests.unnamed().read_as()? {
+                Value::String(text) => {
+                    inventory.add_text(&text)?;
+                    inventory.refuse_empty("this takes the text of manifests, and analyzeFiles takes paths")
+                }
+                _ => Err(Error::expected("an array of Kubernetes objects, or the text of manifests")),
+            },
+        };
+        add(&mut inventory).at("manifests")?;
+        Analysis::new(inventory).map(Connectivity)
+    }
+
+    /// Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input.
+    fn analyze_files(paths: ManifestPaths, options: Option<AnalyzeOptions>) -> Connectivity {
+        let mut inventory = options.options()?.inventory();
+        inventory.add_paths(&paths.read_as::<Vec<String>>()?)?;
+        Analysis::new(inventory).map(Connectivity)
+    }
+
+    /// Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere.
+    fn analyze_cluster(cluster: LiveCluster, options: Option<LiveCallOptions>) -> Promise<'_, Connectivity> {
+        abortable(options, || {
+            let connection = connect(options.env(), &cluster.read_as()?, options.options()?.timeout_seconds)?;
+            Ok(async move {
+                let found = snapshot(connection, is_unmodelled_policy).await?;
+                let analysing = move || {
+                    let mut inventory = Inventory::new(None);
+                    found.objects.into_iter().try_for_each(|object| inventory.add(object))?;
+                    found.gaps.into_iter().for_each(|gap| inventory.add_gap(gap));
+                    Analysis::new(inventory).map(Connectivity)
+                };
+                unblock(analysing).await
+            })
+        })
+    }
+);
