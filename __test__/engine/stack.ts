@@ -92,7 +92,9 @@ export const created = ({ steps }) => steps.flatMap(({ op, urn }) => (op === "cr
 export async function deploy(stack) {
   const planned = await observe(stack, "preview")
   const done = await observe(stack, "up")
-  expect([created(planned), planned.leftOut]).toEqual([created(done), []])
+  // A preview that does not know a kubeconfig has no identity to record.
+  const resources = steps => created(steps).filter(urn => !urn.includes(":ClusterIdentity::"))
+  expect([resources(planned), planned.leftOut]).toEqual([resources(done), []])
   expect((await observe(stack, "preview", { expectNoChanges: true })).steps).toEqual([])
   return done
 }

@@ -16,7 +16,7 @@ import { cross } from "../runtime/bridge"
 import { overwriteGuard } from "../runtime/identity"
 import { chain, settle } from "../runtime/inputs"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
-import { merged } from "../runtime/options"
+import { merged, withFormerName } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
 import { clusterFacts, targetOf } from "../runtime/provider"
@@ -126,17 +126,20 @@ export abstract class Gateway extends NamespacedResource {
     const [name, home, facts] = parts.value as unknown as [string, string, Cluster]
     const key = [name, home, facts.name, facts.id].join(".")
 
-    const observer = (await targetOf(await cluster))?.observer
+    const { observer, formerId } = (await targetOf(await cluster)) ?? {}
+    const options = (suffix: string) =>
+      withFormerName(opts, formerId && [name, home, facts.name, formerId].join(".") + suffix)
     const first = createdOnce().get(key)
     if (!first) {
       const advice = "Its Pulumi name holds the cluster's name and id: set them to those of the last update."
       const hooks = observer && { beforeCreate: [overwriteGuard(`once-${key}`, observer, advice)] }
-      const gateway = Gateway.create(key, args, merged(opts ?? {}, { hooks }))
+      const gateway = Gateway.create(key, args, merged(options("") ?? {}, { hooks }))
       createdOnce().set(key, { gateway, patches: 0 })
       return gateway
     }
     const patch = { name, namespace: args.namespace, listeners: args.listeners }
-    Gateway.patch(++first.patches === 1 ? key : `${key}.${first.patches}`, patch, opts)
+    const suffix = ++first.patches === 1 ? "" : `.${first.patches}`
+    Gateway.patch(key + suffix, patch, options(suffix))
     return first.gateway
   }
 }

@@ -5,8 +5,9 @@ import { cross } from "../runtime/bridge"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { dig, peel, snapshot } from "../runtime/inputs"
+import { withFormerName } from "../runtime/options"
 import { leaveOut } from "../runtime/preview"
-import { clusterFacts } from "../runtime/provider"
+import { clusterFacts, formerIdOf } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
@@ -69,7 +70,13 @@ async function register(
     return new Settled(undefined).asUnknown()
   }
 
-  const { egress, ingress, readsDeclaredPorts } = plan.value
+  const clusterId = await formerIdOf(from.workload.settledCluster)
+  const before = {
+    source: { ...request?.source, clusterId },
+    destination: { ...request?.destination, clusterId },
+  }
+  const former = clusterId ? (await cross(planConnection, { ...request, ...before })).value : undefined
+  const { egress, readsDeclaredPorts } = plan.value
   const made = connections().get(egress)
   if (made) return new Settled(made)
 
@@ -79,22 +86,26 @@ async function register(
     { args, pod },
     { about: `${about}, to ${JSON.stringify(to.pods.name)}` },
   )
-  const policy = (name: string, { workload, pods }: End, rules: object): NetworkPolicy => {
+  const policy = (side: "egress" | "ingress", { workload, pods }: End, rules: object): NetworkPolicy => {
     const common = {
       namespace: dig(workload, "namespace"),
       metadata: { namespace: pods.namespace() },
       selector: pods.selector(),
       [COMPOSED_DESCRIPTION]: `Allow "${from.pods.name}" to reach "${to.pods.name}".`,
     }
-    return new NetworkPolicy(name, { ...common, ...rules } as never, opts)
+    return new NetworkPolicy(
+      plan.value[side],
+      { ...common, ...rules } as never,
+      withFormerName(opts, former?.[side]),
+    )
   }
   const connection = {
-    egress: policy(egress, from, {
+    egress: policy("egress", from, {
       egressRule: { toWorkload: to.workload, toPorts },
       allowKubeDns: true,
       hardening: { dnsOverTcp: true },
     }),
-    ingress: policy(ingress, to, { ingressRule: { fromWorkload: from.workload, toPorts } }),
+    ingress: policy("ingress", to, { ingressRule: { fromWorkload: from.workload, toPorts } }),
   }
   connections().set(egress, connection)
   return new Settled(connection)

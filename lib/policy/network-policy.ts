@@ -11,7 +11,7 @@ import { Component, owns } from "../runtime/component"
 import { argumentsOf, peel } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
 import { namingOf } from "../runtime/naming"
-import { mainOptions, withoutHooks } from "../runtime/options"
+import { mainOptions, withFormerName, withoutHooks } from "../runtime/options"
 import { defineOutputs } from "../runtime/outputs"
 import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
@@ -191,6 +191,10 @@ async function fromPreset(
   preset: Preset,
   opts: ResourceOptions | undefined,
 ): Promise<NetworkPolicy> {
-  const { name, args } = await presetPolicy(namespace, clusterFor(preset.stem ?? "", { namespace }), preset)
-  return new NetworkPolicy(name, args, opts)
+  const { name, formerName, args } = await presetPolicy(
+    namespace,
+    clusterFor(preset.stem ?? "", { namespace }),
+    preset,
+  )
+  return new NetworkPolicy(name, args, withFormerName(opts, formerName))
 }

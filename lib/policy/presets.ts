@@ -9,7 +9,7 @@ import { combine, peel } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
-import { clusterFacts } from "../runtime/provider"
+import { clusterFacts, formerIdOf } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
 import type { NetworkPolicyArgs } from "./arguments"
@@ -58,19 +58,22 @@ export async function presetPolicy(
   namespace: Input<Namespace>,
   cluster: Pending<Cluster>,
   { stem, description, args: own, protocol }: Preset,
-): Promise<{ name: string; args: NetworkPolicyArgs }> {
+): Promise<{ name: string; formerName?: string; args: NetworkPolicyArgs }> {
   const args = { ...own, namespace, [COMPOSED_DESCRIPTION]: description }
   const place = await combine(
     namespaceNameOf(namespace),
     clusterFacts(cluster, "id", "name"),
-    (home, { id, name }) => `.${name}.${home}.${id}`,
+    (home, { id, name }) => ({ before: `.${name}.${home}.`, id }),
   )
   if (stem === undefined || !place.known) {
     return { name: placeholderName(), args: { ...args, name: toOutput(place.asUnknown<string>()) } }
   }
 
-  const suffix = place.value
+  const { before, id } = place.value
+  const suffix = before + id
   if (!protocols().has(stem + suffix)) protocols().set(stem + suffix, protocol)
   const isTakenByOther = protocols().get(stem + suffix) !== protocol
-  return { name: `${stem}${isTakenByOther ? `-${protocol}` : ""}${suffix}`, args }
+  const start = `${stem}${isTakenByOther ? `-${protocol}` : ""}${before}`
+  const formerId = await formerIdOf(cluster)
+  return { name: start + id, formerName: formerId && start + formerId, args }
 }

@@ -4,7 +4,7 @@
 // is the uid of `kube-system`, which nothing rotates. The state keeps that, and the address, in a component.
 import type { ResourceHookArgs } from "@pulumi/pulumi"
 import { ComponentResource, log, ResourceHook, runtime } from "@pulumi/pulumi"
-import type { ObjectCollection } from "../native"
+import type { Cluster, ObjectCollection } from "../native"
 import { CLUSTER_UID, checkClusterChange } from "../native"
 import { refusal } from "./errors"
 import { peel, settle } from "./inputs"
@@ -13,18 +13,30 @@ import { perRun } from "./registry"
 
 const DECLARE = `the cluster's metadata["${CLUSTER_UID}"]`
 
+type Sighted = { address: string; clusterId?: string; uid?: string }
+
+/** Which cluster it is. */
+export interface Identity {
+  /** The uid of `kube-system`, if it is known. */
+  uid?: string
+  /** The entity's `id` in the last update, if the same cluster has another now. Some Pulumi names hold it. */
+  formerId?: string
+}
+
 /** An update hook is the one place where a program sees what the state has. */
 class ClusterIdentity extends ComponentResource {
-  /** The last uid that was known. */
-  readonly #memory: { uid?: string }
+  /** Its `uid` is the last one that was known. */
+  readonly #memory: Identity
 
-  constructor(key: string, name: string, now: { address: string; uid?: string }, isReachable: boolean) {
-    const memory = { uid: now.uid }
+  constructor(key: string, name: string, now: Sighted, isReachable: boolean) {
+    const memory: Identity = { uid: now.uid }
     const check = ({ oldInputs, oldOutputs }: ResourceHookArgs): void => {
       if (!oldInputs?.address) return
       const before = { address: oldInputs.address, uid: oldInputs.uid ?? oldOutputs?.uid }
       checkClusterChange({ name, before, now, isReachable })
       memory.uid ??= before.uid
+      if (memory.uid === before.uid && oldInputs.clusterId !== now.clusterId)
+        memory.formerId = oldInputs.clusterId
     }
     const hooks = { beforeUpdate: [new ResourceHook(`identity-${key}`, check, { onDryRun: true })] }
     // The hook runs only for a change, and an outage must not lose the uid. A preview has none to show.
@@ -34,16 +46,23 @@ class ClusterIdentity extends ComponentResource {
     this.#memory = memory
   }
 
+  /** Resolves once the engine has accepted the record. */
+  async formerId(): Promise<string | undefined> {
+    await peel(this.urn)
+    return this.#memory.formerId
+  }
+
   protected override async initialize(): Promise<void> {
     await peel(this.urn)
-    this.registerOutputs(this.#memory)
+    this.registerOutputs({ uid: this.#memory.uid })
   }
 }
 
 interface ClusterRecord {
   address: string
   uid: Promise<string | undefined>
-  stored: Promise<unknown>
+  clusterId?: string
+  formerId: Promise<string | undefined>
 }
 
 /** By the cluster's name. Several may have one. */
@@ -51,31 +70,32 @@ const records = perRun(() => new Map<string, ClusterRecord[]>())
 
 /** The identity of the cluster `name`, once it has been checked against the last update's. */
 export async function identify(
-  name: string,
+  { name, id, metadata }: Pick<Cluster, "name"> & Partial<Cluster>,
   observer: Observer,
-  declared: unknown,
-): Promise<string | undefined> {
+): Promise<Identity> {
+  const declared: unknown = metadata?.[CLUSTER_UID]
   const about = `Cluster ${JSON.stringify(name)}`
   if (declared != null && (typeof declared !== "string" || !declared))
     throw refusal(`${about}: metadata["${CLUSTER_UID}"]: expected the uid of the namespace kube-system`)
   const { address, contact } = observer
   const own = contact.then(({ uid }) => declared ?? uid)
-  const record = address === undefined ? undefined : recordOf(name, address, own, contact)
-  const [uid, first, { failure }] = await Promise.all([own, record?.uid, contact, record?.stored])
+  const record = address === undefined ? undefined : recordOf(name, { address, clusterId: id }, own, contact)
+  const [uid, first, { failure }, former] = await Promise.all([own, record?.uid, contact, record?.formerId])
+  const formerId = record?.clusterId === id ? former : undefined
   if (uid && first && uid !== first)
     throw refusal(`${about}: metadata["${CLUSTER_UID}"]: two connections to it give two uids; give both one`)
-  if (uid) return uid
+  if (uid) return { uid, formerId }
 
   const forbidden = `its user may not get the namespace kube-system; allow that, or give its uid as ${DECLARE}`
   log.warn(
     `${about}: its identity is unknown, so a new URL or authority may be refused: ${failure ?? forbidden}`,
   )
-  return undefined
+  return { formerId }
 }
 
 function recordOf(
   name: string,
-  address: string,
+  { address, clusterId }: Sighted,
   uid: ClusterRecord["uid"],
   contact: Promise<Contact>,
 ): ClusterRecord {
@@ -83,10 +103,10 @@ function recordOf(
   const known = namesakes.find(it => it.address === address)
   if (known) return known
   const key = namesakes.length === 0 ? name : `${name}.${namesakes.length}`
-  const stored = Promise.all([uid, contact]).then(([uid, { failure }]) =>
-    peel(new ClusterIdentity(key, name, { address, uid }, !failure).urn),
+  const formerId = Promise.all([uid, contact]).then(([uid, { failure }]) =>
+    new ClusterIdentity(key, name, { address, clusterId, uid }, !failure).formerId(),
   )
-  const record = { address, uid, stored }
+  const record = { address, clusterId, uid, formerId }
   records().set(name, [...namesakes, record])
   return record
 }

@@ -28,6 +28,14 @@ export function withParentlessAlias(opts: Options): Options {
   return opts?.parent ? { ...opts, aliases: [...(opts.aliases ?? []), PARENTLESS] } : opts
 }
 
+/** For a resource whose Pulumi name has changed with its cluster's id. */
+export function withFormerName<T extends ResourceOptions>(
+  opts: T | undefined,
+  name: string | undefined,
+): T | undefined {
+  return name === undefined ? opts : ({ ...opts, aliases: [...(opts?.aliases ?? []), { name }] } as T)
+}
+
 /** Whether an alias names a plain Kubernetes resource, which the main object is to take over. */
 function isOfObject(alias: unknown): boolean {
   if (typeof alias === "string") return /^(.*\$)?kubernetes:[^$]*$/.test(alias.split("::")[2] ?? "")
@@ -50,11 +58,10 @@ function objectAliases(aliases: Aliases, component: Resource): Aliases {
   const own = aliases.filter(alias => !isOfObject(alias))
   const either = own.flatMap((alias, index) => {
     if (alias === PARENTLESS || typeof alias === "string" || isWrapped(alias)) return []
-    const { name, type } = alias as Alias
-    if (type || !("parent" in alias)) return []
+    if ((alias as Alias).type || !("parent" in alias)) return []
     // The engine takes the first that it finds, and would try the one that it hands down last.
     const parent = aliasesOf(component)[index]
-    return parent ? [{ name, parent }, alias] : [alias]
+    return parent ? [{ ...alias, parent }, alias] : [alias]
   })
   return [...either, ...aliases.filter(isOfObject)]
 }

@@ -1,10 +1,11 @@
 import { Provider } from "@pulumi/kubernetes"
-import type { Input, ResourceOptions } from "@pulumi/pulumi"
+import type { Alias, Input, ResourceOptions } from "@pulumi/pulumi"
 import { containsUnknowns, log } from "@pulumi/pulumi"
 import type { Cluster, Exact } from "../native"
 import { CLUSTER_UID, kubeconfigText, providerName } from "../native"
 import { isRealEngine } from "../sdk"
 import { keepsRunning } from "./component"
+import type { Identity } from "./identity"
 import { IDENTIFY_FIRST, identify, overwriteGuard } from "./identity"
 import type { Source } from "./inputs"
 import { hasInputs, pick, settle } from "./inputs"
@@ -16,13 +17,11 @@ import type { Pending } from "./settled"
 import { Settled } from "./settled"
 
 /** Where objects are sent. */
-export interface Target {
+export interface Target extends Identity {
   /** For each object: its provider, and perhaps a hook that guards it. */
   options: Pick<ResourceOptions, "provider" | "hooks">
   /** Absent under mocks, and in a preview that does not know the kubeconfig. */
   observer?: Observer
-  /** The cluster's identity, if it is known. */
-  uid?: string
   /** Another provider for it, which edits a ConfigMap's data where the first would replace the object. */
   editingProvider?(): Provider
 }
@@ -57,31 +56,45 @@ function connect(name: string, text: Settled<string>, cluster?: Cluster): Connec
     return { provider, target: Promise.resolve({ options: { provider } }) }
   }
   const observer = new Observer(text.value)
+  const id = containsUnknowns(cluster?.id) ? undefined : cluster?.id
+  const identity = keepsRunning(identify({ ...cluster, name: cluster?.name ?? name, id }, observer))
   // The SDK reads this once the inputs have resolved. Only a transformation gives it to the SDK uncopied.
   const ignoreChanges: string[] = []
-  const uid = keepsRunning(identify(cluster?.name ?? name, observer, cluster?.metadata?.[CLUSTER_UID])).then(
-    uid => {
-      if (!uid) ignoreChanges.push("clusterIdentifier")
-      return uid
-    },
-  )
-  const make = (name: string, more?: object): Provider =>
+  const clusterIdentifier = identity.then(({ uid }) => {
+    if (!uid) ignoreChanges.push("clusterIdentifier")
+    return uid as string
+  })
+  const make = (name: string, more?: object, aliases?: Promise<Alias>[]): Provider =>
     new Provider(
       name,
-      { kubeconfig, clusterIdentifier: uid as Promise<string>, ...more },
-      { transformations: [({ props, opts }) => ({ props, opts: { ...opts, ignoreChanges } })] },
+      { kubeconfig, clusterIdentifier, ...more },
+      { aliases, transformations: [({ props, opts }) => ({ props, opts: { ...opts, ignoreChanges } })] },
     )
-  const provider = make(name)
+  // Were it made anew, Pulumi would delete through the old one, whose server may be gone.
+  const alias = identity.then(({ formerId }) => ({ name: formerProviderName(cluster, formerId) ?? name }))
+  const provider = make(name, {}, [alias])
   let editing: Provider | undefined
   const editingProvider = (): Provider => {
     editing ??= make(`${name}.editing`, { enableConfigMapMutable: true })
     return editing
   }
-  const target = uid.then(uid => {
+  const target = identity.then(({ uid, formerId }) => {
     const hooks = uid ? undefined : { beforeCreate: [overwriteGuard(name, observer, IDENTIFY_FIRST)] }
-    return { options: { provider, hooks }, observer, uid, editingProvider }
+    return { options: { provider, hooks }, observer, uid, formerId, editingProvider }
   })
   return { provider, target }
+}
+
+/** The name that a provider had, if that followed the cluster's id and no other provider has it now. */
+function formerProviderName(cluster: Cluster | undefined, formerId: string | undefined): string | undefined {
+  if (!cluster || !formerId || (cluster.connectionId ?? cluster.id) !== cluster.id) return undefined
+  const name = providerName({ id: formerId, name: cluster.name })
+  return connections().has(name) ? undefined : name
+}
+
+/** The id that a cluster had in the last update, if it has another now. */
+export async function formerIdOf(cluster: Pending<Cluster>): Promise<string | undefined> {
+  return (await targetOf(await cluster))?.formerId
 }
 
 /** Where the objects of a resolved cluster go, unless a preview does not know what to call its provider. */
