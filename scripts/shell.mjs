@@ -10,11 +10,11 @@ export const root = fileURLToPath(new URL("..", import.meta.url))
 export const inRoot = file => path.join(root, file)
 
 /** Runs a program, and ends this process if it fails. `quiet` sends its output to standard error. */
-export function run(program, args, { quiet = false } = {}) {
+export function run(program, args, { quiet = false, cwd = root } = {}) {
   // npm and its shims are batch files there. The shell would split a path at its spaces, Node's own among them.
   const shell = process.platform === "win32" && program !== process.execPath
   const { status, error } = spawnSync(program, shell ? args.map(arg => `"${arg}"`) : args, {
-    cwd: root,
+    cwd,
     stdio: ["ignore", quiet ? 2 : 1, 2],
     shell,
   })

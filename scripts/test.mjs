@@ -1,9 +1,10 @@
 // Builds what is needed and runs the suites.
 //
-//   node scripts/test.mjs            all of them but the last two
+//   node scripts/test.mjs            all of them but the last three
 //   node scripts/test.mjs cluster    those on a real API server
 //   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds, with the released package
 //   node scripts/test.mjs package    those that install the release build, or with --debug the other
+//   node scripts/test.mjs sdks       those that load Pulumi and need no engine, on its oldest and newest SDKs
 //
 // With --no-skips, a skipped test fails the run.
 import { execFileSync } from "node:child_process"
@@ -20,7 +21,8 @@ import {
   SHELLS,
 } from "./programs.mjs"
 import { buildReleased } from "./released.mjs"
-import { run, tool } from "./shell.mjs"
+import { copyWithSdks, SDKS } from "./sdks.mjs"
+import { inRoot, run, tool } from "./shell.mjs"
 
 const cluster = {
   folder: "__test__/cluster/",
@@ -33,6 +35,7 @@ const install = {
   find: findRuntimes,
   hint: "conda-forge has them as nodejs=24 and bun. Name their folder in OTHER_RUNTIMES.",
 }
+const sdks = { ...install, folder: "The run on other SDKs" }
 const shell = { folder: "__test__/shell/", programs: SHELLS, hint: "Debian has packages of those names." }
 const browser = { folder: "__test__/browser/", programs: BROWSER, hint: "Debian has a package of that name." }
 const helm = { folder: "__test__/helm/", programs: HELM, hint: "conda-forge has it as kubernetes-helm." }
@@ -41,7 +44,7 @@ const { positionals, values: options } = parseArgs({
   allowPositionals: true,
   options: { "no-skips": { type: "boolean" }, debug: { type: "boolean" } },
 })
-const only = { cluster, engine, package: install }[positionals[0]]
+const only = { cluster, engine, package: install, sdks }[positionals[0]]
 
 const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(
   ({ folder, programs, find = findPrograms, hint }) => {
@@ -62,7 +65,14 @@ if (only === engine) {
 }
 
 const reporters = options["no-skips"] ? ["--reporter=default", "--reporter=./scripts/no-skips.mjs"] : []
-if (only) {
+if (only === sdks) {
+  const others = [engine.folder, install.folder, browser.folder, "__test__/bindings/"]
+  const excluded = others.flatMap(folder => ["--exclude", `${folder}**`])
+  for (const name of Object.keys(SDKS)) {
+    const { folder, node } = copyWithSdks(name)
+    run(node, [inRoot("node_modules/vitest/vitest.mjs"), "run", ...reporters, ...excluded], { cwd: folder })
+  }
+} else if (only) {
   tool("vitest", ["run", ...reporters, only.folder])
 } else {
   // napi builds for an explicit target. Naming the same one shares the compiled dependencies.
