@@ -306,6 +306,9 @@ export type ChartValuesRequest = {
 /** The fields of a claim's `spec`, and `size`. */
 export type ClaimArguments = { size?: string; accessModes?: string[] } & OtherFields
 
+/** What an answer shows. Only the first two are proofs. */
+export type ClaimVerdict = "yes" | "no" | "in-part" | "in-doubt"
+
 /** A StatefulSet whose claims are wanted. */
 export type ClaimsRequest = {
   /** Its Pulumi name. */
@@ -413,6 +416,18 @@ export type ConnectionRequest = {
   parent?: string
 }
 
+/** The analyser's answer to a question of yes or no. */
+export type ConnectivityClaim = {
+  /** Whether it holds for every pair that was asked about. */
+  holds: boolean
+  /** Whether it holds for some of them only. */
+  partial?: boolean
+  /** The codes of the warnings that put it in doubt. */
+  caveats: string[]
+  /** The codes that the user has said do not matter. */
+  ignored?: string[]
+}
+
 /** A `Container` as plain data. */
 export type ContainerArguments = {
   name?: string
@@ -463,6 +478,9 @@ export type CoreDnsPlan = {
   mount: { mountPath: string; readOnly: boolean }
   useExternalKubeApi: boolean
 }
+
+/** The Corefile that is asked for, and the one in the cluster. */
+export type Corefiles = { asked: string; deployed?: string }
 
 /** The default image of each distribution. */
 export type DefaultImages = { alpine: string; ubuntu: string }
@@ -634,9 +652,6 @@ export type GeneratedPod = {
 /** Generic arguments, in which any value may be a slot, and the kind that they are for. */
 export type GenericRequest = { kind: WorkloadKind; args: WorkloadArguments }
 
-/** The start of the pod template's annotation whose key changes with what the pods mount. */
-export declare const HASH_PREFIX: string
-
 /** Two `hardening` arguments, of which `own` wins. */
 export type HardeningRequest = {
   inherited?: Hardening
@@ -644,6 +659,9 @@ export type HardeningRequest = {
   /** The other arguments of a component that checks none of its keys itself. */
   beside?: OtherFields
 }
+
+/** When a workload has a Service. */
+export type HasService = "never" | "if-asked" | "always"
 
 /** What `helm template` is run on. */
 export type HelmTemplateRequest = {
@@ -694,6 +712,28 @@ export type KeptNameRequest = {
 /** An entity that may exist, and the kind for when it does not. */
 export type KindChoice = { existing?: { kind?: string; type?: string }; defaultType?: string }
 
+/** What tells one kind from another. */
+export type KindRow = {
+  /** Its `kind`. */
+  name: string
+  /** The `apiVersion` that we write. */
+  apiVersion: string
+  /** The versions of its group under which an existing stack may hold it. */
+  olderVersions: string[]
+  /** The middle of its entity's `$meta.type`, and the whole `type` of an older entity. Empty if it has none. */
+  slug: string
+  /** Its key in the arguments of `wrap` and of `createOrPatchGeneric`. */
+  key: string
+  /** Whether its objects live in a namespace. */
+  isNamespaced: boolean
+  /** Whether `createOrPatch` uses the given namespace, if it is the entity's, in place of a read. URNs depend on it. */
+  reusesNamespace: boolean
+  /** Where the pod template is in its `spec`. Empty unless it is a workload. */
+  templatePath: string[]
+  /** When it has a Service. */
+  service: HasService
+}
+
 /** One command of a KubeCommand. */
 export type KubectlCommandRequest = {
   /** Shell syntax. An array is joined by spaces, without quoting. */
@@ -734,6 +774,9 @@ export type Manifest = {
 /** A selector by labels alone. */
 export type MatchLabels = { matchLabels: Record<string, string> }
 
+/** An object's `metadata`, and what to say of it. */
+export type MetadataPlan = { metadata: ObjectMetadata; warnings: string[] }
+
 /** What goes into an object's `metadata`. */
 export type MetadataRequest = {
   /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
@@ -755,6 +798,14 @@ export type MetadataRequest = {
 
 /** A mount of a volume, or of a name. */
 export type MountArgument = { mountPath: string; volume?: VolumeArgument; name?: string } & OtherFields
+
+/** An object whose replacement changes the dependency hash. */
+export type MountedObject = {
+  /** `Secret`, `ConfigMap` or `PersistentVolumeClaim`. */
+  kind: string
+  /** Its name. */
+  name: string
+}
 
 /** The label that a workload's selector, Service and policy find its pods by. */
 export declare const NAME_LABEL: string
@@ -800,9 +851,6 @@ export type ObjectMetadata = {
   annotations?: Record<string, string>
 } & OtherFields
 
-/** A part of an object that has a limit. */
-export type ObjectPart = "spec" | "data" | "annotations"
-
 /** Reads a cluster's objects, with one sign-in for all of them. */
 export declare class ObjectReader {
   /** It does not connect, and takes no signal. */
@@ -843,6 +891,29 @@ export type PartialOptions = { options: ClusterFromKubeconfigOptions; unknown: s
 /** The match of an HTTP rule by path. */
 export type PathMatch = { path: { type: string; value: string } }
 
+/** The answers to `PodQuestions`. */
+export type PodFacts = {
+  /** The name of the workload's object. */
+  id: string | null
+  /** Where its pods run. */
+  namespace: string | null
+  /** What finds those pods, and no others. */
+  selector: LabelSelector | null
+  /** Their spec, which declares their ports. */
+  pod: OtherFields | null
+}
+
+/** A workload's arguments, cut down for each question. One that is left out is not answered. */
+export type PodQuestions = {
+  kind: WorkloadKind
+  /** The Pulumi name that its labels and containers follow. */
+  name: string
+  id?: MetadataRequest
+  namespace?: MetadataRequest
+  selector?: WorkloadArguments
+  pod?: WorkloadArguments
+}
+
 /** The containers of a program's own kind of workload. */
 export type PodRequest = {
   /** Its Pulumi name, which containers follow. */
@@ -868,6 +939,39 @@ export type PortChoice = { servicePort?: number | string; targetPort?: number | 
 
 /** A Service's endpoints and `spec.ports`, and the port to keep. */
 export type PortRequest = { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }
+
+/** A static helper, by its name. */
+export type Preset =
+  | "isolateNamespace"
+  | "allowInsideNamespace"
+  | "allowKubeApiServer"
+  | "allowKubeDns"
+  | "allowAllEgress"
+  | "allowAllIngress"
+  | "allowEgressToEndpoint"
+  | "allowEgressToBestEndpoint"
+  | "allowIngressFromEndpoint"
+
+/** What a static helper makes. */
+export type PresetPolicy = {
+  /** The start of its Pulumi name. Stacks store it, so it must never change. */
+  stem: string
+  description: string
+  /** The arguments of a `NetworkPolicy`, less its namespace. */
+  args: OtherFields
+  /** That of its endpoint, which the stem does not show. */
+  protocol: string | null
+}
+
+/** One call of a static helper. */
+export type PresetRequest = {
+  preset: Preset
+  /** Whatever stands for the namespace. A rule that names it gets this back. */
+  namespace: unknown
+  endpoint?: unknown
+  endpoints?: unknown
+  cluster?: unknown
+}
 
 /** An `EnvVar`. */
 export type RawVariable = { name: string } & OtherFields
@@ -1103,6 +1207,14 @@ export type StatefulSetClaim = {
   isAwaited: boolean
 }
 
+/** The values of a ConfigMap or a Secret. Those that are no text, such as an unknown, do not count. */
+export type StoredData = {
+  /** A ConfigMap's `data`, or a Secret's `stringData`. */
+  text: unknown
+  /** Those in base64. */
+  encoded: unknown
+}
+
 /** The `route` of a workload or a chart. */
 export type TargetsRequest = {
   route: OtherFields
@@ -1215,6 +1327,9 @@ export type WorkloadArguments = {
 /** The kinds of workload. */
 export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob"
 
+/** A workload's `spec`, and what else its caller must know. */
+export type WorkloadPlan = { spec: OtherFields; mounted: MountedObject[]; warnings: string[] }
+
 /** A workload whose `spec` is wanted. */
 export type WorkloadRequest = {
   kind: WorkloadKind
@@ -1257,8 +1372,6 @@ export type WorkloadTerminalRequest = {
 /** What to send for a workload. */
 export type WorkloadUpdate = {
   spec: OtherFields
-  /** An annotation of the pod template whose value a preview does not know. */
-  unknownAnnotation?: string
   /** The positions of the sources that the workload must be replaced with. */
   replacedWith: number[]
   warnings: string[]
@@ -1270,8 +1383,10 @@ export type WorkloadUpdateRequest = {
   spec: OtherFields
   /** The whole object, if it exists. */
   live?: OtherFields
-  /** The Secrets and ConfigMaps that the arguments came from, less those that are mounted. */
+  /** The Secrets and ConfigMaps that the arguments came from. */
   sources: WorkloadSource[]
+  /** Those of them that the dependency hash covers already. */
+  mounted: MountedObject[]
   /** The `selector` in the arguments. */
   ownSelector?: OtherFields
   patch?: boolean
@@ -1341,6 +1456,12 @@ export declare function controlledManifests(object: Manifest): Manifest[]
 /** What `coredns` deploys, as the arguments of this package's components. */
 export declare function corednsPlan(request: UnitRequest<CoreDnsArgs>): CoreDnsPlan
 
+/** The Corefile that `coredns` sends. */
+export declare function corefileToSend(corefiles: Corefiles): string
+
+/** A warning if the values of a ConfigMap or a Secret are too large. */
+export declare function dataWarning(data: StoredData): string | null
+
 /** The spec of `dns01-issuer`'s ClusterIssuer. */
 export declare function dns01IssuerSpec(request: Dns01IssuerRequest): OtherFields
 
@@ -1388,6 +1509,9 @@ export declare function impliedService(request: ImpliedServiceRequest): ServiceA
 
 /** The name that an object has from before its resource was renamed. */
 export declare function keptName(request: KeptNameRequest): KeptName
+
+/** Every kind that components write. */
+export declare function kindTable(): KindRow[]
 
 /** The variables that lead a pod to the best of a cluster's `apiEndpoints`. */
 export declare function kubeApiEnvironment(request: ClusterFacts): Record<string, string>
@@ -1440,20 +1564,29 @@ export declare function planConnection(request: ConnectionRequest): ConnectionPl
 /** The objects that carry one route. */
 export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
 
+/** `objectMetadata`, with a warning if it is too large. */
+export declare function planMetadata(request: MetadataRequest): MetadataPlan
+
+/** The `spec` of a workload, with its generated pod template. */
+export declare function planWorkload(request: WorkloadRequest): WorkloadPlan
+
+/** What a policy needs to know of a workload's pods. */
+export declare function podFacts(questions: PodQuestions): PodFacts
+
 /** The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that. */
 export declare function podLabels(workload: LabelledWorkload): Record<string, string>
 
 /** A selector of the pods with all of a workload's `labels`. Having none is refused. */
 export declare function podSelector(workload: LabelledWorkload): MatchLabels
 
-/** Where the pod template is in the `spec` of a kind. */
-export declare function podTemplatePath(kind: WorkloadKind): string[]
-
 /** The container that forwards a port to a Service, and the endpoint as reached through it. */
 export declare function portForwardSidecar(request: SidecarRequest): ForwardingSidecar
 
 /** The match of an HTTP rule for a path prefix. */
 export declare function prefixMatch(prefix: string): PathMatch
+
+/** What a static helper of `NetworkPolicy` makes. */
+export declare function presetPolicy(request: PresetRequest): PresetPolicy
 
 /** The Pulumi name of a cluster's provider, of which there is one for each connection. */
 export declare function providerName(cluster: ClusterConnection): string
@@ -1539,12 +1672,6 @@ export declare function serviceSpec(request: SpecRequest<ServiceArguments>): Oth
 /** The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers. */
 export declare function serviceType(request: SpecRequest<ServiceArguments>): string
 
-/**
- * A warning if a part of an object is larger than an API server stores. It takes the size and not the
- * value, which is then not copied.
- */
-export declare function sizeWarning(part: ObjectPart, bytes: number): string | null
-
 /** The claims that a StatefulSet's controller makes, by template and then by ordinal. */
 export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetClaim[]
 
@@ -1554,6 +1681,9 @@ export declare function tlsIssuerEntity(request: IssuerRequest): Exact<TlsIssuer
 /** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
 export declare function vaultIssuerPlan(request: VaultIssuerRequest): VaultIssuerPlan
 
+/** Whether an answer of the analyser is a proof. */
+export declare function verdictOf(claim: ConnectivityClaim): ClaimVerdict
+
 /** The Pulumi name that a workload's labels and containers follow. */
 export declare function workloadFirstName(request: FirstNameRequest): FirstName
 
@@ -1562,9 +1692,6 @@ export declare function workloadKind(request: KindChoice): WorkloadKind
 
 /** The selector by which a policy finds a workload's pods. Pods without labels are refused. */
 export declare function workloadPolicySelector(workload: SelectorRequest): LabelSelector
-
-/** The `spec` of a workload, with its generated pod template. */
-export declare function workloadSpec(request: WorkloadRequest): OtherFields
 
 /** A terminal with a shell in a workload's pod, its logs, or any command. */
 export declare function workloadTerminal(request: WorkloadTerminalRequest): Exact<UnitTerminal>

@@ -27,6 +27,7 @@ pub mod exact;
 pub mod hardening;
 pub mod helm;
 pub mod json;
+pub mod kinds;
 pub mod manifest;
 pub mod meta;
 pub mod names;

@@ -15,8 +15,6 @@ import { observe, useEngine } from "./stack.ts"
 /** What an upgrade updates, each with the words by which docs/upgrading.md names it. */
 const UPDATED = {
   provider: "clusterIdentifier",
-  "ConfigMap coredns": "Corefile",
-  "Deployment coredns": "CoreDNS",
   "Service parent-transformed": "transformations",
   ...Object.fromEntries(
     [
@@ -84,7 +82,7 @@ test("an upgrade replaces and deletes nothing, and updates only what is listed",
   const after = await listObjects(engine.plane)
 
   expect.soft({ lost: lost(before, after), added: added(before, after) }).toEqual({ lost: [], added: [] })
-  expect.soft(rolled(before, after)).toEqual(["Deployment kube-system/coredns"])
+  expect.soft(rolled(before, after)).toEqual([])
   expect.soft(described(planned)).toEqual(described(done))
   expect(described(done)).toEqual(
     Object.keys(UPDATED)

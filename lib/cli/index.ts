@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The program `highstate-k8s`. It loads the addon and nothing of Pulumi.
 import type { ConnectivityWarning } from "../native"
+import { verdictOf } from "../native"
 import { messageOf } from "../runtime/errors"
 import { COMMANDS } from "./commands"
 import { readArguments, USAGE } from "./usage"
@@ -25,8 +26,10 @@ async function main(): Promise<number> {
   const warnings = outcome.warnings.filter(counts)
   process.stdout.write(outcome.text)
   process.stderr.write(warnings.map(({ code, message }) => `warning: ${message} [${code}]\n`).join(""))
-  if (outcome.caveats.some(counts)) return UNPROVEN
-  return outcome.isYes && !(options.strict && warnings.length > 0) ? 0 : NO
+  const caveats = outcome.caveats.map(({ code }) => code)
+  const verdict = verdictOf({ holds: outcome.isYes, caveats, ignored: options.ignore })
+  if (verdict === "in-doubt") return UNPROVEN
+  return verdict === "yes" && !(options.strict && warnings.length > 0) ? 0 : NO
 }
 
 // A reader such as `head` may leave early. Any other failure to write must not pass for success.

@@ -7,7 +7,7 @@ import type {
   CustomResourceOptions,
   Inputs,
 } from "@pulumi/pulumi"
-import type { Cluster, MetadataRequest, ObjectMarks } from "../native"
+import type { Cluster, KindRow, MetadataRequest, ObjectMarks } from "../native"
 import { objectMetadata } from "../native"
 import { cross } from "../runtime/bridge"
 import { constructs } from "../runtime/component"
@@ -15,10 +15,10 @@ import { isPatched, notePatch, SHARED_OUTPUTS, unconcealed } from "../runtime/co
 import { Dependencies } from "../runtime/dependencies"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, chain, combine, dig, omit, pick } from "../runtime/inputs"
+import { registerObject, rowOf } from "../runtime/kinds"
 import { namespaceNameOf, onceCreated, setOrigin } from "../runtime/live"
 import type { Naming } from "../runtime/naming"
-import { DEFAULT_NAMING, namedBy, namingOf } from "../runtime/naming"
-import type { Objects } from "../runtime/objects"
+import { DEFAULT_NAMING, metadataOf, namedBy, namingOf } from "../runtime/naming"
 import { mainOptions, merged, withoutHooks } from "../runtime/options"
 import { LazyOutput, toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
@@ -26,7 +26,6 @@ import type { Target } from "../runtime/provider"
 import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
-import { annotationWarnings } from "../runtime/size"
 import { forDeploymentOnly, isRealEngine } from "../sdk"
 import type { Namespace } from "./namespace"
 import type { Resource } from "./resource"
@@ -93,12 +92,9 @@ export interface Parts<Args, Implied = undefined> extends Draft<Args> {
   live<T>(key: string): LazyOutput<T>
 }
 
-/** All that tells one kind from another. */
-export interface Kind<Component, Args, Implied> {
+/** What a kind has on this side, besides its row in the table of kinds. */
+export interface Kind<Component, Args, Implied = undefined> {
   name: string
-  /** The argument of `wrap` that holds the plain resource. */
-  wrapKey: string
-  objects: Objects
   /** Constructs the component that the statics return. */
   construct(parts: Parts<Args, Implied>): Component
   /** Its outputs that are secret whenever someone else may have written them. */
@@ -144,10 +140,14 @@ interface Making {
 
 /** The four modes of one kind. */
 export class Lifecycle<Component extends Resource, Args extends CommonArgs, Implied = undefined> {
+  protected readonly row: KindRow
+
   constructor(
-    protected readonly kind: Kind<Component, Args, Implied>,
+    private readonly kind: Kind<Component, Args, Implied>,
     private readonly siteOf: (args: object, about: string) => Site,
-  ) {}
+  ) {
+    this.row = rowOf(kind.name)
+  }
 
   create(name: string, args: Args, opts: Options): Component {
     return this.assemble("create", name, args, opts, (draft, implied) => this.write("create", draft, implied))
@@ -162,7 +162,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
   }
 
   wrap(name: string, args: object, opts: Options): Component {
-    const { wrapKey } = this.kind
+    const wrapKey = this.row.key
     return this.assemble("wrap", name, args, opts, ({ about }) => ({
       object: dig<CustomResource>(args, wrapKey).then(given => {
         if (given.value) return given
@@ -263,10 +263,9 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       namespace: namespaceNameOf(draft.namespace),
       ...namedBy(additions ?? DEFAULT_NAMING, name),
     }
-    const metadata = cross(
-      objectMetadata,
+    const metadata = metadataOf(
       { ...identity, metadata: args.metadata, ...kind.metadata?.(args, draft.about) },
-      { about: draft.about, warningsOf: annotationWarnings },
+      draft.about,
     )
     // One unknown or secret label must not hide the name from all that refers to this object.
     const names = metadata.then(whole =>
@@ -282,7 +281,9 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       additionalSecretOutputs: mode === "patch" ? SHARED_OUTPUTS : undefined,
     }
     const more = additions?.then(({ options }) => merged(own, options)) ?? own
-    const object = register(draft, more, options => kind.objects[mode](name, inputs, options))
+    const object = register(draft, more, options =>
+      registerObject(this.row, mode === "patch" ? "Patch" : "", name, inputs, options),
+    )
     return { object, body, inputs, sent: { ...body, metadata: names } }
   }
 
@@ -295,7 +296,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       return namespace ? `${namespace}/${name}` : name
     })
     const object = register(draft, { additionalSecretOutputs: SHARED_OUTPUTS }, options =>
-      this.kind.objects.read(name, toOutput(id), options),
+      registerObject(this.row, "", name, {}, { ...options, id: toOutput(id) }),
     )
     const metadata = unconcealed<ObjectMeta>(object, "metadata", undefined).then(async live => {
       if (live.value) return live

@@ -1,5 +1,4 @@
-import type { types } from "@pulumi/kubernetes"
-import { core } from "@pulumi/kubernetes"
+import type { core, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
 import type {
   Cluster,
@@ -15,7 +14,7 @@ import { onlyGroups } from "../runtime/component"
 import { handDown, switchesOf } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { compute } from "../runtime/inputs"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import { withParentlessAlias } from "../runtime/options"
 import type { Property } from "../runtime/outputs"
 import { asInput, defineOutputs } from "../runtime/outputs"
@@ -79,7 +78,7 @@ const PORT_FORWARD_RULES = [
 
 /** A Namespace. Every other kind takes one, and gets its cluster and provider from it. */
 export abstract class Namespace extends Resource {
-  static override readonly apiVersion: string = "v1"
+  static override readonly apiVersion: string = rowOf("Namespace").apiVersion
   static override readonly kind: string = "Namespace"
 
   /** The spec, with the API server's defaults. */
@@ -205,9 +204,7 @@ class ManagedNamespace extends Namespace {
 const lifecycle = new Lifecycle<Namespace, NamespaceArgs>(
   {
     name: "Namespace",
-    wrapKey: "namespace",
     construct: parts => new ManagedNamespace(parts),
-    objects: builtInObjects(core.v1, "Namespace"),
     metadata: ({ privileged }) => ({ privileged }),
     body: () => ({}),
   },

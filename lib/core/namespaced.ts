@@ -94,12 +94,6 @@ export function instantiate<Component extends NamespacedResource>(
   return component
 }
 
-/** A namespaced kind. */
-export interface NamespacedKind<Component, Args, Implied = undefined> extends Kind<Component, Args, Implied> {
-  /** Whether `createOrPatch` uses the given namespace, if it is the entity's, in place of a read. URNs depend on it. */
-  reusesNamespace?: boolean
-}
-
 /** Every static of a namespaced kind. */
 export class NamespacedLifecycle<
   Component extends NamespacedResource,
@@ -108,7 +102,7 @@ export class NamespacedLifecycle<
 > extends Lifecycle<Component, Args, Implied> {
   private readonly reads = new Reads<Component>()
 
-  constructor(protected override readonly kind: NamespacedKind<Component, Args, Implied>) {
+  constructor(kind: Kind<Component, Args, Implied>) {
     super(kind, namespacedSite)
   }
 
@@ -165,7 +159,7 @@ export class NamespacedLifecycle<
       identityOf(existing),
       checkedCluster(existing, given.cluster),
     ])
-    if (entity.known && this.kind.reusesNamespace) {
+    if (entity.known && this.row.reusesNamespace) {
       const name = await namespaceNameOf(given.namespace)
       if (!name.known || name.value === namespaceIn(locateEntity(entity.value))) return given.namespace
     }

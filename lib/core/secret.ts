@@ -1,17 +1,16 @@
-import type { types } from "@pulumi/kubernetes"
-import { core } from "@pulumi/kubernetes"
+import type { core, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { secretValue } from "../native"
 import { SHARED_OUTPUTS } from "../runtime/concealment"
 import { refusal } from "../runtime/errors"
 import { compute, dig, settle } from "../runtime/inputs"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import { LazyOutput, toOutput } from "../runtime/outputs"
-import { warnOfLargeData } from "../runtime/size"
 import { isRealEngine } from "../sdk"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
-import type { NamespacedKind } from "./namespaced"
+import { warnOfLargeData } from "./data-size"
+import type { Kind } from "./lifecycle"
 import { instantiate, NamespacedLifecycle } from "./namespaced"
 import { entityOf, NamespacedResource } from "./resource"
 
@@ -33,7 +32,7 @@ export type ExternalSecretArgs = ExternalResourceArgs
 
 /** A Secret. Its data is a Pulumi secret wherever it goes. */
 export abstract class Secret extends NamespacedResource {
-  static override readonly apiVersion: string = "v1"
+  static override readonly apiVersion: string = rowOf("Secret").apiVersion
   static override readonly kind: string = "Secret"
 
   /** The values, in base64. */
@@ -112,16 +111,13 @@ async function withoutSecrets(metadata: unknown, about: string): Promise<unknown
   return metadata
 }
 
-const kind: NamespacedKind<Secret, SecretArgs> = {
+const kind: Kind<Secret, SecretArgs> = {
   name: "Secret",
-  wrapKey: "secret",
-  reusesNamespace: true,
   construct: parts =>
     instantiate<Secret>(Secret, parts, {
       data: concealed(parts.live("data")),
       stringData: concealed(parts.live("stringData")),
     }),
-  objects: builtInObjects(core.v1, "Secret"),
   // A later `kubectl apply` would copy the data into an annotation.
   additions: () => ({ options: { additionalSecretOutputs: SHARED_OUTPUTS } }),
   metadata: ({ metadata }, about) =>

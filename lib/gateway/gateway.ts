@@ -15,6 +15,7 @@ import { gatewaySpec, parseEndpoint } from "../native"
 import { cross } from "../runtime/bridge"
 import { overwriteGuard } from "../runtime/identity"
 import { chain, settle } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
 import { merged, withFormerName } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
@@ -22,7 +23,6 @@ import { placeholderName } from "../runtime/preview"
 import { clusterFacts, targetOf } from "../runtime/provider"
 import { perRun } from "../runtime/registry"
 import type { GatewaySpec, GatewayStatus } from "./api-types"
-import { API_VERSION, gatewayObjects } from "./objects"
 
 /** The arguments of `Gateway.create` and `patch`: the fields of its spec, and its names. */
 export type GatewayArgs = ScopedResourceArgs &
@@ -49,7 +49,7 @@ const createdOnce = perRun(() => new Map<string, { gateway: Gateway; patches: nu
 
 /** A Gateway of the Gateway API. */
 export abstract class Gateway extends NamespacedResource {
-  static override readonly apiVersion: string = API_VERSION
+  static override readonly apiVersion: string = rowOf("Gateway").apiVersion
   static override readonly kind: string = "Gateway"
 
   /** The spec, with the API server's defaults. As in Pulumi's own types, a member that was not set is absent. */
@@ -146,9 +146,7 @@ export abstract class Gateway extends NamespacedResource {
 
 const lifecycle = new NamespacedLifecycle<Gateway, GatewayArgs>({
   name: "Gateway",
-  wrapKey: "gateway",
   construct: parts =>
     instantiate<Gateway>(Gateway, parts, { spec: parts.live("spec"), status: parts.live("status") }),
-  objects: gatewayObjects("Gateway"),
   body: ({ args, about }) => ({ spec: cross(gatewaySpec, ownFields(args), { about }) }),
 })

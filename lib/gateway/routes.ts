@@ -10,6 +10,7 @@ import { Component, constructs } from "../runtime/component"
 import { Dependencies } from "../runtime/dependencies"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, omit, peel, reshape } from "../runtime/inputs"
+import { registerObject, rowOf } from "../runtime/kinds"
 import { chosen, nameOf } from "../runtime/live"
 import { namedBy, namingOf } from "../runtime/naming"
 import { mainOptions, withoutHooks } from "../runtime/options"
@@ -22,7 +23,6 @@ import type { HttpRouteFilter, HttpRouteMatch, ParentRef, RouteSpec, RouteStatus
 import type { BackendRef } from "./backend"
 import { referToBackend } from "./backend"
 import { Gateway } from "./gateway"
-import { API_VERSION, gatewayObjects } from "./objects"
 
 type RouteArgs = Omit<ScopedResourceArgs, "namespace"> & {
   /** The gateway to attach to. The route goes in its namespace. */
@@ -143,7 +143,7 @@ export abstract class Route extends Component {
     const naming = await namingOf(target.observer, {
       about,
       component: this,
-      apiVersion: API_VERSION,
+      apiVersion: rowOf(kind).apiVersion,
       kind,
       ...names,
     })
@@ -161,7 +161,7 @@ export abstract class Route extends Component {
     const props = dependencies.loosen({ metadata, spec })
     const more = { ...target.options, ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
     return new Settled(
-      gatewayObjects(kind).create(name, props, mainOptions(opts, this, more)) as RouteResource,
+      registerObject(rowOf(kind), "", name, props, mainOptions(opts, this, more)) as RouteResource,
     )
   }
 }

@@ -21,6 +21,7 @@ import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { countAsChildren } from "../runtime/family"
 import { chain, dig, pick, reshape, settle } from "../runtime/inputs"
+import { registerObject, rowOf } from "../runtime/kinds"
 import { chosen, nameOf } from "../runtime/live"
 import { impliedOptions, mainOptions, merged } from "../runtime/options"
 import { asInput, toOutput } from "../runtime/outputs"
@@ -31,7 +32,6 @@ import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { clientAuthMediator, NAMESPACE_KEY } from "./contracts"
 import { Gateway } from "./gateway"
-import { gatewayObjects } from "./objects"
 import type { Route } from "./routes"
 import { HttpRoute, TcpRoute, TlsRoute, UdpRoute } from "./routes"
 
@@ -182,7 +182,9 @@ async function registerSupport(
   // Without a provider of ours, Pulumi would use the machine's own kubeconfig.
   if (!target) return leaveOut("the Endpoints and grants of a route")
   for (const { metadata, spec } of grants) {
-    gatewayObjects("ReferenceGrant").create(
+    registerObject(
+      rowOf("ReferenceGrant"),
+      "",
       metadata.name,
       { metadata, spec: marked(spec) },
       impliedOptions(opts, gateway, target.options),

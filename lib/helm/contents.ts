@@ -6,12 +6,12 @@ import type { Exact, UnitTerminal } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { chain, compute, dig } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { lifetimeOptions } from "../runtime/options"
 import { leaveOut, placeholderName } from "../runtime/preview"
 import type { Pending, Settled } from "../runtime/settled"
 import { DaemonSet } from "../workload/daemon-set"
 import { Deployment } from "../workload/deployment"
-import { wrapKeyOf } from "../workload/lifecycle"
 import { StatefulSet } from "../workload/stateful-set"
 import type { Workload } from "../workload/workload"
 import type { Installation } from "./installation"
@@ -109,7 +109,7 @@ export class ChartContents {
   /** Its parent is the chart's own, not the chart: existing stacks have it there. */
   #wrap(kind: Kind, name: string, resource: Settled<unknown>, service?: Pending<unknown>): Workload {
     const { namespace, args } = this.#installation
-    const wrapped = { namespace, terminal: args.terminal, service, [wrapKeyOf(kind)]: resource }
+    const wrapped = { namespace, terminal: args.terminal, service, [rowOf(kind).key]: resource }
     return KINDS[kind].wrap(name, wrapped as never, this.#options)
   }
 

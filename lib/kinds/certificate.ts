@@ -14,13 +14,11 @@ import { entityOf, NamespacedResource } from "../core/resource"
 import { Secret } from "../core/secret"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { dig, settle } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { onceCreated } from "../runtime/live"
-import { customObjects } from "../runtime/objects"
 import { asInput, defineOutputs, toOutput } from "../runtime/outputs"
 import { Placement } from "../runtime/placement"
 import type { CertificateSpec, CertificateStatus } from "./certificate-types"
-
-const API_VERSION = "cert-manager.io/v1"
 
 /** The arguments of `Certificate.create` and `patch`. cert-manager needs `secretName` and `issuerRef`. */
 export type CertificateArgs = ScopedResourceArgs & DeepInput<Partial<CertificateSpec>>
@@ -39,7 +37,7 @@ export type ExternalCertificateArgs = ExternalResourceArgs
 
 /** A cert-manager Certificate. Pulumi waits until it is ready, unless `pulumi.com/waitFor` says otherwise. */
 export abstract class Certificate extends NamespacedResource {
-  static override readonly apiVersion: string = API_VERSION
+  static override readonly apiVersion: string = rowOf("Certificate").apiVersion
   static override readonly kind: string = "Certificate"
 
   /** The spec, with the API server's defaults. */
@@ -132,8 +130,6 @@ class ManagedCertificate extends Certificate {
 
 const lifecycle = new NamespacedLifecycle<Certificate, CertificateArgs>({
   name: "Certificate",
-  wrapKey: "certificate",
   construct: parts => new ManagedCertificate(parts),
-  objects: customObjects(API_VERSION, "Certificate"),
   body: ({ args }) => ({ spec: settle(ownFields(args), { partial: true }) }),
 })

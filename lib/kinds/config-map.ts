@@ -1,5 +1,4 @@
-import type { types } from "@pulumi/kubernetes"
-import { core } from "@pulumi/kubernetes"
+import type { core, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type {
   ExistingArgs,
@@ -7,12 +6,12 @@ import type {
   ScopedResourceArgs,
   WrappedResourceArgs,
 } from "../core/common"
+import { warnOfLargeData } from "../core/data-size"
 import type { Additions, Survey } from "../core/lifecycle"
 import { instantiate, NamespacedLifecycle } from "../core/namespaced"
 import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
-import { builtInObjects } from "../runtime/objects"
-import { warnOfLargeData } from "../runtime/size"
+import { rowOf } from "../runtime/kinds"
 
 /** The arguments of `ConfigMap.create` and `patch`. */
 export type ConfigMapArgs = ScopedResourceArgs &
@@ -36,7 +35,7 @@ type Extended = { [ADDITIONS]?(survey: Survey): Promise<Additions> }
 
 /** A ConfigMap. */
 export abstract class ConfigMap extends NamespacedResource {
-  static override readonly apiVersion: string = "v1"
+  static override readonly apiVersion: string = rowOf("ConfigMap").apiVersion
   static override readonly kind: string = "ConfigMap"
 
   /** The values. */
@@ -97,10 +96,7 @@ export abstract class ConfigMap extends NamespacedResource {
 
 const lifecycle = new NamespacedLifecycle<ConfigMap, ConfigMapArgs>({
   name: "ConfigMap",
-  wrapKey: "configMap",
-  reusesNamespace: true,
   construct: parts => instantiate<ConfigMap>(ConfigMap, parts, { data: parts.live("data") }),
-  objects: builtInObjects(core.v1, "ConfigMap"),
   additions: ({ args }, survey) => (args as Extended)[ADDITIONS]?.(survey) ?? {},
   body({ about, args: { data, binaryData, immutable } }) {
     warnOfLargeData(about, data, binaryData)

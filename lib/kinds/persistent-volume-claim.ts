@@ -1,5 +1,4 @@
-import type { types } from "@pulumi/kubernetes"
-import { core } from "@pulumi/kubernetes"
+import type { core, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type {
   ExistingArgs,
@@ -13,7 +12,7 @@ import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
 import { claimSpec } from "../native"
 import { cross } from "../runtime/bridge"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 
 /**
  * The arguments of `PersistentVolumeClaim.create` and `patch`. On create, `ReadWriteOnce` is put before
@@ -40,7 +39,7 @@ export type ExternalPersistentVolumeClaimArgs = ExternalResourceArgs
 
 /** A PersistentVolumeClaim. */
 export abstract class PersistentVolumeClaim extends NamespacedResource {
-  static override readonly apiVersion: string = "v1"
+  static override readonly apiVersion: string = rowOf("PersistentVolumeClaim").apiVersion
   static override readonly kind: string = "PersistentVolumeClaim"
 
   /** The spec, with the API server's defaults. */
@@ -122,14 +121,11 @@ export abstract class PersistentVolumeClaim extends NamespacedResource {
 
 const lifecycle = new NamespacedLifecycle<PersistentVolumeClaim, PersistentVolumeClaimArgs>({
   name: "PersistentVolumeClaim",
-  wrapKey: "pvc",
-  reusesNamespace: true,
   construct: parts =>
     instantiate<PersistentVolumeClaim>(PersistentVolumeClaim, parts, {
       spec: parts.live("spec"),
       status: parts.live("status"),
     }),
-  objects: builtInObjects(core.v1, "PersistentVolumeClaim"),
   body: ({ args, mode, about }) => ({
     spec: cross(claimSpec, { args: ownFields(args), patch: mode === "patch" }, { about }),
   }),

@@ -1,5 +1,4 @@
-import type { types } from "@pulumi/kubernetes"
-import { core } from "@pulumi/kubernetes"
+import type { core, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs, WrappedResourceArgs } from "../core/common"
 import { instantiate, NamespacedLifecycle } from "../core/namespaced"
@@ -8,8 +7,8 @@ import type { Cluster, Exact, ServiceEndpoint, ServiceEntity } from "../native"
 import { serviceEndpoints } from "../native"
 import { cross } from "../runtime/bridge"
 import { dig, pick } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { chosen, liveMetadata } from "../runtime/live"
-import { builtInObjects } from "../runtime/objects"
 import { toOutput } from "../runtime/outputs"
 import type { ServiceArgs } from "./service-spec"
 import { specOf } from "./service-spec"
@@ -28,7 +27,7 @@ export type ExternalServiceArgs = ExternalResourceArgs
 
 /** A Service. */
 export abstract class Service extends NamespacedResource {
-  static override readonly apiVersion: string = "v1"
+  static override readonly apiVersion: string = rowOf("Service").apiVersion
   static override readonly kind: string = "Service"
 
   /** The spec, with the API server's defaults. */
@@ -109,10 +108,8 @@ export const SERVICE_TYPE = "highstate:k8s:Service"
 
 const lifecycle = new NamespacedLifecycle<Service, ServiceArgs>({
   name: "Service",
-  wrapKey: "service",
   construct: parts =>
     instantiate<Service>(Service, parts, { spec: parts.live("spec"), status: parts.live("status") }),
-  objects: builtInObjects(core.v1, "Service"),
   body: ({ args, cluster, mode, about }) => ({ spec: specOf(args, cluster, mode === "patch", about) }),
 })
 

@@ -2,12 +2,13 @@
 import { apiextensions, networking } from "@pulumi/kubernetes"
 import type { Resource, ResourceOptions } from "@pulumi/pulumi"
 import { ComponentResource } from "@pulumi/pulumi"
-import type { Cluster, ImplementationReference, NormalizedPolicy } from "../native"
+import type { Cluster, ImplementationReference, NormalizedPolicy, PolicyBackend } from "../native"
 import { normalizeNetworkPolicy } from "../native"
 import { Mediator } from "../platform/mediator"
 import { Component } from "../runtime/component"
 import { inheritedHardening } from "../runtime/hardening"
 import { combine, omit } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { mainOptions, merged, withoutHooks } from "../runtime/options"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
@@ -31,10 +32,10 @@ export const networkPolicyMediator: Mediator<
   result => (ComponentResource.isInstance(result) ? undefined : "expected a ComponentResource"),
 )
 
-/** What each built-in backend writes. */
-export const BACKEND_OBJECTS = {
-  native: { apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy" },
-  cilium: { apiVersion: "cilium.io/v2", kind: "CiliumNetworkPolicy" },
+/** What a built-in backend writes. */
+export function objectOf(backend: PolicyBackend): { apiVersion: string; kind: string } {
+  const { apiVersion, name } = rowOf(backend === "native" ? "NetworkPolicy" : "CiliumNetworkPolicy")
+  return { apiVersion, kind: name }
 }
 
 /** A `networking.k8s.io/v1` policy, from normalised arguments. It uses the provider in `opts`. */
@@ -74,7 +75,7 @@ export class CiliumNetworkPolicy extends Component {
     opts: ResourceOptions,
   ) {
     super(CILIUM_TYPE, name, place)
-    const manifest = { ...BACKEND_OBJECTS.cilium, metadata, spec }
+    const manifest = { ...objectOf("cilium"), metadata, spec }
     this.networkPolicy = new apiextensions.CustomResource(
       name,
       manifest,

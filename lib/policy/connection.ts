@@ -52,7 +52,7 @@ async function endOf(about: string, given: Input<WorkloadPeer>): Promise<End | u
 
 function identityOf({ workload, pods }: End): object {
   const clusterId = dig(clusterFacts(workload.settledCluster, "id"), "id")
-  return { clusterId, namespace: pods.namespace(), kind: workload.kind, name: pods.firstName, id: pods.id() }
+  return { clusterId, namespace: pods.namespace, kind: workload.kind, name: pods.firstName, id: pods.id }
 }
 
 async function register(
@@ -89,8 +89,8 @@ async function register(
   const policy = (side: "egress" | "ingress", { workload, pods }: End, rules: object): NetworkPolicy => {
     const common = {
       namespace: dig(workload, "namespace"),
-      metadata: { namespace: pods.namespace() },
-      selector: pods.selector(),
+      metadata: { namespace: pods.namespace },
+      selector: pods.selector,
       [COMPOSED_DESCRIPTION]: `Allow "${from.pods.name}" to reach "${to.pods.name}".`,
     }
     return new NetworkPolicy(

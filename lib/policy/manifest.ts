@@ -4,17 +4,16 @@ import { ownFields } from "../core/lifecycle"
 import type { Resource as Component } from "../core/resource"
 import { clusterOf } from "../core/resource"
 import type { Cluster, PolicyBackend } from "../native"
-import { networkPolicySpec, objectMetadata } from "../native"
+import { networkPolicySpec } from "../native"
 import type { CrossOptions } from "../runtime/bridge"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
 import { dig, omit } from "../runtime/inputs"
 import { chosen, kindOf, namespaceNameOf, referTo } from "../runtime/live"
-import { DEFAULT_NAMING, namedBy } from "../runtime/naming"
+import { DEFAULT_NAMING, metadataOf, namedBy } from "../runtime/naming"
 import { clusterFacts } from "../runtime/provider"
-import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { NetworkPolicyArgs } from "./arguments"
 import { podsOf } from "./pods"
 
@@ -52,9 +51,7 @@ export class PolicyManifest {
       ...namedBy(naming, name),
       description: isNative ? args.description : undefined,
     }
-    this.metadata = dependencies.output(
-      cross(objectMetadata, metadata, { about: aboutPolicy(name), warningsOf: annotationWarnings }),
-    )
+    this.metadata = dependencies.output(metadataOf(metadata, aboutPolicy(name)))
 
     // Reading no more of the cluster than is needed keeps the spec known in more previews.
     const facts = !isNative ? ["metadata"] : args.allowKubeApiServer ? ["apiEndpoints", "quirks"] : []
@@ -69,10 +66,7 @@ export class PolicyManifest {
       cluster: clusterFacts(cluster, "id", ...facts),
       hardening: inheritedHardening(args.namespace),
     }
-    const written = cross(networkPolicySpec, request, {
-      ...policyCrossing(name),
-      warningsOf: ({ warnings, spec }) => [...warnings, ...specWarnings(spec)],
-    })
+    const written = cross(networkPolicySpec, request, policyCrossing(name))
     this.spec = dependencies.output(written.then(result => result.map(({ spec }) => spec)))
     this.options = { ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
   }
@@ -95,9 +89,9 @@ function referToPeer(resource: Resource, key: string): object {
     return {
       $ref: kindOf(resource),
       name: pods.name,
-      namespace: pods.namespace(),
+      namespace: pods.namespace,
       clusterId: dig(clusterFacts(clusterOf(resource as Component), "id"), "id"),
-      podSelector: pods.selector(),
+      podSelector: pods.selector,
     }
   }
   if (!/services?$/i.test(key)) return referTo(resource)
@@ -113,6 +107,6 @@ export function policyCrossing<R extends { warnings: string[] }>(name: string): 
     about: aboutPolicy(name),
     refer: referToPeer,
     keepUndefined: true,
-    warningsOf: ({ warnings }) => warnings,
+    warningsOf,
   }
 }

@@ -4,7 +4,7 @@ import type { InputArray } from "../core/common"
 import type { Namespace } from "../core/namespace"
 import { isNamespace, notANamespace } from "../core/namespaced"
 import { clusterOf } from "../core/resource"
-import type { Cluster, InputEndpoint } from "../native"
+import type { Cluster, InputEndpoint, PolicyBackendChoice } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, owns } from "../runtime/component"
@@ -20,17 +20,17 @@ import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import type { NetworkPolicyArgs, OlderNetworkPolicyArgs } from "./arguments"
 import {
-  BACKEND_OBJECTS,
   CILIUM_TYPE,
   CiliumNetworkPolicy,
   handOff,
   NativeNetworkPolicy,
   networkPolicyMediator,
+  objectOf,
 } from "./backends"
 import type { Policy } from "./manifest"
 import { aboutPolicy, PolicyManifest } from "./manifest"
-import type { Preset } from "./presets"
-import { bestEndpoint, endpointPreset, presetPolicy } from "./presets"
+import type { PresetCall } from "./presets"
+import { namedPreset } from "./presets"
 
 /** A network policy that allows exactly what was asked, written for the cluster's CNI. */
 export class NetworkPolicy extends Component {
@@ -50,7 +50,7 @@ export class NetworkPolicy extends Component {
 
   /** Constructs a built-in backend as soon as it can be named. Another package's has to wait for the arguments. */
   async #write(policy: Policy, opts: ResourceOptions | undefined): Pending<Resource> {
-    const choosing = cross(networkPolicyBackend, clusterFacts(policy.cluster, "networkPolicyImplRef", "cni"))
+    const choosing = peel(policy.cluster).then(backendOf)
     const isCilium = choosing.then(({ value }) => value.builtIn === "cilium")
     const placing = Placement.besideIf(isCilium, this, opts, CILIUM_TYPE, policy.name)
     const [cluster, choice, place] = await Promise.all([peel(policy.cluster), choosing, placing])
@@ -71,7 +71,7 @@ export class NetworkPolicy extends Component {
     const naming = await namingOf(target.observer, {
       about,
       component: this,
-      ...BACKEND_OBJECTS[builtIn],
+      ...objectOf(builtIn),
       ...names,
     })
     const options = mainOptions(opts, this, target.options)
@@ -85,54 +85,32 @@ export class NetworkPolicy extends Component {
 
   /** Denies all traffic of the namespace's pods that no other policy allows. */
   static isolateNamespace(namespace: Input<Namespace>, opts?: ResourceOptions): Promise<NetworkPolicy> {
-    const args = { isolateIngress: true, isolateEgress: true }
-    return fromPreset(
-      namespace,
-      { stem: "isolate-namespace", description: "Deny all traffic by default.", args },
-      opts,
-    )
+    return fromPreset(namespace, { preset: "isolateNamespace" }, opts)
   }
 
   /** Lets the namespace's pods reach one another. */
   static allowInsideNamespace(namespace: Input<Namespace>, opts?: ResourceOptions): Promise<NetworkPolicy> {
-    const args = { ingressRule: { fromNamespace: namespace }, egressRule: { toNamespace: namespace } }
-    return fromPreset(
-      namespace,
-      { stem: "allow-inside-namespace", description: "Allow traffic inside the namespace.", args },
-      opts,
-    )
+    return fromPreset(namespace, { preset: "allowInsideNamespace" }, opts)
   }
 
   /** Lets the namespace's pods reach the API server. */
   static allowKubeApiServer(namespace: Input<Namespace>, opts?: ResourceOptions): Promise<NetworkPolicy> {
-    const args = { allowKubeApiServer: true }
-    return fromPreset(
-      namespace,
-      { stem: "allow-kube-api-server", description: "Allow egress to the API server.", args },
-      opts,
-    )
+    return fromPreset(namespace, { preset: "allowKubeApiServer" }, opts)
   }
 
   /** Lets the namespace's pods reach cluster DNS. */
   static allowKubeDns(namespace: Input<Namespace>, opts?: ResourceOptions): Promise<NetworkPolicy> {
-    const args = { allowKubeDns: true }
-    return fromPreset(
-      namespace,
-      { stem: "allow-kube-dns", description: "Allow egress to cluster DNS.", args },
-      opts,
-    )
+    return fromPreset(namespace, { preset: "allowKubeDns" }, opts)
   }
 
   /** Lets the namespace's pods reach anything. */
   static allowAllEgress(namespace: Input<Namespace>, opts?: ResourceOptions): Promise<NetworkPolicy> {
-    const args = { egressRule: { toAll: true } }
-    return fromPreset(namespace, { stem: "allow-all-egress", description: "Allow all egress.", args }, opts)
+    return fromPreset(namespace, { preset: "allowAllEgress" }, opts)
   }
 
   /** Lets anything reach the namespace's pods. */
   static allowAllIngress(namespace: Input<Namespace>, opts?: ResourceOptions): Promise<NetworkPolicy> {
-    const args = { ingressRule: { fromAll: true } }
-    return fromPreset(namespace, { stem: "allow-all-ingress", description: "Allow all ingress.", args }, opts)
+    return fromPreset(namespace, { preset: "allowAllIngress" }, opts)
   }
 
   /** Lets the namespace's pods reach an endpoint. The endpoint becomes part of the policy's name. */
@@ -141,7 +119,7 @@ export class NetworkPolicy extends Component {
     endpoint: Input<InputEndpoint>,
     opts?: ResourceOptions,
   ): Promise<NetworkPolicy> {
-    return fromPreset(namespace, await endpointPreset("egress", endpoint), opts)
+    return fromPreset(namespace, { preset: "allowEgressToEndpoint", endpoint }, opts)
   }
 
   /** `allowEgressToEndpoint`, of the endpoint that `requireBestEndpoint` picks for the namespace's cluster. */
@@ -150,11 +128,8 @@ export class NetworkPolicy extends Component {
     endpoints: InputArray<InputEndpoint>,
     opts?: ResourceOptions,
   ): Promise<NetworkPolicy> {
-    return fromPreset(
-      namespace,
-      await endpointPreset("egress", bestEndpoint(endpoints, clusterOf(namespace))),
-      opts,
-    )
+    const cluster = clusterFacts(clusterOf(namespace), "id", "name", "endpoints")
+    return fromPreset(namespace, { preset: "allowEgressToBestEndpoint", endpoints, cluster }, opts)
   }
 
   /** Lets an endpoint's host reach the namespace's pods. The endpoint becomes part of the policy's name. */
@@ -163,7 +138,7 @@ export class NetworkPolicy extends Component {
     endpoint: Input<InputEndpoint>,
     opts?: ResourceOptions,
   ): Promise<NetworkPolicy> {
-    return fromPreset(namespace, await endpointPreset("ingress", endpoint), opts)
+    return fromPreset(namespace, { preset: "allowIngressFromEndpoint", endpoint }, opts)
   }
 
   /** @deprecated Use `new NetworkPolicy`. */
@@ -174,6 +149,17 @@ export class NetworkPolicy extends Component {
   ): NetworkPolicy {
     return new NetworkPolicy(name, args, opts)
   }
+}
+
+const backends = new WeakMap<object, Pending<PolicyBackendChoice>>()
+
+/** All policies of one namespace ask with the same object. */
+function backendOf(cluster: Settled<Cluster>): Pending<PolicyBackendChoice> {
+  const choice =
+    backends.get(cluster.value) ??
+    cross(networkPolicyBackend, clusterFacts(cluster, "networkPolicyImplRef", "cni"))
+  if (cluster.value instanceof Object) backends.set(cluster.value, choice)
+  return choice
 }
 
 async function clusterFor(
@@ -188,13 +174,13 @@ async function clusterFor(
 
 async function fromPreset(
   namespace: Input<Namespace>,
-  preset: Preset,
+  call: PresetCall,
   opts: ResourceOptions | undefined,
 ): Promise<NetworkPolicy> {
-  const { name, formerName, args } = await presetPolicy(
+  const { name, formerName, args } = await namedPreset(
     namespace,
-    clusterFor(preset.stem ?? "", { namespace }),
-    preset,
+    clusterFor(call.preset, { namespace }),
+    call,
   )
   return new NetworkPolicy(name, args, withFormerName(opts, formerName))
 }

@@ -11,18 +11,18 @@ export type WorkloadPeer = NamespacedResource & {
   readonly podTemplate: Output<types.output.core.v1.PodTemplateSpec>
 }
 
-/** @internal Each part is read only when asked for, so that an unknown in one does not hide the others. */
+/** @internal An unknown in one part does not hide the others. */
 export interface Pods {
   /** The workload's Pulumi name. */
   name: string
   /** The one that it was created under, which the names of its connections follow. */
   firstName: string | Promise<string>
   /** The object's name, or where the program does not choose that, the component's URN. */
-  id(): Pending<string>
+  id: Pending<string>
   /** The name of the namespace that the pods run in. */
-  namespace(): Pending<string>
-  selector(): Pending<LabelSelector>
-  /** The pod's spec, as far as it declares ports. */
+  namespace: Pending<string>
+  selector: Pending<LabelSelector>
+  /** The pod's spec, as far as it declares ports. It is read only if needed, since a container may wait for a policy. */
   ports(): Pending<unknown>
 }
 

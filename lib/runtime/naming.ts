@@ -1,10 +1,11 @@
 // An object's default name follows its Pulumi name, and outlasts a change of that, as an auto-name would.
 import type { Resource } from "@pulumi/pulumi"
 import { getProject, getStack, log, runtime } from "@pulumi/pulumi"
-import type { ObjectCollection, ObjectMarks } from "../native"
-import { keptName, objectMetadata } from "../native"
+import type { MetadataRequest, ObjectCollection, ObjectMarks, ObjectMetadata } from "../native"
+import { keptName, objectMetadata, planMetadata } from "../native"
 import { pulumiNameOf } from "../sdk"
-import { cross } from "./bridge"
+import type { Request } from "./bridge"
+import { cross, warningsOf } from "./bridge"
 import { dig, pick } from "./inputs"
 import { formerNamesOf } from "./lineage"
 import type { Observer } from "./observer"
@@ -79,4 +80,9 @@ export function namedBy(naming: Promise<Naming> | Naming, fallbackName: string):
   return naming instanceof Promise
     ? { fallbackName: naming.then(({ kept }) => kept ?? fallbackName), marks: dig(naming, "marks") }
     : { fallbackName: naming.kept ?? fallbackName, marks: naming.marks }
+}
+
+/** The `metadata` to send. */
+export async function metadataOf(request: Request<MetadataRequest>, about: string): Pending<ObjectMetadata> {
+  return (await cross(planMetadata, request, { about, warningsOf })).member("metadata")
 }

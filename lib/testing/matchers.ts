@@ -1,6 +1,6 @@
 // Matchers for `expect.extend`. They need nothing of vitest, and so work in jest too.
 import type { ConnectivityWarning, PortQuestion } from "../native"
-import { Connectivity } from "../native"
+import { Connectivity, verdictOf } from "../native"
 import { refusal } from "../runtime/errors"
 
 /** What `matchers` adds to `expect`. Each takes the result of `render` or of `analyzeConnectivity`. */
@@ -34,8 +34,8 @@ function reaches(wantsAllowed: boolean) {
   ): MatcherResult {
     const { allowed, partial, caveats, reason } = analysisOf(received).canReach(from, to, port)
     const expected = wantsAllowed === Boolean(this.isNot) ? "denied" : "allowed"
-    // An answer that holds in part, or whose input is in doubt, proves neither claim.
-    const isUnproven = partial || caveats.length > 0
+    const verdict = verdictOf({ holds: allowed, partial, caveats: caveats.map(({ code }) => code) })
+    const isUnproven = verdict !== "yes" && verdict !== "no"
     return {
       pass: isUnproven ? Boolean(this.isNot) : allowed === wantsAllowed,
       message: () =>

@@ -1,11 +1,12 @@
+import type { Input } from "@pulumi/pulumi"
 import { Namespace } from "../core/namespace"
 import { ClusterAccessScope } from "../core/scope"
 import { ConfigMap } from "../kinds/config-map"
-import type { CoreDnsArgs } from "../native"
-import { corednsPlan, kubeApiEnvironment } from "../native"
+import type { Cluster, CoreDnsArgs, CoreDnsPlan } from "../native"
+import { corednsPlan, corefileToSend, kubeApiEnvironment } from "../native"
 import { cross } from "../runtime/bridge"
 import { toOutput } from "../runtime/outputs"
-import { clusterFacts } from "../runtime/provider"
+import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
 import { Workload } from "../workload/workload"
 import type { ClusterOutputs, ClusterUnitContext } from "./context"
 import { checkContext, handOn } from "./context"
@@ -22,7 +23,7 @@ export async function coreDns(context: ClusterUnitContext<CoreDnsArgs>): Promise
     : undefined
 
   const namespace = Namespace.get("kube-system", { name: "kube-system", cluster })
-  const config = ConfigMap.create(NAME, { namespace, data: plan.data })
+  const config = ConfigMap.create(NAME, { namespace, data: { Corefile: corefileFor(cluster, plan) } })
   const { serviceAccountName } = new ClusterAccessScope(NAME, {
     namespace,
     rules: plan.rules,
@@ -37,4 +38,11 @@ export async function coreDns(context: ClusterUnitContext<CoreDnsArgs>): Promise
     container: { ...plan.container, environment, volumeMount: { ...plan.mount, volume: config } },
   })
   return handOn(cluster)
+}
+
+async function corefileFor(cluster: Input<Cluster>, { data }: CoreDnsPlan): Promise<string> {
+  const observer = (await targetOf(await settleCluster(cluster)))?.observer
+  const seen = await observer?.get({ apiVersion: "v1", kind: "ConfigMap", namespace: "kube-system" }, NAME)
+  const deployed = (seen?.found?.data as typeof data | undefined)?.Corefile
+  return corefileToSend({ asked: data.Corefile as string, deployed })
 }

@@ -4,11 +4,12 @@ import type { CustomResource, Input, Output, OutputInstance } from "@pulumi/pulu
 import { namespacedBase } from "../core/namespaced"
 import { entityOf } from "../core/resource"
 import type { Exact, NamespacedResourceEntity, UnitTerminal, WorkloadEntity } from "../native"
-import { ownedWorkloadSpec, podTemplatePath, workloadTerminalMeta } from "../native"
+import { ownedWorkloadSpec, workloadTerminalMeta } from "../native"
 import type { Pods } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { constructs, owns } from "../runtime/component"
 import { dig } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { nameOf } from "../runtime/live"
 import { begun, defineOutputs, LazyOutput, toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
@@ -53,7 +54,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
             ) as Pending<Spec>,
           )
         : live
-    const templatePath = podTemplatePath(kind)
+    const { templatePath } = rowOf(kind)
     super(
       ...namespacedBase(parts),
       args.terminal,

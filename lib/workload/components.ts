@@ -1,6 +1,7 @@
 // Building blocks for a program's own kinds of workload.
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResource, ComponentResourceOptions, Input, Output, Unwrap } from "@pulumi/pulumi"
+import { runtime } from "@pulumi/pulumi"
 import { namespacedSite } from "../core/namespaced"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
@@ -88,7 +89,8 @@ function plan(
       hardening: inheritedHardening(args.namespace),
     },
     { about, refer: referToSource },
-  )
+    // These Outputs go to the program, which must not see what stands for an unknown hash.
+  ).then(it => (JSON.stringify(it.value).includes(runtime.unknownValue) ? it.asUnknown() : it))
   const part = <T>(...path: string[]): Output<T> => toOutput(dig<T>(pod, ...path))
   const components: WorkloadComponents = {
     labels:

@@ -1,6 +1,7 @@
 // A workload's containers feed three manifests. Each is given only what it reads, so that a secret or an
 // unknown in one does not spread to the others.
 import type { Resource } from "@pulumi/pulumi"
+import { runtime } from "@pulumi/pulumi"
 import type { Source } from "../runtime/inputs"
 import { chain, concat, dig, omit, reshape, within } from "../runtime/inputs"
 import { onceCreated, referTo } from "../runtime/live"
@@ -43,12 +44,12 @@ export function allowedEndpointsOf(args: Partial<WorkloadArgs>, pair: Pair): Pen
   return chain(containersOf(args, pair), all => concat(...all.map(it => dig(it, "allowedEndpoints"))))
 }
 
-/** Whether a resource under this key of a container is mounted. */
-export function isMount(key: string): boolean {
-  return key === "volume" || key === "volumes"
-}
-
 /** Stands for a Secret, ConfigMap or claim. Only a mounted one's uid is read, for the dependency hash. */
 export function referToSource(resource: Resource, key: string): object {
-  return referTo(resource, isMount(key) ? { uid: onceCreated(resource, "metadata", "uid") } : undefined)
+  if (key !== "volume" && key !== "volumes") return referTo(resource)
+  // Rust then writes an unknown hash, and the rest of the template stays known.
+  const uid = onceCreated(resource, "metadata", "uid").then(it =>
+    it.known ? it : it.with(runtime.unknownValue),
+  )
+  return referTo(resource, { uid })
 }

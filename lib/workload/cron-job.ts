@@ -1,9 +1,8 @@
-import type { types } from "@pulumi/kubernetes"
-import { batch } from "@pulumi/kubernetes"
+import type { batch, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
 import type { Cluster, NamespacedResourceEntity } from "../native"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import type { CronJobArgs, WrappedWorkloadArgs } from "./arguments"
 import { BuiltInWorkload } from "./built-in"
 import type { WorkloadParts } from "./lifecycle"
@@ -26,7 +25,7 @@ export class CronJob extends BuiltInWorkload<
   types.output.batch.v1.CronJobSpec,
   types.output.batch.v1.CronJobStatus
 > {
-  static override readonly apiVersion: string = "batch/v1"
+  static override readonly apiVersion: string = rowOf("CronJob").apiVersion
   static override readonly kind: string = "CronJob"
 
   /** @deprecated Use `CronJob.create`. */
@@ -91,8 +90,4 @@ export class CronJob extends BuiltInWorkload<
 }
 
 /** @internal */
-export const lifecycle = workloadLifecycle<CronJob, CronJobArgs>({
-  name: "CronJob",
-  Class: CronJob,
-  objects: builtInObjects(batch.v1, "CronJob"),
-})
+export const lifecycle = workloadLifecycle<CronJob, CronJobArgs>("CronJob", CronJob)

@@ -1,9 +1,8 @@
-import type { types } from "@pulumi/kubernetes"
-import { apps } from "@pulumi/kubernetes"
+import type { apps, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
 import type { Cluster, WorkloadEntity } from "../native"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import type { DaemonSetArgs, WrappedWorkloadArgs } from "./arguments"
 import { BuiltInWorkload } from "./built-in"
 import { workloadLifecycle } from "./lifecycle"
@@ -25,7 +24,7 @@ export abstract class DaemonSet extends BuiltInWorkload<
   types.output.apps.v1.DaemonSetSpec,
   types.output.apps.v1.DaemonSetStatus
 > {
-  static override readonly apiVersion: string = "apps/v1"
+  static override readonly apiVersion: string = rowOf("DaemonSet").apiVersion
   static override readonly kind: string = "DaemonSet"
 
   /** Creates the DaemonSet. */
@@ -78,9 +77,4 @@ export abstract class DaemonSet extends BuiltInWorkload<
 }
 
 /** @internal */
-export const lifecycle = workloadLifecycle<DaemonSet, DaemonSetArgs>({
-  name: "DaemonSet",
-  Class: DaemonSet,
-  objects: builtInObjects(apps.v1, "DaemonSet"),
-  service: "if asked",
-})
+export const lifecycle = workloadLifecycle<DaemonSet, DaemonSetArgs>("DaemonSet", DaemonSet)

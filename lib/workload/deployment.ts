@@ -1,9 +1,8 @@
-import type { types } from "@pulumi/kubernetes"
-import { apps } from "@pulumi/kubernetes"
+import type { apps, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
 import type { Cluster, WorkloadEntity } from "../native"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import type { DeploymentArgs, WrappedWorkloadArgs } from "./arguments"
 import { BuiltInWorkload } from "./built-in"
 import { workloadLifecycle } from "./lifecycle"
@@ -25,7 +24,7 @@ export abstract class Deployment extends BuiltInWorkload<
   types.output.apps.v1.DeploymentSpec,
   types.output.apps.v1.DeploymentStatus
 > {
-  static override readonly apiVersion: string = "apps/v1"
+  static override readonly apiVersion: string = rowOf("Deployment").apiVersion
   static override readonly kind: string = "Deployment"
 
   /** Creates the Deployment. */
@@ -78,9 +77,4 @@ export abstract class Deployment extends BuiltInWorkload<
 }
 
 /** @internal */
-export const lifecycle = workloadLifecycle<Deployment, DeploymentArgs>({
-  name: "Deployment",
-  Class: Deployment,
-  objects: builtInObjects(apps.v1, "Deployment"),
-  service: "if asked",
-})
+export const lifecycle = workloadLifecycle<Deployment, DeploymentArgs>("Deployment", Deployment)

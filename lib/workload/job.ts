@@ -1,9 +1,8 @@
-import type { types } from "@pulumi/kubernetes"
-import { batch } from "@pulumi/kubernetes"
+import type { batch, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs, NamespaceLike } from "../core/common"
 import type { Cluster, NamespacedResourceEntity } from "../native"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import type { JobArgs, WrappedWorkloadArgs } from "./arguments"
 import { BuiltInWorkload } from "./built-in"
 import type { WorkloadParts } from "./lifecycle"
@@ -25,7 +24,7 @@ export type ExternalJobArgs = ExternalResourceArgs
 
 /** A Job, with the NetworkPolicy that its arguments ask for. Its pods default to `restartPolicy: Never`. */
 export class Job extends BuiltInWorkload<types.output.batch.v1.JobSpec, types.output.batch.v1.JobStatus> {
-  static override readonly apiVersion: string = "batch/v1"
+  static override readonly apiVersion: string = rowOf("Job").apiVersion
   static override readonly kind: string = "Job"
 
   /** @deprecated Use `Job.create`. */
@@ -86,8 +85,4 @@ export class Job extends BuiltInWorkload<types.output.batch.v1.JobSpec, types.ou
 }
 
 /** @internal */
-export const lifecycle = workloadLifecycle<Job, JobArgs>({
-  name: "Job",
-  Class: Job,
-  objects: builtInObjects(batch.v1, "Job"),
-})
+export const lifecycle = workloadLifecycle<Job, JobArgs>("Job", Job)

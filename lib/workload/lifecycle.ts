@@ -6,36 +6,24 @@ import { givenNamespace, NamespacedLifecycle } from "../core/namespaced"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
 import type { WorkloadKind } from "../native"
-import { NAME_LABEL, podLabels, podTemplatePath, workloadSpec } from "../native"
+import { NAME_LABEL, planWorkload, podLabels } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { SHARED_OUTPUTS } from "../runtime/concealment"
 import type { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { nameOf, namespaceNameOf } from "../runtime/live"
-import type { Objects } from "../runtime/objects"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
-import { annotationWarnings, specWarnings } from "../runtime/size"
 import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
-import { allowedEndpointsOf, podArguments } from "./containers"
+import { allowedEndpointsOf, podArguments, referToSource } from "./containers"
 import { impliedPolicy, impliedServiceOf, NONE } from "./implied"
-import { Mounts } from "./mounts"
 import { impliedRoutes } from "./routes"
 import type { Standing } from "./standing"
 import { hasSeveralWriters, standingOf, updateOf } from "./standing"
 import type { Workload } from "./workload"
-
-/** All that tells one kind of workload from another, on this side of the bridge. */
-interface WorkloadDescriptor<Component> {
-  name: WorkloadKind
-  /** The kind's abstract class. */
-  Class: { prototype: Component }
-  objects: Objects
-  /** When it has a Service. The default is never. */
-  service?: "if asked" | "always"
-}
 
 /** What a workload's arguments imply. */
 export interface Implied {
@@ -52,25 +40,18 @@ export interface Implied {
 /** What a workload is constructed from. */
 export type WorkloadParts = Parts<WorkloadServiceArgs, Implied>
 
-/** The argument of a kind's `wrap` that holds the plain resource. */
-export function wrapKeyOf(kind: WorkloadKind): string {
-  return kind.charAt(0).toLowerCase() + kind.slice(1)
-}
-
 /** The lifecycle of a kind of workload. */
 export function workloadLifecycle<Component extends Workload, Args extends WorkloadArgs>(
-  descriptor: WorkloadDescriptor<Component>,
+  name: WorkloadKind,
+  Class: { prototype: Component },
 ): NamespacedLifecycle<Component, Args, Implied> {
-  const { name, Class, objects } = descriptor
   return new NamespacedLifecycle<Component, Args, Implied>({
     name,
-    wrapKey: wrapKeyOf(name),
-    objects,
     construct: parts => new (Class as unknown as new (parts: unknown) => Component)(parts),
-    implied: draft => imply(descriptor, draft),
+    implied: draft => imply(name, draft),
     // Its containers' variables.
     confidential: ["spec"],
-    body: (draft, implied, dependencies) => ({ spec: specOf(descriptor, draft, implied, dependencies) }),
+    body: (draft, implied, dependencies) => ({ spec: specOf(draft, implied, dependencies) }),
     async additions(_draft, _survey, implied) {
       const standing = await (implied.standing as Promise<Standing>)
       const additionalSecretOutputs = hasSeveralWriters(standing) ? SHARED_OUTPUTS : undefined
@@ -79,10 +60,8 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
   })
 }
 
-function imply(
-  { name: kind, service: when }: WorkloadDescriptor<unknown>,
-  draft: Draft<WorkloadServiceArgs>,
-): Implied {
+function imply(kind: WorkloadKind, draft: Draft<WorkloadServiceArgs>): Implied {
+  const { service: when, templatePath } = rowOf(kind)
   const { name, args, mode, about, survey } = draft
   if (mode === "get" || mode === "wrap") {
     const service = mode === "wrap" && when === "always" ? peel(args.service as Service) : NONE
@@ -92,17 +71,18 @@ function imply(
   if (args.metadata && mode === "create") void warnOfOtherNamespace(draft)
   const standing = survey && standingOf(kind, { ...draft, survey })
   const firstName = standing?.then(it => it.firstName) ?? name
-  const given = pick(dig(args, ...podTemplatePath(kind), "metadata", "labels"), NAME_LABEL)
+  const given = pick(dig(args, ...templatePath, "metadata", "labels"), NAME_LABEL)
   const labels =
     mode === "create" ? cross(podLabels, { name: firstName, labels: given }, { about }) : undefined
-  const service = when ? impliedServiceOf(draft, labels, when === "always" && mode === "create") : NONE
+  const service =
+    when !== "never" ? impliedServiceOf(draft, labels, when === "always" && mode === "create") : NONE
   return {
     kind,
     standing,
     firstName,
     policy: impliedPolicy(draft, labels),
     service,
-    routes: when && impliedRoutes(draft, service, firstName),
+    routes: when === "never" ? undefined : impliedRoutes(draft, service, firstName),
   }
 }
 
@@ -115,25 +95,20 @@ async function warnOfOtherNamespace({ args, namespace, about }: Draft<WorkloadSe
   )
 }
 
-function sizeWarnings(spec: Record<string, unknown>, templatePath: string[]): string[] {
-  const metadata = [...templatePath, "metadata"].reduce((holder, key) => holder?.[key] as typeof spec, spec)
-  return [...specWarnings(spec), ...annotationWarnings(metadata ?? {})]
-}
-
 async function specOf(
-  descriptor: WorkloadDescriptor<unknown>,
   draft: Draft<WorkloadServiceArgs>,
   { kind, service, standing, firstName }: Implied,
   dependencies: Dependencies,
 ): Pending<object> {
   const { args, mode, about, cluster } = draft
+  const when = rowOf(kind).service
   const own = {
     ...omit(ownFields(args), ["networkPolicy", "service", "route", "routes", "terminal"]),
     ...podArguments(args),
-    args: descriptor.service && pick(args.args, "scheduling"),
+    args: when === "never" ? undefined : args.args && pick(args.args, "scheduling"),
   }
   const serviceName =
-    descriptor.service === "always" && mode === "create" ? chain(service, it => it && nameOf(it)) : undefined
+    when === "always" && mode === "create" ? chain(service, it => it && nameOf(it)) : undefined
   const request = {
     kind,
     name: firstName,
@@ -143,20 +118,13 @@ async function specOf(
     serviceName,
     hardening: inheritedHardening(givenNamespace(args)),
   }
-  const mounts = new Mounts()
-  const path = podTemplatePath(kind)
-  const [asked, reached] = await Promise.all([
-    cross(workloadSpec, request, {
-      about,
-      refer: mounts.refer,
-      warningsOf: spec => sizeWarnings(spec, path),
-    }),
+  const [plan, reached] = await Promise.all([
+    cross(planWorkload, request, { about, refer: referToSource, warningsOf }),
     settle([allowedEndpointsOf(args, "container"), allowedEndpointsOf(args, "initContainer")]),
   ])
   const spec = standing
-    ? await updateOf(kind, draft, await standing, { spec: asked, mounts, dependencies })
-    : asked
-  await mounts.finish(spec, path)
+    ? await updateOf(kind, draft, await standing, plan, dependencies)
+    : plan.member<object>("spec")
   // The pods still start after the Services that they may reach.
   return spec.markedBy(reached.revealed())
 }

@@ -6,11 +6,13 @@ import type { Resource } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
 import type { Draft } from "../core/lifecycle"
 import type { WorkloadKind } from "../native"
-import { objectMetadata, podTemplatePath, workloadPolicySelector, workloadSpec } from "../native"
+import { podFacts, workloadPolicySelector } from "../native"
 import type { Pods } from "../policy/pods"
-import { cross } from "../runtime/bridge"
+import { cross, crossApart } from "../runtime/bridge"
 import { chain, dig, within } from "../runtime/inputs"
+import { rowOf } from "../runtime/kinds"
 import { chosen, namespaceNameOf } from "../runtime/live"
+import { LazyOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import type { WorkloadArgs } from "./arguments"
 
@@ -39,47 +41,42 @@ function portsOfPod({ containers, initContainers }: Members): Members {
   return { containers: portsOfEach(containers), initContainers: portsOfEach(initContainers) }
 }
 
-function selectorIn(spec: unknown, path: string[], about: string): ReturnType<Pods["selector"]> {
-  const labels = dig(spec, ...path, "metadata", "labels")
-  const selector = dig(spec, ...path.slice(0, -1), "selector")
-  return cross(workloadPolicySelector, { labels, selector }, { about })
-}
-
-/** The pods that a workload's arguments ask for. The rule that writes its spec says what they come to. */
+/** The pods that a workload's arguments ask for. */
 export function sentPods(
   kind: WorkloadKind,
   { name, args, about, namespace }: Sent,
   firstName: string | Promise<string> = name,
 ): Pods {
-  const path = podTemplatePath(kind)
-  const specOf = (part: unknown): Pending<unknown> =>
-    cross(workloadSpec, { kind, name: firstName, args: part }, { about })
-  const metadata = (key: string, request: object): Pending<string> => {
-    const given = open(args.metadata, it => ({ [key]: it[key] }))
-    return dig(cross(objectMetadata, { ...request, metadata: given }, { about }), key)
+  const path = rowOf(kind).templatePath
+  const workload = { kind, name: firstName }
+  const metadata = (key: string): unknown => open(args.metadata, it => ({ [key]: it[key] }))
+  const questions = {
+    id: { name: args.name, fallbackName: firstName, metadata: metadata("name") },
+    namespace: { namespace: namespaceNameOf(namespace), metadata: metadata("namespace") },
+    selector: along(args, path.slice(0, -1), ({ selector, template }) => ({
+      selector,
+      template: along(template, ["metadata"], it => ({ labels: it.labels })),
+    })),
   }
+  const facts = crossApart(podFacts, workload, questions, about)
+  const readPorts = async (): Pending<unknown> => {
+    const pod = chain(along(args, [...path, "spec"], portsOfPod), template => ({
+      ...(template as Members),
+      ...portsOfPod(args),
+      container: portsOf(args.container),
+      initContainer: portsOf(args.initContainer),
+    }))
+    // The generic marks each port of a container that came in a secret Output.
+    return (await crossApart(podFacts, workload, { pod }, about)).pod.revealed()
+  }
+  const ports = new LazyOutput(readPorts)
   return {
     name,
     firstName,
-    id: () => metadata("name", { name: args.name, fallbackName: firstName }),
-    namespace: () => metadata("namespace", { namespace: namespaceNameOf(namespace) }),
-    selector() {
-      const labels = along(args, path.slice(0, -1), ({ selector, template }) => ({
-        selector,
-        template: along(template, ["metadata"], it => ({ labels: it.labels })),
-      }))
-      return selectorIn(specOf(labels), path, about)
-    },
-    ports() {
-      const part = chain(along(args, [...path, "spec"], portsOfPod), template => ({
-        ...(template as Members),
-        ...portsOfPod(args),
-        container: portsOf(args.container),
-        initContainer: portsOf(args.initContainer),
-      }))
-      // The generic marks each port of a container that came in a secret Output.
-      return dig(specOf(part), ...path, "spec").then(pod => pod.revealed())
-    },
+    id: facts.then(it => it.id),
+    namespace: facts.then(it => it.namespace),
+    selector: facts.then(it => it.selector),
+    ports: async () => ports.read(),
   }
 }
 
@@ -94,15 +91,16 @@ export function livePods(
     const template = await dig(it, ...path)
     return (template.value === undefined && runtime.isDryRun() ? it.asUnknown() : it).revealed()
   })
+  const labels = dig(spec, ...path, "metadata", "labels")
+  const selector = dig(spec, ...path.slice(0, -1), "selector")
   return {
     name,
     firstName: name,
-    id: () => dig(workload, "urn"),
-    async namespace() {
-      const own = (await chosen<string>(workload, "metadata", "namespace")).revealed()
-      return own.known && own.value ? own : namespaceNameOf(dig(workload, "namespace"))
-    },
-    selector: () => selectorIn(spec, path, about),
+    id: dig(workload, "urn"),
+    namespace: chosen<string>(workload, "metadata", "namespace").then(own =>
+      own.known && own.value ? own.revealed() : namespaceNameOf(dig(workload, "namespace")),
+    ),
+    selector: cross(workloadPolicySelector, { labels, selector }, { about }),
     ports: () => open(dig(spec, ...path, "spec"), portsOfPod),
   }
 }

@@ -1,18 +1,14 @@
 import type { ResourceTransform } from "@pulumi/pulumi"
-import type { WorkloadKind } from "../native"
-import { podTemplatePath } from "../native"
 import { chain, isWrapped } from "../runtime/inputs"
+import { rowOfType } from "../runtime/kinds"
 import { toOutput } from "../runtime/outputs"
 import { received } from "../runtime/settled"
 import type { Scheduling } from "./arguments"
 
-const WORKLOAD_TYPE = /^kubernetes:(?:apps\/v1:(Deployment|StatefulSet|DaemonSet)|batch\/v1:(Job|CronJob))$/
-
 function podSpecPath(type: string): string[] | undefined {
   if (type === "kubernetes:core/v1:Pod") return ["spec"]
-  const [, apps, batch] = WORKLOAD_TYPE.exec(type) ?? []
-  const kind = (apps ?? batch) as WorkloadKind | undefined
-  return kind && ["spec", ...podTemplatePath(kind), "spec"]
+  const path = rowOfType(type)?.templatePath
+  return path?.length ? ["spec", ...path, "spec"] : undefined
 }
 
 /** A copy of `given` with `members` set at `path`. A level that is secret or unknown arrives wrapped. */

@@ -2,8 +2,8 @@
 import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
 import type { Draft, Survey } from "../core/lifecycle"
-import type { ObjectMarks, WorkloadKind } from "../native"
-import { podTemplatePath, workloadFirstName, workloadUpdate } from "../native"
+import type { ObjectMarks, WorkloadKind, WorkloadPlan } from "../native"
+import { workloadFirstName, workloadUpdate } from "../native"
 import { cross } from "../runtime/bridge"
 import type { Dependencies } from "../runtime/dependencies"
 import { dig } from "../runtime/inputs"
@@ -12,8 +12,6 @@ import type { LiveObject } from "../runtime/observer"
 import type { Settled } from "../runtime/settled"
 import { typeOf } from "../sdk"
 import type { WorkloadArgs } from "./arguments"
-import type { Mounts } from "./mounts"
-import { annotateUnknown } from "./mounts"
 
 type Workload = Draft<WorkloadArgs> & { survey: Promise<Survey> }
 
@@ -67,15 +65,16 @@ export async function updateOf(
   kind: WorkloadKind,
   { args, mode, about, opts }: Draft<WorkloadArgs>,
   { live }: Standing,
-  made: { spec: Settled<object>; mounts: Mounts; dependencies: Dependencies },
+  plan: Settled<WorkloadPlan>,
+  dependencies: Dependencies,
 ): Promise<Settled<object>> {
-  const mounted = await made.mounts.resources()
-  const sources = [...made.spec.dependencies].filter(
-    it => /^kubernetes:core\/v1:(Secret|ConfigMap)$/.test(typeOf(it)) && !mounted.has(it),
+  const sources = [...plan.dependencies].filter(it =>
+    /^kubernetes:core\/v1:(Secret|ConfigMap)$/.test(typeOf(it)),
   )
   const request = {
     kind,
-    spec: made.spec,
+    spec: plan.member("spec"),
+    mounted: plan.member("mounted"),
     live,
     sources: sources.map(describeSource),
     ownSelector: (args as { selector?: unknown }).selector,
@@ -85,10 +84,9 @@ export async function updateOf(
   const update = await cross(workloadUpdate, request, { about })
   const spec = update.member<object>("spec")
   if (!update.known) return spec
-  const { replacedWith, unknownAnnotation, warnings } = update.value
+  const { replacedWith, warnings } = update.value
   // The engine must have shown these before it acts.
   for (const warning of warnings) await log.warn(`${about}: ${warning}`)
-  for (const index of replacedWith) made.dependencies.tied.add(sources[index] as Resource)
-  if (unknownAnnotation) annotateUnknown(spec, podTemplatePath(kind), unknownAnnotation)
+  for (const index of replacedWith) dependencies.tied.add(sources[index] as Resource)
   return spec
 }

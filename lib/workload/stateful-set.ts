@@ -1,5 +1,4 @@
-import type { types } from "@pulumi/kubernetes"
-import { apps } from "@pulumi/kubernetes"
+import type { apps, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output } from "@pulumi/pulumi"
 import type { ExistingArgs, ExternalResourceArgs } from "../core/common"
 import { entityBehind } from "../core/namespaced"
@@ -8,7 +7,7 @@ import type { Service } from "../kinds/service"
 import type { Cluster, Exact, NamespacedResourceEntity, WorkloadEntity } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { dig } from "../runtime/inputs"
-import { builtInObjects } from "../runtime/objects"
+import { rowOf } from "../runtime/kinds"
 import { defineOutputs } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import type { StatefulSetArgs, WrappedWorkloadArgs } from "./arguments"
@@ -38,7 +37,7 @@ export abstract class StatefulSet extends BuiltInWorkload<
   types.output.apps.v1.StatefulSetSpec,
   types.output.apps.v1.StatefulSetStatus
 > {
-  static override readonly apiVersion: string = "apps/v1"
+  static override readonly apiVersion: string = rowOf("StatefulSet").apiVersion
   static override readonly kind: string = "StatefulSet"
 
   /** The claims of its `volumeClaimTemplates`, by template and then by ordinal. They are always read. */
@@ -114,9 +113,4 @@ export abstract class StatefulSet extends BuiltInWorkload<
 }
 
 /** @internal */
-export const lifecycle = workloadLifecycle<StatefulSet, StatefulSetArgs>({
-  name: "StatefulSet",
-  Class: StatefulSet,
-  objects: builtInObjects(apps.v1, "StatefulSet"),
-  service: "always",
-})
+export const lifecycle = workloadLifecycle<StatefulSet, StatefulSetArgs>("StatefulSet", StatefulSet)

@@ -17,18 +17,17 @@ use crate::entity::{self, ClusterConnection, EntityRef, FileEntity, LiveCluster,
 use crate::error::Locate;
 use crate::exact::Exact;
 use crate::json::{Object, Shaped};
+use crate::kinds::{KINDS, Kind};
 use crate::manifest::{self, ObjectMetadata};
 use crate::network::{self, Endpoint};
 use crate::workload::{
     self, EnvironmentArgument, MountArgument, RawVariable, SourceArgument, VolumeArgument,
 };
-use crate::{access, hardening, helm, names, policy, route, script, testing, unit, update};
+use crate::{access, connectivity, hardening, helm, names, policy, route, script, testing, unit, update};
 
 constants! {
     /// The label that a workload's selector, Service and policy find its pods by.
     NAME_LABEL = workload::NAME_LABEL;
-    /// The start of the pod template's annotation whose key changes with what the pods mount.
-    HASH_PREFIX = workload::HASH_PREFIX;
     /// The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read.
     CLUSTER_UID = update::CLUSTER_UID;
 }
@@ -38,6 +37,10 @@ rules! {
     merge_hardening(request) = hardening::merge_hardening;
     /// An object's `metadata`, with its name and namespace worked out.
     object_metadata(request) = manifest::object_metadata;
+    /// `objectMetadata`, with a warning if it is too large.
+    plan_metadata(request) = manifest::plan_metadata;
+    /// A warning if the values of a ConfigMap or a Secret are too large.
+    data_warning(data) = |data| Ok(manifest::data_warning(data));
     /// The `spec` of a PersistentVolumeClaim.
     claim_spec(request) = manifest::claim_spec;
     /// The `spec` of a Service.
@@ -58,6 +61,10 @@ rules! {
     /// A terminal with kubectl and helm set up for a cluster.
     management_terminal(request) = access::management_terminal;
 
+    /// What a static helper of `NetworkPolicy` makes.
+    preset_policy(request) = policy::preset_policy;
+    /// Whether an answer of the analyser is a proof.
+    verdict_of(claim) = |claim: connectivity::Claim| Ok(claim.verdict());
     /// The names of the two policies that connect one workload to another.
     plan_connection(request) = policy::plan_connection;
     /// The ports of a connection: those given, else those that the destination's `pod` spec declares.
@@ -66,7 +73,9 @@ rules! {
     /// A container with our conveniences turned into Kubernetes's fields.
     raw_container(request) = workload::map_container;
     /// The `spec` of a workload, with its generated pod template.
-    workload_spec(request) = workload::workload_spec;
+    plan_workload(request) = workload::plan_workload;
+    /// What a policy needs to know of a workload's pods.
+    pod_facts(questions) = workload::pod_facts;
     /// A patched workload's live `spec`, with only the containers that the patch sent.
     owned_workload_spec(request) = workload::owned_spec;
     /// The label that finds a workload's pods: its Pulumi name, unless its template's `labels` override that.
@@ -159,6 +168,8 @@ rules! {
     cert_manager_chart(request) = unit::cert_manager_chart;
     /// What `coredns` deploys, as the arguments of this package's components.
     coredns_plan(request) = unit::coredns_plan;
+    /// The Corefile that `coredns` sends.
+    corefile_to_send(corefiles) = |corefiles| Ok(unit::corefile_to_send(corefiles));
     /// The variables that lead a pod to the best of a cluster's `apiEndpoints`.
     kube_api_environment(request) = unit::kube_api_environment;
     /// The ACME account of `dns01-issuer`.
@@ -192,6 +203,11 @@ rules! {
 }
 
 functions!(
+    /// Every kind that components write.
+    fn kind_table() -> Json<&'static [Kind]> {
+        Ok(Json(KINDS))
+    }
+
     /// A cluster's kubeconfig as a whole file entity, whichever of the accepted forms it has.
     fn kubeconfig_file(cluster: LiveCluster) -> Json<Exact<Shaped<FileEntity>>> {
         cluster.parse(entity::whole_kubeconfig).map(Exact).map(Json)
@@ -228,12 +244,6 @@ functions!(
     /// members of its cluster that depend on them.
     fn partial_cluster(request: PartialOptions) -> Json<PartialCluster> {
         kubeconfig::partial_cluster(request.unnamed().read()?, &environment(request.env())?).map(Json)
-    }
-
-    /// A warning if a part of an object is larger than an API server stores. It takes the size and not the
-    /// value, which is then not copied.
-    fn size_warning(part: manifest::Part, bytes: u64) -> Option<String> {
-        Ok(manifest::size_warning(part.read()?, bytes.read()?))
     }
 
     /// Who writes a cluster's policies: a built-in backend, a package, or a package with a stand-in.
@@ -274,11 +284,6 @@ functions!(
     /// A pod template with only the containers and init containers that `owned` has too.
     fn owned_pod_template(template: Object, owned: Object) -> Json<Object> {
         workload::owned_template(template.read()?, &owned.read_as()?).at("template").map(Json)
-    }
-
-    /// Where the pod template is in the `spec` of a kind.
-    fn pod_template_path(kind: workload::WorkloadKind) -> Json<&[&str]> {
-        Ok(Json(kind.read()?.template_path()))
     }
 
     /// Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote.

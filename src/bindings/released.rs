@@ -3,6 +3,32 @@
 //! Most of these names are bound in [`super::internal`]. When `lib/` stops calling one, or needs it changed,
 //! move its binding into this file as it is: `lib/` then no longer sees it.
 
+use super::{Answer, Arg, Json};
+use crate::{manifest, workload};
+
+constants! {
+    /// The start of the pod template's annotation whose key changes with what the pods mount.
+    HASH_PREFIX = workload::HASH_PREFIX;
+}
+
+rules! {
+    /// The `spec` of a workload, with its generated pod template.
+    workload_spec(request) = workload::workload_spec;
+}
+
+functions!(
+    /// A warning if a part of an object is larger than an API server stores. It takes the size and not the
+    /// value, which is then not copied.
+    fn size_warning(part: manifest::Part, bytes: u64) -> Option<String> {
+        Ok(manifest::size_warning(part.read()?, bytes.read()?))
+    }
+
+    /// Where the pod template is in the `spec` of a kind.
+    fn pod_template_path(kind: workload::WorkloadKind) -> Json<&[&str]> {
+        Ok(Json(kind.read()?.template_path()))
+    }
+);
+
 exports! {
     HASH_PREFIX NAME_LABEL accessPointEntity acmeAccount admitManifest backendRef certManagerChart
     certificateEntity certificateSpec chartArchive chartServiceMetadata chartServiceSpec chartValues

@@ -43,6 +43,7 @@ mod reach;
 mod resolver;
 mod rule_index;
 mod sweep;
+mod verdict;
 mod warning;
 
 use std::collections::HashSet;
@@ -56,6 +57,7 @@ pub use model::Peer;
 pub use options::*;
 pub use reach::Reach;
 use serde_json::Value;
+pub use verdict::{Claim, Verdict};
 pub use warning::Warning;
 
 use self::addresses::Pieces;

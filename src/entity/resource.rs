@@ -7,41 +7,13 @@ use ts_rs::TS;
 use super::{ClusterRef, ServiceEntity};
 use crate::error::{Locate, quote};
 use crate::json::{Object, from_value, list_at, member, object_at};
+use crate::kinds::Kind;
 use crate::meta::EntityMeta;
 use crate::network::L4Endpoint;
 use crate::{Error, ErrorCode, Result};
 
 /// kubectl copies a Secret's data into this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-
-/// A kind that has an entity.
-struct Kind {
-    name: &'static str,
-    api_version: &'static str,
-    /// The middle of `$meta.type`, and the whole `type` of an older entity.
-    slug: &'static str,
-    /// Where the entity's `spec` is in the object's, for workloads.
-    workload_spec: Option<&'static [&'static str]>,
-}
-
-const fn kind(name: &'static str, api_version: &'static str, slug: &'static str) -> Kind {
-    Kind { name, api_version, slug, workload_spec: None }
-}
-
-const KINDS: [Kind; 12] = [
-    kind("Namespace", "v1", "namespace"),
-    kind("Secret", "v1", "secret"),
-    kind("ConfigMap", "v1", "config-map"),
-    kind("PersistentVolumeClaim", "v1", "persistent-volume-claim"),
-    kind("Service", "v1", "service"),
-    kind("Certificate", "cert-manager.io/v1", "certificate"),
-    kind("Gateway", "gateway.networking.k8s.io/v1", "gateway"),
-    Kind { workload_spec: Some(&[]), ..kind("Deployment", "apps/v1", "deployment") },
-    Kind { workload_spec: Some(&[]), ..kind("StatefulSet", "apps/v1", "stateful-set") },
-    Kind { workload_spec: Some(&[]), ..kind("DaemonSet", "apps/v1", "daemon-set") },
-    Kind { workload_spec: Some(&[]), ..kind("Job", "batch/v1", "job") },
-    Kind { workload_spec: Some(&["jobTemplate", "spec"]), ..kind("CronJob", "batch/v1", "cron-job") },
-];
 
 /// An object as the API server returned it, and what its entity carries besides.
 #[derive(Debug, Deserialize, TS)]
@@ -93,12 +65,12 @@ pub struct ResourceEntity {
 /// The entity of an object: its metadata and, for a workload, its spec. Never its status or data.
 pub fn resource_entity(object: LiveObject) -> Result<ResourceEntity> {
     let LiveObject { kind, cluster, mut metadata, spec, endpoints, service } = object;
-    let kind = KINDS.iter().find(|known| known.name == kind).ok_or_else(|| {
+    let kind = Kind::with_entities().find(|known| known.name == kind).ok_or_else(|| {
         ErrorCode::InvalidArgument
             .error(format!("{} is not a kind that has an entity", quote(&kind)))
             .at("kind")
     })?;
-    let is_namespaced = kind.name != "Namespace";
+    let is_namespaced = kind.is_namespaced;
     let required = |key: &str| from_value::<String>(metadata[key].clone()).at(key).at("metadata");
     let meta = EntityMeta::titled(&format!("k8s.{}.v1", kind.slug), required("uid")?, required("name")?);
     if is_namespaced {
@@ -107,7 +79,12 @@ pub fn resource_entity(object: LiveObject) -> Result<ResourceEntity> {
     if let ("Secret", Some(Value::Object(annotations))) = (kind.name, metadata.get_mut("annotations")) {
         annotations.shift_remove(LAST_APPLIED);
     }
-    let spec = kind.workload_spec.map(|path| workload_spec(spec.unwrap_or_default(), path)).transpose();
+    // A CronJob's entity has the spec of its Job.
+    let spec = kind
+        .template_path
+        .split_last()
+        .map(|(_, path)| workload_spec(spec.unwrap_or_default(), path))
+        .transpose();
 
     let base = ResourceEntityBase {
         meta,
@@ -170,7 +147,9 @@ impl EntityRef {
         if member(entity, "kind").is_some() {
             return Some((entity["apiVersion"].as_str()?, entity["kind"].as_str()?));
         }
-        KINDS.iter().find(|kind| entity["type"] == kind.slug).map(|kind| (kind.api_version, kind.name))
+        Kind::with_entities()
+            .find(|kind| entity["type"] == kind.slug)
+            .map(|kind| (kind.api_version, kind.name))
     }
 
     /// Refuses an entity of another cluster, where its name would mean another object.

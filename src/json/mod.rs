@@ -39,6 +39,9 @@ use serde_json::Value;
 /// A JSON object. It keeps the order of its keys.
 pub type Object = serde_json::Map<String, Value>;
 
+/// The text that Pulumi's engine takes for a value that a preview does not know.
+pub const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+
 /// The JSON of one of our own types.
 pub fn to_value(value: impl Serialize) -> Value {
     serde_json::to_value(value).expect("our types have string keys and infallible serializers")

@@ -1,6 +1,6 @@
 //! An object's `metadata`. Objects are never auto-named.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::ObjectMetadata;
@@ -88,4 +88,18 @@ pub fn object_metadata(request: MetadataRequest) -> Result<Shaped<ObjectMetadata
         }
     }
     Ok(metadata.into())
+}
+
+/// An object's `metadata`, and what to say of it.
+#[derive(Debug, Serialize, TS)]
+pub struct MetadataPlan {
+    metadata: Shaped<ObjectMetadata, Object>,
+    warnings: Vec<String>,
+}
+
+/// [`object_metadata`], with a warning if its annotations are too large.
+pub fn plan_metadata(request: MetadataRequest) -> Result<MetadataPlan> {
+    let metadata = object_metadata(request)?;
+    let warnings = metadata.get("annotations").and_then(super::annotations_warning).into_iter().collect();
+    Ok(MetadataPlan { metadata, warnings })
 }

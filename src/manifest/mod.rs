@@ -24,12 +24,12 @@ mod shapes;
 mod size;
 
 pub use claim::claim_spec;
-pub use metadata::{DESCRIPTION, MetadataRequest, object_metadata};
+pub use metadata::{DESCRIPTION, MetadataPlan, MetadataRequest, object_metadata, plan_metadata};
 pub(crate) use read::{api_group, pod_ports};
 pub(crate) use service::PortEntry;
 pub use service::{service_spec, service_type};
 pub use shapes::*;
-pub use size::{Part, size_warning};
+pub use size::{Part, StoredData, annotations_warning, data_warning, size_warning, spec_warning};
 
 use serde::Deserialize;
 use ts_rs::TS;

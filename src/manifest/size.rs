@@ -1,6 +1,7 @@
 //! How much an API server stores. It is only a warning, since the server has the last word.
 
 use serde::Deserialize;
+use serde_json::Value;
 use ts_rs::TS;
 
 const KIB: u64 = 1 << 10;
@@ -27,4 +28,37 @@ pub fn size_warning(part: Part, bytes: u64) -> Option<String> {
         Part::Annotations => ("its annotations are", 256 * KIB, "an API server takes 256 KiB; shorten them"),
     };
     (bytes > limit).then(|| format!("{subject} {} KiB, and {rule}", bytes.div_ceil(KIB)))
+}
+
+/// [`size_warning`] of a `spec`.
+pub fn spec_warning(spec: &Value) -> Option<String> {
+    size_warning(Part::Spec, serde_json::to_vec(spec).map_or(0, |json| json.len() as u64))
+}
+
+/// [`size_warning`] of one set of annotations.
+pub fn annotations_warning(annotations: &Value) -> Option<String> {
+    let bytes: usize = texts(annotations).map(|(key, text)| key.len() + text.len()).sum();
+    size_warning(Part::Annotations, bytes as u64)
+}
+
+/// The values of a ConfigMap or a Secret. Those that are no text, such as an unknown, do not count.
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct StoredData {
+    /// A ConfigMap's `data`, or a Secret's `stringData`.
+    text: Value,
+    /// Those in base64.
+    encoded: Value,
+}
+
+/// [`size_warning`] of data, as the server measures it: decoded, and without the keys.
+pub fn data_warning(StoredData { text, encoded }: StoredData) -> Option<String> {
+    // In a Secret, text replaces the encoded value of its key.
+    let binary = texts(&encoded).filter(|(key, _)| !text[key].is_string());
+    let decoded = binary.map(|(_, base64)| base64.trim_end_matches('=').len() * 3 / 4);
+    size_warning(Part::Data, texts(&text).map(|(_, it)| it.len()).chain(decoded).sum::<usize>() as u64)
+}
+
+fn texts(record: &Value) -> impl Iterator<Item = (&String, &str)> {
+    record.as_object().into_iter().flatten().filter_map(|(key, value)| Some((key, value.as_str()?)))
 }

@@ -168,3 +168,13 @@ fn the_ports_of_a_pod_include_those_of_sidecars_and_of_no_other_init_container()
     });
     assert_eq!(Vec::from_iter(pod_ports(&pod)), [3, 2]);
 }
+
+#[test]
+fn data_is_measured_decoded_without_keys_and_with_text_in_the_place_of_base64() {
+    let warning = |data| super::data_warning(crate::json::from_value(data).unwrap());
+    // One byte short of a mebibyte.
+    let base64 = "A".repeat((1 << 20) / 3 * 4);
+    assert_eq!(warning(json!({ "encoded": { "a": base64, "b": base64 }, "text": { "b": "x" } })), None);
+    assert_says(warning(json!({ "encoded": { "a": base64 }, "text": { "b": "é" } })).unwrap(), "1025 KiB");
+    assert_eq!(warning(json!({ "text": { "a": { "unknown": true } }, "encoded": 5 })), None);
+}

@@ -9,6 +9,7 @@ use super::{cilium, native};
 use crate::entity::Cluster;
 use crate::hardening::HardeningArgument;
 use crate::json::{Fields, Object, member, null_as_default};
+use crate::manifest::spec_warning;
 use crate::meta::{CILIUM_PACKAGE, ImplementationReference};
 use crate::{Error, Result};
 
@@ -83,7 +84,7 @@ pub fn policy_spec(
     SpecRequest { backend, args, normalized, cluster, hardening }: SpecRequest,
 ) -> Result<Rendered> {
     let description = args.peek("description")?;
-    let (intent, warnings) = if normalized {
+    let (intent, mut warnings) = if normalized {
         (Intent::from_normalized(args, hardening)?, Vec::new())
     } else {
         Intent::from_arguments(args, &cluster, hardening)?
@@ -92,5 +93,6 @@ pub fn policy_spec(
         Backend::Native => native::spec(&intent, &cluster)?,
         Backend::Cilium => cilium::spec(&intent, &cluster, description)?,
     };
+    warnings.extend(spec_warning(&spec));
     Ok(Rendered { spec, warnings })
 }

@@ -31,6 +31,7 @@ mod intent;
 mod native;
 mod peer;
 mod port;
+mod preset;
 mod rule;
 mod shapes;
 
@@ -39,6 +40,7 @@ pub use connection::{
     ConnectionPlan, ConnectionPortsRequest, ConnectionRequest, connection_ports, plan_connection,
 };
 pub use intent::{Intent, NormalizeRequest, Normalized, normalize};
+pub use preset::{Preset, PresetPolicy, PresetRequest, preset_policy};
 pub use shapes::*;
 
 #[cfg(test)]

@@ -105,6 +105,22 @@ pub fn coredns_plan(request: UnitRequest<CoreDnsArgs>) -> Result<CoreDnsPlan> {
     })
 }
 
+/// The Corefile that is asked for, and the one in the cluster.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Corefiles {
+    asked: String,
+    deployed: Option<String>,
+}
+
+/// The deployed one if only its white space differs, as that of 0.1.0 does. A new text would replace the ConfigMap.
+pub fn corefile_to_send(Corefiles { asked, deployed }: Corefiles) -> String {
+    fn words(text: &str) -> Vec<Vec<&str>> {
+        text.lines().map(|line| Vec::from_iter(line.split_whitespace())).filter(|it| !it.is_empty()).collect()
+    }
+    deployed.filter(|it| words(it) == words(&asked)).unwrap_or(asked)
+}
+
 /// The variables that lead a pod to the API server without the `kubernetes` Service.
 pub fn kube_api_environment(cluster: Cluster) -> Result<BTreeMap<&'static str, String>> {
     let environment = || {

@@ -31,7 +31,7 @@ mod vault;
 pub use acme::{AcmeAccount, acme_account, dns01_issuer_spec};
 pub use cert_manager::cert_manager_chart;
 pub use cluster_patch::cluster_patch;
-pub use coredns::{coredns_plan, kube_api_environment};
+pub use coredns::{Corefiles, coredns_plan, corefile_to_send, kube_api_environment};
 pub use existing_cluster::{existing_cluster_outputs, existing_cluster_plan};
 pub use gateway_api::gateway_api_url;
 pub use issuer::tls_issuer_entity;

@@ -33,12 +33,14 @@ pub fn replacement_warnings(
     live: &Value,
     ignored: &[String],
 ) -> Vec<String> {
+    // Pulumi sends what it has for an ignored path, and what was asked for the rest of the field.
+    let mut sent = sent.clone();
+    for path in ignored.iter().filter_map(|it| spec_path(it)) {
+        keep_live(&mut sent, live, &path);
+    }
     let has_changed = |(field, default): &(&str, Value)| {
-        let path = format!("spec.{field}");
-        let is_ignored =
-            |it: &String| matches!(it.as_str(), "*" | "spec" | "spec.*") || it.starts_with(&path);
-        let (sent, live) = (member(sent, field).unwrap_or(default), member(live, field).unwrap_or(default));
-        !ignored.iter().any(is_ignored) && !sent.is_null() && !is_same(field, sent, live)
+        let (sent, live) = (member(&sent, field).unwrap_or(default), member(live, field).unwrap_or(default));
+        !sent.is_null() && !is_same(field, sent, live)
     };
     let warning = |(field, _)| {
         let effect = match (kind, field) {
@@ -48,9 +50,40 @@ pub fn replacement_warnings(
             ),
             _ => format!("this update deletes the {kind:?} with its pods, and makes it again"),
         };
-        format!("{field} has changed, which Kubernetes cannot do in place, so {effect}")
+        format!("{field} has changed, which cannot be done in place, so {effect}")
     };
     fields_of(kind).into_iter().filter(has_changed).map(warning).collect()
+}
+
+/// The keys of an `ignoreChanges` path, such as `spec.a[0]["b.c"]`, from within the spec.
+fn spec_path(path: &str) -> Option<Vec<&str>> {
+    let parts = path.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
+        0 => part.split(['.', '[', ']']).filter(|key| !key.is_empty()).collect(),
+        _ => vec![part],
+    });
+    let keys: Vec<_> = parts.collect();
+    matches!(keys.first(), Some(&"spec" | &"*")).then(|| keys[1..].to_vec())
+}
+
+fn keep_live(sent: &mut Value, live: &Value, path: &[&str]) {
+    let Some((key, deeper)) = path.split_first().filter(|_| path != ["*"]) else {
+        return sent.clone_from(live);
+    };
+    match sent {
+        Value::Array(list) => {
+            let named =
+                list.iter_mut().enumerate().filter(|(index, _)| *key == "*" || index.to_string() == *key);
+            named.for_each(|(index, item)| keep_live(item, &live[index], deeper));
+        }
+        Value::Object(members) => {
+            if deeper.is_empty() {
+                members.entry(*key).or_insert(Value::Null);
+            }
+            let named = members.iter_mut().filter(|(name, _)| *key == "*" || name == key);
+            named.for_each(|(name, item)| keep_live(item, &live[name], deeper));
+        }
+        _ => {}
+    }
 }
 
 fn is_same(field: &str, sent: &Value, live: &Value) -> bool {

@@ -9,6 +9,7 @@ use ts_rs::TS;
 use super::pulumi_writes;
 use crate::json::items;
 use crate::names::sha256_hex;
+use crate::workload::Mounted;
 
 const ANNOTATION: &str = "highstate.io/sources";
 
@@ -27,6 +28,11 @@ pub struct Source {
 pub type Named<'a> = BTreeSet<(&'static str, &'a str)>;
 
 impl Source {
+    /// Whether it is known to be one of `mounted`.
+    pub fn is_one_of(&self, mounted: &[Mounted]) -> bool {
+        mounted.iter().any(|it| it.kind == self.kind && self.name.as_ref() == Some(&it.name))
+    }
+
     /// Whether it is one of `named`, or may turn out to be.
     pub fn is_among(&self, named: &Named) -> bool {
         named.iter().any(|(kind, name)| self.kind == *kind && self.name.as_ref().is_none_or(|it| it == name))

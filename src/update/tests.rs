@@ -121,3 +121,39 @@ fn an_object_keeps_its_marks_after_the_alias_is_gone() {
     let later = kept(&[], json!([crate::json::merged(json!({ "name": "old" }), marks.clone())]));
     assert_eq!((&later["name"], &later["marks"]), (&json!("old"), &marks));
 }
+
+#[test]
+fn ignoring_a_part_of_a_field_leaves_the_warning_for_the_rest() {
+    let job = |label, image| {
+        let template = json!({ "metadata": { "labels": { "a.b": label } }, "spec": { "containers": [{ "image": image }] } });
+        json!({ "template": template })
+    };
+    let warns = |spec: Value, ignored: &str| {
+        let live = json!({ "spec": job("one", "app:1") });
+        let request =
+            json!({ "kind": "Job", "spec": spec, "live": live, "sources": [], "ignoreChanges": [ignored] });
+        answer(workload_update, request)["warnings"] != json!([])
+    };
+    for labels in ["spec.template.metadata", r#"spec.template.metadata.labels["a.b"]"#] {
+        assert!(!warns(job("two", "app:1"), labels));
+        assert!(warns(job("two", "app:2"), labels));
+    }
+    for image in ["spec.template.spec.containers[0].image", "spec.template.spec.containers[*].image"] {
+        assert!(!warns(job("one", "app:2"), image));
+        assert!(warns(job("two", "app:2"), image));
+    }
+}
+
+#[test]
+fn a_mounted_source_is_left_to_the_dependency_hash() {
+    let spec = json!({ "template": { "spec": { "volumes": [{ "secret": { "secretName": "tls" } }] } } });
+    let tls = json!({ "kind": "Secret", "name": "tls" });
+    let request =
+        |mounted| json!({ "kind": "Deployment", "spec": spec, "sources": [tls], "mounted": mounted });
+    assert_eq!(answer(workload_update, request(json!([tls])))["spec"], spec);
+    let raw = answer(workload_update, request(json!([{ "kind": "ConfigMap", "name": "tls" }])));
+    assert_eq!(
+        raw["spec"]["template"]["metadata"]["annotations"]["highstate.io/sources"],
+        crate::json::UNKNOWN
+    );
+}

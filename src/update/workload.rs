@@ -7,8 +7,8 @@ use ts_rs::TS;
 use super::immutable::{is_within, replacement_warnings};
 use super::sources::{self, Source};
 use crate::Result;
-use crate::json::{Object, items, member, null_as_default};
-use crate::workload::{NAME_LABEL, WorkloadKind};
+use crate::json::{Object, UNKNOWN, items, member, null_as_default};
+use crate::workload::{Mounted, NAME_LABEL, WorkloadKind};
 
 /// The spec that a workload's arguments ask for, and what it meets in the cluster.
 #[derive(Debug, Deserialize, TS)]
@@ -21,8 +21,11 @@ pub struct WorkloadUpdateRequest {
     #[serde(default)]
     #[ts(as = "Option<Object>")]
     live: Value,
-    /// The Secrets and ConfigMaps that the arguments came from, less those that are mounted.
+    /// The Secrets and ConfigMaps that the arguments came from.
     sources: Vec<Source>,
+    /// Those of them that the dependency hash covers already.
+    #[serde(default)]
+    mounted: Vec<Mounted>,
     /// The `selector` in the arguments.
     #[serde(default)]
     #[ts(as = "Option<Object>")]
@@ -41,9 +44,6 @@ pub struct WorkloadUpdateRequest {
 #[ts(optional_fields)]
 pub struct WorkloadUpdate {
     spec: Object,
-    /// An annotation of the pod template whose value a preview does not know.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unknown_annotation: Option<String>,
     /// The positions of the sources that the workload must be replaced with.
     replaced_with: Vec<usize>,
     warnings: Vec<String>,
@@ -51,7 +51,8 @@ pub struct WorkloadUpdate {
 
 /// Keeps an adopted selector, rolls the pods for a replaced source, and warns of a replacement.
 pub fn workload_update(request: WorkloadUpdateRequest) -> Result<WorkloadUpdate> {
-    let WorkloadUpdateRequest { kind, spec, live, sources, own_selector, patch, ignore_changes } = request;
+    let WorkloadUpdateRequest { kind, spec, live, sources, mounted, own_selector, patch, ignore_changes } =
+        request;
     let (mut sent, running) = (Value::Object(spec), &live["spec"]);
     let mut update = WorkloadUpdate::default();
 
@@ -60,12 +61,19 @@ pub fn workload_update(request: WorkloadUpdateRequest) -> Result<WorkloadUpdate>
         update.warnings = replacement_warnings(kind, &sent, running, &ignore_changes);
     }
     let template = kind.template_in(&sent);
+    let (positions, sources): (Vec<_>, Vec<_>) =
+        sources.into_iter().enumerate().filter(|(_, source)| !source.is_one_of(&mounted)).unzip();
     // A Job's pods cannot roll, and any annotation would run it again on an upgrade.
     let annotation = if kind == WorkloadKind::Job {
         let mut named = sources::read_by(&template["spec"]);
         let pulls = items(&template["spec"]["imagePullSecrets"]).iter();
         named.extend(pulls.filter_map(|it| Some(("Secret", it["name"].as_str()?))));
-        update.replaced_with = (0..sources.len()).filter(|index| sources[*index].is_among(&named)).collect();
+        update.replaced_with = positions
+            .into_iter()
+            .zip(&sources)
+            .filter(|(_, it)| it.is_among(&named))
+            .map(|it| it.0)
+            .collect();
         None
     } else {
         sources::annotation(template, &sources, (&live["metadata"], kind.template_in(running)), patch)
@@ -73,9 +81,8 @@ pub fn workload_update(request: WorkloadUpdateRequest) -> Result<WorkloadUpdate>
 
     update.spec = crate::json::from_value(sent)?;
     if let Some((key, value)) = annotation {
-        update.unknown_annotation = value.is_none().then(|| key.clone());
         kind.in_template(&mut update.spec, &["metadata", "annotations"])?
-            .insert(key, value.unwrap_or_default().into());
+            .insert(key, value.as_deref().unwrap_or(UNKNOWN).into());
     }
     Ok(update)
 }
@@ -121,8 +128,11 @@ mod tests {
         let of = |kind| {
             update(json!({ "kind": kind, "spec": { "template": { "spec": pod } }, "sources": sources }))
         };
-        assert_eq!((of("Job").replaced_with, of("Job").unknown_annotation), (vec![1], None));
+        assert_eq!(of("Job").replaced_with, [1]);
         assert!(of("DaemonSet").replaced_with.is_empty());
-        assert_eq!(of("DaemonSet").unknown_annotation.unwrap(), "highstate.io/sources");
+        assert_eq!(
+            of("DaemonSet").spec["template"]["metadata"]["annotations"]["highstate.io/sources"],
+            UNKNOWN
+        );
     }
 }

@@ -7,6 +7,7 @@ use ts_rs::TS;
 use crate::entity::EntityRef;
 use crate::error::quote;
 use crate::json::{Object, from_value, member, object_at};
+use crate::kinds::Kind;
 use crate::{ErrorCode, Result};
 
 /// The kinds of workload.
@@ -58,10 +59,7 @@ impl WorkloadKind {
 
     /// Where the pod template is in the `spec`.
     pub fn template_path(self) -> &'static [&'static str] {
-        match self {
-            Self::CronJob => &["jobTemplate", "spec", "template"],
-            _ => &["template"],
-        }
+        Kind::of(self).template_path
     }
 
     /// Whether its pods run to an end. Those of the other kinds are kept running, and found by a selector.
@@ -71,19 +69,18 @@ impl WorkloadKind {
 
     /// Its entry in the arguments of `createOrPatchGeneric`.
     pub(super) fn generic_key(self) -> &'static str {
-        match self {
-            Self::Deployment => "deployment",
-            Self::StatefulSet => "statefulSet",
-            Self::DaemonSet => "daemonSet",
-            Self::Job => "job",
-            Self::CronJob => "cronJob",
-        }
+        Kind::of(self).key
     }
 
     /// A `spec` with nothing but this pod template.
     pub(super) fn spec_around(self, template: Value) -> Value {
         let wrap = |inner, key: &&str| Object::from_iter([((*key).to_owned(), inner)]).into();
         self.template_path().iter().rev().fold(template, wrap)
+    }
+
+    /// The part of a `spec` that holds the pod template and the selector.
+    pub(super) fn job_or_own_spec(self, spec: &Value) -> &Value {
+        if self == Self::CronJob { &spec["jobTemplate"]["spec"] } else { spec }
     }
 
     pub(crate) fn template_in(self, spec: &Value) -> &Value {

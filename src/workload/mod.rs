@@ -22,6 +22,7 @@
 mod claims;
 mod container;
 mod environment;
+mod facts;
 mod generic;
 mod implied_service;
 mod kind;
@@ -36,6 +37,7 @@ mod volume;
 pub use claims::{Claim, ClaimsRequest, stateful_set_claims};
 pub use container::{ContainerRequest, map_container, map_mount};
 pub use environment::{map_environment, map_source};
+pub use facts::{PodFacts, PodQuestions, pod_facts};
 pub use generic::{GenericRequest, generic_arguments};
 pub use implied_service::{ImpliedServiceRequest, given_service, implied_service};
 pub use kind::{KindChoice, WorkloadKind};
@@ -43,11 +45,11 @@ pub use pod::{GeneratedPod, HASH_PREFIX, PodRequest, fallback_name, generated_po
 pub use selector::{SelectorRequest, policy_selector};
 pub use shapes::*;
 pub use spec::{
-    LabelledWorkload, MatchLabels, NAME_LABEL, OwnedSpecRequest, WorkloadRequest, owned_spec, pod_labels,
-    pod_selector, workload_spec,
+    LabelledWorkload, MatchLabels, NAME_LABEL, OwnedSpecRequest, WorkloadPlan, WorkloadRequest, owned_spec,
+    plan_workload, pod_labels, pod_selector, workload_spec,
 };
 pub use terminal::{NamedWorkload, TerminalRequest, terminal_meta, workload_terminal};
-pub use volume::map_volume;
+pub use volume::{Mounted, map_volume};
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 

@@ -14,7 +14,7 @@ use super::{CONTAINER_LISTS, WorkloadArguments};
 use crate::Result;
 use crate::entity::Cluster;
 use crate::hardening::{Hardening, HardeningArgument};
-use crate::json::{Fields, Object, items, merge, null_as_default, object_at, without_nulls};
+use crate::json::{Fields, Object, UNKNOWN, items, merge, null_as_default, object_at, without_nulls};
 use crate::names::safe_label;
 
 /// The start of the annotation whose key changes with what the pods mount.
@@ -24,7 +24,7 @@ pub const HASH_PREFIX: &str = "highstate.io/dependency-hash-";
 pub struct Pod {
     containers: Vec<Value>,
     init_containers: Vec<Value>,
-    volumes: Volumes,
+    pub(super) volumes: Volumes,
     tun_volume: Option<Value>,
 }
 
@@ -54,7 +54,10 @@ impl Pod {
     /// The generated pod template. That of a patch has no labels.
     pub fn into_template(self, labels: Option<&Value>) -> Value {
         // The hash is in the key so that two patches of one workload do not conflict.
-        let annotations = json!({ format!("{HASH_PREFIX}{}", self.volumes.dependency_hash()): "1" });
+        let annotations = match self.volumes.dependency_hash() {
+            Some(hash) => json!({ format!("{HASH_PREFIX}{hash}"): "1" }),
+            None => json!({ format!("{HASH_PREFIX}unknown"): UNKNOWN }),
+        };
         let mut volumes = self.volumes.to_list();
         let is_undeclared = |tun: &Value| volumes.iter().all(|volume| volume["name"] != tun["name"]);
         volumes.extend(self.tun_volume.filter(is_undeclared));

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use ts_rs::TS;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::pod::{keep_owned, merge_namesakes, take_pod};
 use super::restricted::restrict;
+use super::volume::Mounted;
 use super::{CONTAINER_LISTS, WorkloadArguments, WorkloadKind};
 use crate::entity::Cluster;
 use crate::error::Locate;
 use crate::hardening::{Hardening, HardeningArgument};
 use crate::json::{Fields, Object, Shaped, fill_in, from_value, items, member, merge, null_as_default};
-use crate::manifest::COMMON_ARGUMENTS;
+use crate::manifest::{COMMON_ARGUMENTS, annotations_warning, spec_warning};
 use crate::{ErrorCode, Result};
 
 /// The label that a workload's selector, Service and policy find its pods by.
@@ -95,15 +96,38 @@ pub(super) fn scheduling_of(args: &Fields) -> Result<Object> {
     Ok(scheduling)
 }
 
+/// A workload's `spec`, and what else its caller must know.
+#[derive(Debug, Serialize, TS)]
+pub struct WorkloadPlan {
+    spec: Object,
+    mounted: Vec<Mounted>,
+    warnings: Vec<String>,
+}
+
+/// [`workload_spec`], with what the pods mount and a warning for what is too large.
+pub fn plan_workload(request: WorkloadRequest) -> Result<WorkloadPlan> {
+    let kind = request.kind;
+    let (spec, mounted) = spec_and_mounts(request)?;
+    let spec = Value::Object(spec);
+    let annotations = &kind.template_in(&spec)["metadata"]["annotations"];
+    let warnings = spec_warning(&spec).into_iter().chain(annotations_warning(annotations)).collect();
+    Ok(WorkloadPlan { spec: Fields::new(spec)?.rest(), mounted, warnings })
+}
+
 /// The generated pod template and selector, with the caller's own fields merged over them.
 pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
+    Ok(spec_and_mounts(request)?.0)
+}
+
+fn spec_and_mounts(request: WorkloadRequest) -> Result<(Object, Vec<Mounted>)> {
     let WorkloadRequest { kind, name, mut args, cluster, patch, service_name, hardening } = request;
     // Misspelt, it would harden nothing.
     args.refuse_lookalikes(&["hardening"], &[])?;
     let hardening = Hardening::take(&mut args, hardening)?;
     let scheduling = if kind.is_batch() { Object::new() } else { scheduling_of(&args)? };
     args.discard(&[&COMMON_ARGUMENTS[..], &IMPLIED_ARGUMENTS, &["args"]].concat());
-    let pod = take_pod(&name, &mut args, &cluster)?;
+    let mut pod = take_pod(&name, &mut args, &cluster)?;
+    let mounted = std::mem::take(&mut pod.volumes.mounted);
     let own = Value::Object(args.rest());
 
     let labels =
@@ -121,8 +145,8 @@ pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
     }
     merge(&mut spec, own);
 
-    let job_or_self = if kind == WorkloadKind::CronJob { &spec["jobTemplate"]["spec"] } else { &spec };
-    let selected = job_or_self["selector"]["matchLabels"].as_object().filter(|_| !patch).cloned();
+    let selected =
+        kind.job_or_own_spec(&spec)["selector"]["matchLabels"].as_object().filter(|_| !patch).cloned();
     let mut spec = Fields::new(spec)?.rest();
     if let Some(selected) = selected {
         fill_in(kind.in_template(&mut spec, &["metadata", "labels"])?, selected);
@@ -141,7 +165,7 @@ pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
     if hardening.restricts_pods() {
         restrict(kind.in_template(&mut spec, &[])?, patch)?;
     }
-    Ok(spec)
+    Ok((spec, mounted))
 }
 
 /// In a container of the raw template they would make no policy.

@@ -1,10 +1,12 @@
 //! The volumes of a pod, declared by the containers that use them.
 
 use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ts_rs::TS;
 
 use crate::error::{Locate, quote};
-use crate::json::{Fields, Reference, text_or_slot};
+use crate::json::{Fields, Reference, UNKNOWN, text_or_slot};
 use crate::names::{safe_label, sha256_hex};
 use crate::{ErrorCode, Result};
 
@@ -32,11 +34,23 @@ pub fn map_volume(source: Value) -> Result<Value> {
     Ok(volumes.by_name[&name].take())
 }
 
+/// An object whose replacement changes the dependency hash.
+#[derive(Debug, PartialEq, Deserialize, Serialize, TS)]
+#[ts(rename = "MountedObject")]
+pub struct Mounted {
+    /// `Secret`, `ConfigMap` or `PersistentVolumeClaim`.
+    pub kind: String,
+    /// Its name.
+    pub name: String,
+}
+
 /// The volumes declared so far.
 #[derive(Default)]
 pub struct Volumes {
     by_name: IndexMap<Value, Value>,
     uids: IndexSet<String>,
+    /// The objects whose uids those are.
+    pub mounted: Vec<Mounted>,
 }
 
 impl Volumes {
@@ -56,6 +70,7 @@ impl Volumes {
         Reference { kind, name: object, uid, .. }: Reference<Value>,
     ) -> Result<Value> {
         self.uids.extend(uid);
+        self.mounted.extend(object.as_str().map(|name| Mounted { kind: kind.clone(), name: name.into() }));
         let (source_key, name_key, suffix) = match kind.as_str() {
             "Secret" => ("secret", "secretName", "secret"),
             "ConfigMap" => ("configMap", "name", "configmap"),
@@ -79,10 +94,10 @@ impl Volumes {
             .error(format!("other volumes have both names that the {kind} {object} could get; rename one")))
     }
 
-    /// Changes when a mounted object is replaced, which restarts the pods.
-    pub fn dependency_hash(&self) -> String {
+    /// Changes when a mounted object is replaced, which restarts the pods. Absent while a uid is unknown.
+    pub fn dependency_hash(&self) -> Option<String> {
         let uids: Vec<_> = self.uids.iter().map(String::as_str).collect();
-        sha256_hex(&uids.join(",")).split_off(32)
+        (!self.uids.contains(UNKNOWN)).then(|| sha256_hex(&uids.join(",")).split_off(32))
     }
 
     pub fn to_list(&self) -> Vec<Value> {

@@ -6,6 +6,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::json::{items, member};
+use crate::kinds;
 use crate::manifest::api_group;
 
 /// How one object is.
@@ -49,31 +50,31 @@ pub enum Kind {
     Certificate,
 }
 
-/// Each with its group, its name, and that name in a sentence.
-const KINDS: [(Kind, &str, &str, &str); 6] = [
-    (Kind::Deployment, "apps", "Deployment", "deployment"),
-    (Kind::StatefulSet, "apps", "StatefulSet", "stateful set"),
-    (Kind::Service, "", "Service", "service"),
-    (Kind::PersistentVolumeClaim, "", "PersistentVolumeClaim", "persistent volume claim"),
-    (Kind::Gateway, "gateway.networking.k8s.io", "Gateway", "gateway"),
-    (Kind::Certificate, "cert-manager.io", "Certificate", "certificate"),
+const KINDS: [Kind; 6] = [
+    Kind::Deployment,
+    Kind::StatefulSet,
+    Kind::Service,
+    Kind::PersistentVolumeClaim,
+    Kind::Gateway,
+    Kind::Certificate,
 ];
 
 type Judged<'a> = (Status, Option<&'a str>);
 
 impl Kind {
     pub fn find(api_version: &str, kind: &str) -> Option<Self> {
-        let group = api_group(api_version);
-        KINDS.iter().find(|it| (it.1, it.2) == (group, kind)).map(|it| it.0)
+        let is_it =
+            |row: &kinds::Kind| (api_group(row.api_version), row.name) == (api_group(api_version), kind);
+        KINDS.into_iter().find(|it| is_it(kinds::Kind::of(it)))
     }
 
     pub fn resource(self) -> ApiResource {
-        let (_, group, kind, _) = KINDS[self as usize];
-        ApiResource::from_gvk(&GroupVersionKind::gvk(group, "v1", kind))
+        let row = kinds::Kind::of(self);
+        ApiResource::from_gvk(&GroupVersionKind::gvk(api_group(row.api_version), "v1", row.name))
     }
 
-    pub fn in_words(self) -> &'static str {
-        KINDS[self as usize].3
+    pub fn in_words(self) -> String {
+        kinds::Kind::of(self).slug.replace('-', " ")
     }
 
     /// Judges an object by its `spec` and `status`, which are members of `body`.
@@ -127,7 +128,7 @@ impl Kind {
     pub fn takes_time(kind: &str) -> bool {
         KINDS
             .iter()
-            .map(|it| it.2)
+            .map(|it| kinds::Kind::of(it).name)
             .chain(["DaemonSet", "Job", "Pod", "ReplicaSet"])
             .any(|name| name.eq_ignore_ascii_case(kind))
     }

@@ -5,6 +5,7 @@ mod connection;
 mod enforced;
 mod exactness;
 mod native;
+mod presets;
 mod world;
 
 use serde_json::{Value, json};

@@ -105,3 +105,16 @@ fn an_ipv6_api_server_has_no_brackets_in_its_variable() {
         json!({ "KUBERNETES_SERVICE_HOST": "2001:db8::1", "KUBERNETES_SERVICE_PORT": "6443" })
     );
 }
+
+#[test]
+fn a_deployed_corefile_stays_unless_its_words_or_lines_differ() {
+    let asked = ".:53 {\n  errors\n  ready\n}";
+    let send = |deployed: Option<&str>| {
+        answer(|it| Ok(crate::unit::corefile_to_send(it)), json!({ "asked": asked, "deployed": deployed }))
+    };
+    let indented = "\n.:53 {\n    errors\n    ready\n}\n";
+    assert_eq!(send(Some(indented)), indented);
+    for other in [None, Some(".:53 {\n  errors ready\n}"), Some(".:53 {\n  errors\n}")] {
+        assert_eq!(send(other), asked);
+    }
+}

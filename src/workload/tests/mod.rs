@@ -1,5 +1,6 @@
 mod claims;
 mod container;
+mod facts;
 mod generic;
 mod restricted;
 mod service;
