@@ -65,6 +65,7 @@ if (!options["no-addon"])
     isBuilt: fs.readdirSync(".").some(file => file.endsWith(".node")),
     make() {
       // Our declarations take the place of napi's.
+      fs.mkdirSync("node_modules/.cache", { recursive: true })
       const files = ["--js", "addon.js", "--dts", "node_modules/.cache/napi.d.ts"]
       const profile = options.release ? ["--release"] : []
       tool("napi", ["build", "--platform", ...files, ...profile, "--", "--locked"], { quiet: true })
