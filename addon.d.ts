@@ -3,19 +3,26 @@ import type {
   AccessPoint,
   Address,
   AddressType,
+  CertManagerArgs,
   ChartManifest,
   ClientAuth,
   Cluster,
   ClusterFromKubeconfigOptions,
+  ClusterPatchArgs,
   ClusterQuirks,
+  CoreDnsArgs,
+  Dns01IssuerArgs,
   EndpointBase,
   EndpointLevel,
   EndpointServiceMetadata,
+  EndpointStatusFields,
   EntityMeta,
   EntityMetadata,
   Exact,
+  ExistingClusterArgs,
   FileContent,
   FileEntity,
+  GatewayApiArgs,
   GatewayEntity,
   Hardening,
   HardeningSwitches,
@@ -33,21 +40,32 @@ import type {
   LabelSelector,
   LiveCallOptions,
   LiveCluster,
+  Manifest,
   NamespaceEntity,
   NamespacedResourceEntity,
   Network,
   NetworkPolicyPort,
+  NormalizedRoute,
+  ObjectMetadata,
   OtherFields,
   PolicyBackend,
+  ReducedAccessClusterArgs,
   Reference,
   ResolvedBackendRef,
   ResourceEntity,
   ResourceEntityBase,
+  RouteKind,
+  RouteType,
   ScopePreset,
   ScriptDistribution,
   Subnet,
   TlsCertificateEntity,
+  TlsIssuerEntity,
+  UnitPage,
+  UnitScheduling,
   UnitTerminal,
+  VaultPkiIssuer,
+  WorkloadKind,
   ZoneService,
 } from "./index.js"
 
@@ -58,11 +76,13 @@ export {
   AddressType,
   AllowedConnection,
   AnalyzeOptions,
+  CertManagerArgs,
   ChartManifest,
   ClientAuth,
   Cluster,
   ClusterFromKubeconfigOptions,
   ClusterNodes,
+  ClusterPatchArgs,
   ClusterQuirks,
   ConnectionChange,
   Connectivity,
@@ -70,18 +90,23 @@ export {
   ConnectivityPeer,
   ConnectivityWarning,
   ContextSummary,
+  CoreDnsArgs,
   DiscoverClusterOptions,
+  Dns01IssuerArgs,
   EndpointBase,
   EndpointByMinLevel,
   EndpointLevel,
   EndpointServiceMetadata,
+  EndpointStatusFields,
   EntityMeta,
   EntityMetadata,
   ErrorCode,
   Exact,
+  ExistingClusterArgs,
   FileContent,
   FileEntity,
   ForwardTarget,
+  GatewayApiArgs,
   GatewayEntity,
   Hardening,
   HardeningSwitches,
@@ -107,12 +132,15 @@ export {
   LiveCluster,
   LiveObject,
   LiveService,
+  Manifest,
   NamespaceEntity,
   NamespacedResourceEntity,
   Network,
   NetworkPolicyPort,
   NormalizedPolicy,
+  NormalizedRoute,
   NormalizedRule,
+  ObjectMetadata,
   OtherFields,
   PolicyArguments,
   PolicyBackend,
@@ -127,11 +155,14 @@ export {
   PortQuestion,
   Reach,
   ReachSide,
+  ReducedAccessClusterArgs,
   Reference,
   ResolvedBackendRef,
   ResourceEntity,
   ResourceEntityBase,
   ResourceStatus,
+  RouteKind,
+  RouteType,
   ScopePreset,
   ScriptDistribution,
   ServiceEndpoint,
@@ -140,11 +171,16 @@ export {
   StatusWatch,
   Subnet,
   TlsCertificateEntity,
+  TlsIssuerEntity,
+  UnitPage,
+  UnitScheduling,
   UnitTerminal,
+  VaultPkiIssuer,
   WaitUntilReadyOptions,
   WatchStatusOptions,
   WatchedObject,
   WorkloadEntity,
+  WorkloadKind,
   WorkloadPeer,
   ZoneService,
   addressToCidr,
@@ -251,18 +287,6 @@ export type BackendFacts = Pick<Cluster, "networkPolicyImplRef"> & { cni?: strin
 /** The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read. */
 export declare const CLUSTER_UID: string
 
-/** The arguments of the unit `cert-manager`. */
-export type CertManagerArgs = {
-  /** Laid over the unit's own values. */
-  values?: OtherFields
-  /** JSON Patch operations on the result. */
-  patches?: JsonPatchOperation[]
-  /** For the pods of all four of its programs. */
-  scheduling?: UnitScheduling
-  /** Lets it issue certificates for annotated Gateways. The default is `false`. */
-  enableGatewayApi?: boolean
-}
-
 /** The chart of cert-manager, and its values. */
 export type CertManagerChart = { chart: ChartManifest; values: OtherFields }
 
@@ -353,14 +377,6 @@ export type ClusterPatch = {
   statusFields: EndpointStatusFields
 }
 
-/** The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is. */
-export type ClusterPatchArgs = {
-  /** The nodes, or balancers in front of them. */
-  endpoints?: InputEndpoint[]
-  /** The API server, each with its port. */
-  apiEndpoints?: InputEndpoint[]
-}
-
 /** The endpoints that the unit was given, and those that are connected to it. */
 export type ClusterPatchRequest = { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }
 
@@ -449,20 +465,6 @@ export type ContainerPort = { containerPort: number; name?: string; protocol?: s
 /** One container, outside any pod. */
 export type ContainerRequest = { container: ContainerArguments; cluster?: ClusterFacts; fallbackName: string }
 
-/** The arguments of the unit `coredns`. */
-export type CoreDnsArgs = {
-  /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
-  mode?: "cluster" | "node"
-  /** The default is `cluster.local`. */
-  clusterDomain?: string
-  /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
-  clusterIP?: string
-  /** Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`. */
-  useExternalKubeApi?: boolean
-  /** Each member replaces its default. */
-  scheduling?: UnitScheduling
-}
-
 /** CoreDNS, in the pieces between which its ConfigMap and its account belong. */
 export type CoreDnsPlan = {
   /** Of the ConfigMap. */
@@ -494,12 +496,6 @@ export type DistributionArguments = {
   allowedEndpoints?: InputEndpoint[]
 }
 
-/** The arguments of the unit `dns01-issuer`. */
-export type Dns01IssuerArgs = {
-  /** The default is Let's Encrypt. */
-  acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
-}
-
 /** An account, and how it proves names. */
 export type Dns01IssuerRequest = {
   account: AcmeAccount
@@ -507,9 +503,6 @@ export type Dns01IssuerRequest = {
   zones: string[]
   keyId?: string
 }
-
-/** A cluster's endpoints, as Highstate shows them beside a unit. */
-export type EndpointStatusFields = { endpoints: string[]; apiEndpoints: string[] }
 
 /** Which object an entity stands for. */
 export type EntityLocation = {
@@ -535,26 +528,6 @@ export type ExactMembers = {
   quirks: ClusterQuirks & Required<Pick<ClusterQuirks, "tunDevicePolicy" | "externalServiceType">>
   clientAuth: Required<ClientAuth>
   files: Record<string, Exact<FileEntity> & { content: { type: Exclude<FileContent["type"], "remote"> } }>
-}
-
-/** The arguments of the unit `existing-cluster`. */
-export type ExistingClusterArgs = {
-  /** Node addresses that Services may use. */
-  externalIps?: InputAddress[]
-  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
-  autoDetectExternalIps?: boolean
-  /** When a node's `InternalIP` is among those. The default is `public`. */
-  internalIpsPolicy?: InternalIpsPolicy
-  /** The nodes, or balancers in front of them. */
-  endpoints?: InputEndpoint[]
-  /** Adds the external IPs to `endpoints`. The default is `true`. */
-  useExternalIpsAsEndpoints?: boolean
-  /** The API server, each with its port. */
-  apiEndpoints?: InputEndpoint[]
-  /** Puts the kubeconfig's server before `apiEndpoints`. The default is `true`. */
-  useKubeconfigApiEndpoint?: boolean
-  /** Where the cluster differs from most. */
-  quirks?: ClusterQuirks
 }
 
 /** What `existing-cluster` was given, and what it found. */
@@ -596,14 +569,6 @@ export type ForwardedEndpointRequest = { endpoint: L4Endpoint; cluster: Cluster;
 
 /** A container that forwards a port, and the endpoint as reached through it. */
 export type ForwardingSidecar = { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
-
-/** The arguments of the unit `gateway-api`. */
-export type GatewayApiArgs = {
-  /** The default is `stable`. */
-  channel?: "stable" | "experimental"
-  /** A release, without the `v`. The default is `1.6.0`, for the stable channel only. */
-  version?: string
-}
 
 /** The fields of a Gateway's `spec`, and its host names. */
 export type GatewayArguments = HostNames & OtherFields
@@ -764,13 +729,6 @@ export type LooseMeta = {
 /** What a terminal runs in, and with which credentials. */
 export type ManagementTerminalRequest = { image: string; kubeconfig: string }
 
-/** A Kubernetes object, or the manifest for one. */
-export type Manifest = {
-  apiVersion: string
-  kind: string
-  metadata: ObjectMetadata & { name: string }
-} & OtherFields
-
 /** A selector by labels alone. */
 export type MatchLabels = { matchLabels: Record<string, string> }
 
@@ -816,15 +774,6 @@ export type NamedObject = { apiVersion: string; kind: string; metadata: { name: 
 /** A workload's kind and name. */
 export type NamedWorkload = { kind: string; name: string }
 
-/** A route as the implementation of a gateway receives it. */
-export type NormalizedRoute = {
-  type: RouteType
-  fqdns: string[]
-  port?: number
-  clientAuth?: ClientAuth
-  rules: Record<string, NormalizedRouteRule>
-}
-
 export type NormalizedRouteRule = {
   type: RouteType
   paths: string[]
@@ -842,14 +791,6 @@ export type ObjectMarks = {
   /** For `metadata.annotations`. */
   annotations: Record<string, string>
 }
-
-/** An object's `metadata`. */
-export type ObjectMetadata = {
-  name?: string
-  namespace?: string
-  labels?: Record<string, string>
-  annotations?: Record<string, string>
-} & OtherFields
 
 /** Reads a cluster's objects, with one sign-in for all of them. */
 export declare class ObjectReader {
@@ -985,14 +926,6 @@ export type RbacRule = {
   verbs: string[]
 }
 
-/** The arguments of the unit `reduced-access-cluster`. */
-export type ReducedAccessClusterArgs = {
-  /** What the account may do. */
-  rules?: ReducedAccessRule[]
-  /** The default is `scope`. */
-  serviceAccountName?: string
-}
-
 /** Something that the account may do. */
 export type ReducedAccessRule = {
   apiGroups: string[]
@@ -1007,9 +940,6 @@ export type ReducedScope = { name: string; rules: RbacRule[] }
 /** Objects, and what may be done to them. */
 export type ResourceRulesRequest = { resources: NamedObject[]; verbs: string[] }
 
-/** A kind of route of the Gateway API. */
-export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
-
 /** A route's arguments, and the gateway that it attaches to. */
 export type RouteSpecRequest = {
   kind: RouteKind
@@ -1023,9 +953,6 @@ export type RouteTargets = {
   /** One without a `rule` is the route's own. */
   targets: Array<{ rule?: string; serviceName?: string; port: PortChoice }>
 }
-
-/** What a route of an access point carries. `tls` is passed through, and not terminated. */
-export type RouteType = "http" | "tcp" | "udp" | "tls"
 
 /** The metadata of the objects that every scope has. */
 export type ScopeAccount = { account: ObjectMetadata; role: ObjectMetadata; token: ObjectMetadata }
@@ -1166,7 +1093,9 @@ export type Sidecar = {
 export type SidecarRequest = { endpoint: L4Endpoint; cluster: Cluster; image: string }
 
 /** An object as it is in the cluster. */
-export type SightedObject = { metadata: ObjectMetadata } & OtherFields
+export type SightedObject = OtherFields & {
+  metadata: ObjectMetadata & { uid?: string; managedFields?: { manager?: string }[] }
+}
 
 /** What came of a read. */
 export type Sighting<Found> = {
@@ -1252,28 +1181,8 @@ export type TerminalSpec = {
   files?: Record<string, Omit<FileEntity, "$meta"> & { $meta?: LooseMeta }>
 }
 
-/** An issuer of certificates, as Highstate passes it between units. */
-export type TlsIssuerEntity = {
-  $meta: LooseMeta
-  zones: string[]
-  implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
-}
-
-/** A page that Highstate shows for a unit. */
-export type UnitPage = {
-  meta: { title: string }
-  content: Array<{ type: "markdown"; content: string } | { type: "file"; file: FileEntity }>
-}
-
 /** What a unit was given. */
 export type UnitRequest<Args> = { args?: Args }
-
-/** Where a unit's pods may run. */
-export type UnitScheduling = {
-  affinity?: OtherFields
-  nodeSelector?: Record<string, string>
-  tolerations?: OtherFields[]
-}
 
 /** The objects of `vault-issuer`. Only `secretId` is a credential. */
 export type VaultIssuerPlan = { spec: OtherFields; zones: string[]; secretId: string }
@@ -1284,29 +1193,6 @@ export type VaultIssuerRequest = {
   /** The Secret to keep the secret id in. */
   secretName: string
   vaultPkiIssuer: VaultPkiIssuer
-}
-
-/** A role of Vault's PKI engine, and how to reach it. */
-export type VaultPkiIssuer = {
-  /** Where the engine is mounted. */
-  path: string
-  roleName: string
-  /** The zones that the role signs for. */
-  dnsNames: string[]
-  connection: {
-    /** The first is used. */
-    endpoints: InputEndpoint[]
-    credentials: {
-      type: "approle"
-      authPath: string
-      roleId: string
-      secretId: HighstateSecret<string> | string
-    }
-    /** A namespace of Vault's, not of Kubernetes. */
-    namespace?: string
-    /** The authority of Vault's own certificate, in PEM. */
-    ca?: FileEntity
-  }
 }
 
 /** A raw volume, or a claim, ConfigMap or Secret. */
@@ -1323,9 +1209,6 @@ export type WorkloadArguments = {
   /** A Highstate unit's own arguments. */
   args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
 } & OtherFields
-
-/** The kinds of workload. */
-export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob"
 
 /** A workload's `spec`, and what else its caller must know. */
 export type WorkloadPlan = { spec: OtherFields; mounted: MountedObject[]; warnings: string[] }
@@ -1499,7 +1382,7 @@ export declare function getFallbackContainerName(name: string, index: number): s
 export declare function givenService(args: WorkloadArguments): ServiceArguments
 
 /** Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote. */
-export declare function hasForeignEntrypoint(data: Record<string, string>): boolean
+export declare function hasForeignEntrypoint(data: unknown): boolean
 
 /** The `helm template` line that renders an archive, for a POSIX shell. */
 export declare function helmTemplateCommand(request: HelmTemplateRequest): string
@@ -1544,7 +1427,7 @@ export declare function objectMetadata(request: MetadataRequest): ObjectMetadata
 export declare function olderGateway(request: OlderGatewayRequest): OlderGatewayPlan
 
 /** A pod template with only the containers and init containers that `owned` has too. */
-export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
+export declare function ownedPodTemplate<T extends object>(template: T, owned: object): T & OtherFields
 
 /** A patched workload's live `spec`, with only the containers that the patch sent. */
 export declare function ownedWorkloadSpec(request: OwnedSpecRequest): OtherFields

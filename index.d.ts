@@ -69,6 +69,18 @@ type AnyEntity = {
   $meta: LooseMeta
 }
 
+/** The arguments of the unit `cert-manager`. */
+export type CertManagerArgs = {
+  /** Laid over the unit's own values. */
+  values?: OtherFields
+  /** JSON Patch operations on the result. */
+  patches?: JsonPatchOperation[]
+  /** For the pods of all four of its programs. */
+  scheduling?: UnitScheduling
+  /** Lets it issue certificates for annotated Gateways. The default is `false`. */
+  enableGatewayApi?: boolean
+}
+
 /** One version of a Helm chart, pinned by its digest. */
 export type ChartManifest = {
   /** The repository's URL, such as `https://charts.example.com` or `oci://example.com/charts`. */
@@ -172,6 +184,14 @@ export type ClusterFromKubeconfigOptions = {
 
 /** A cluster and its nodes, without credentials. */
 export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] }
+
+/** The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is. */
+export type ClusterPatchArgs = {
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** The API server, each with its port. */
+  apiEndpoints?: InputEndpoint[]
+}
 
 /** Where a cluster differs from most. */
 export type ClusterQuirks = {
@@ -291,6 +311,20 @@ export type ContextSummary = {
   proxyUrl?: string
 }
 
+/** The arguments of the unit `coredns`. */
+export type CoreDnsArgs = {
+  /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
+  mode?: "cluster" | "node"
+  /** The default is `cluster.local`. */
+  clusterDomain?: string
+  /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
+  clusterIP?: string
+  /** Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`. */
+  useExternalKubeApi?: boolean
+  /** Each member replaces its default. */
+  scheduling?: UnitScheduling
+}
+
 /** How differences are written. */
 type DiffFormat = "table" | "txt" | "json"
 
@@ -352,6 +386,12 @@ export type DiscoverClusterOptions = {
 /** A cluster, and what could not be learnt of it. */
 type DiscoveredCluster = { cluster: Exact<Cluster>; warnings: string[] }
 
+/** The arguments of the unit `dns01-issuer`. */
+export type Dns01IssuerArgs = {
+  /** The default is Let's Encrypt. */
+  acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
+}
+
 /** What endpoints of every level have. */
 export type EndpointBase = {
   $meta: LooseMeta
@@ -391,6 +431,9 @@ export type EndpointServiceMetadata = {
   /** The number or name of the port on the pods. */
   targetPort: number | string
 }
+
+/** A cluster's endpoints, as Highstate shows them beside a unit. */
+export type EndpointStatusFields = { endpoints: string[]; apiEndpoints: string[] }
 
 /** What kind of thing an entity describes, and which one. Highstate derives the entity's id from it. */
 export type EntityMeta = Omit<LooseMeta, "type"> & { type: import("./types").VersionedName }
@@ -452,6 +495,26 @@ type ExactMembers = {
   files: Record<string, Exact<FileEntity> & { content: { type: Exclude<FileContent["type"], "remote"> } }>
 }
 
+/** The arguments of the unit `existing-cluster`. */
+export type ExistingClusterArgs = {
+  /** Node addresses that Services may use. */
+  externalIps?: InputAddress[]
+  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
+  autoDetectExternalIps?: boolean
+  /** When a node's `InternalIP` is among those. The default is `public`. */
+  internalIpsPolicy?: InternalIpsPolicy
+  /** The nodes, or balancers in front of them. */
+  endpoints?: InputEndpoint[]
+  /** Adds the external IPs to `endpoints`. The default is `true`. */
+  useExternalIpsAsEndpoints?: boolean
+  /** The API server, each with its port. */
+  apiEndpoints?: InputEndpoint[]
+  /** Puts the kubeconfig's server before `apiEndpoints`. The default is `true`. */
+  useKubeconfigApiEndpoint?: boolean
+  /** Where the cluster differs from most. */
+  quirks?: ClusterQuirks
+}
+
 /** The content of a file. Only the two embedded forms can be read outside Highstate. */
 export type FileContent =
   | { type: "embedded"; value: string; isBinary?: boolean }
@@ -477,6 +540,14 @@ export type FileEntity = {
 
 /** One of a Service's `endpoints`, or its name and a port's number or name. A lone port can be left out. */
 export type ForwardTarget = L3Endpoint | { service: string; namespace: string; port?: number | string }
+
+/** The arguments of the unit `gateway-api`. */
+export type GatewayApiArgs = {
+  /** The default is `stable`. */
+  channel?: "stable" | "experimental"
+  /** A release, without the `v`. The default is `1.6.0`, for the stable channel only. */
+  version?: string
+}
 
 /** The gateway of an access point. */
 export type GatewayEntity = {
@@ -668,6 +739,13 @@ type LooseMeta = {
   references?: Record<string, string[]>
 }
 
+/** A Kubernetes object, or the manifest for one. */
+export type Manifest = {
+  apiVersion: string
+  kind: string
+  metadata: ObjectMetadata & { name: string }
+} & OtherFields
+
 /** Files, folders, and `-` for the standard input. */
 type ManifestPaths = readonly string[]
 
@@ -715,6 +793,22 @@ export type NormalizedPolicy = {
   hardening?: HardeningSwitches
 }
 
+/** A route as the implementation of a gateway receives it. */
+export type NormalizedRoute = {
+  type: RouteType
+  fqdns: string[]
+  port?: number
+  clientAuth?: ClientAuth
+  rules: Record<string, NormalizedRouteRule>
+}
+
+type NormalizedRouteRule = {
+  type: RouteType
+  paths: string[]
+  /** Each is `{ endpoints }`: the ways to reach one backend. */
+  backends: { endpoints: L4Endpoint[] }[]
+}
+
 /** A normalised rule. One with ports and no peers means anyone, on those ports. */
 export type NormalizedRule = {
   ports: NetworkPolicyPort[]
@@ -727,6 +821,14 @@ export type NormalizedRule = {
   namespaceSelectors: PolicySelector[]
   selectors: PolicySelector[]
 }
+
+/** An object's `metadata`. */
+export type ObjectMetadata = {
+  name?: string
+  namespace?: string
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+} & OtherFields
 
 /** Members that no rule reads, such as those of a newer Kubernetes. They pass through untouched. */
 export type OtherFields = { [field: string]: unknown }
@@ -884,6 +986,22 @@ export type ReachSide = {
   rules: Array<{ policy: string; rule: number; ports: string }>
 }
 
+/** The arguments of the unit `reduced-access-cluster`. */
+export type ReducedAccessClusterArgs = {
+  /** What the account may do. */
+  rules?: ReducedAccessRule[]
+  /** The default is `scope`. */
+  serviceAccountName?: string
+}
+
+/** Something that the account may do. */
+type ReducedAccessRule = {
+  apiGroups: string[]
+  resources: string[]
+  verbs: string[]
+  resourceNames?: string[]
+}
+
 /** Stands in the arguments for a Pulumi resource. It holds only what the rule at hand reads. */
 export type Reference = {
   /** The object's kind, such as `Secret`. */
@@ -940,6 +1058,12 @@ export type ResourceStatus = {
    */
   outdated?: string
 }
+
+/** A kind of route of the Gateway API. */
+export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
+
+/** What a route of an access point carries. `tls` is passed through, and not terminated. */
+export type RouteType = "http" | "tcp" | "udp" | "tls"
 
 /** A kubeconfig, and the user that is to take the place of its own. */
 type ScopeKubeconfigRequest = {
@@ -1016,8 +1140,51 @@ export type TlsCertificateEntity = {
   privateKey: FileEntity
 }
 
+/** An issuer of certificates, as Highstate passes it between units. */
+export type TlsIssuerEntity = {
+  $meta: LooseMeta
+  zones: string[]
+  implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
+}
+
+/** A page that Highstate shows for a unit. */
+export type UnitPage = {
+  meta: { title: string }
+  content: Array<{ type: "markdown"; content: string } | { type: "file"; file: FileEntity }>
+}
+
+/** Where a unit's pods may run. */
+export type UnitScheduling = {
+  affinity?: OtherFields
+  nodeSelector?: Record<string, string>
+  tolerations?: OtherFields[]
+}
+
 /** A terminal that Highstate can open. */
 export type UnitTerminal = { name: string; meta: TerminalMeta; spec: TerminalSpec }
+
+/** A role of Vault's PKI engine, and how to reach it. */
+export type VaultPkiIssuer = {
+  /** Where the engine is mounted. */
+  path: string
+  roleName: string
+  /** The zones that the role signs for. */
+  dnsNames: string[]
+  connection: {
+    /** The first is used. */
+    endpoints: InputEndpoint[]
+    credentials: {
+      type: "approle"
+      authPath: string
+      roleId: string
+      secretId: HighstateSecret<string> | string
+    }
+    /** A namespace of Vault's, not of Kubernetes. */
+    namespace?: string
+    /** The authority of Vault's own certificate, in PEM. */
+    ca?: FileEntity
+  }
+}
 
 /** The options of `waitUntilReady`. */
 export type WaitUntilReadyOptions = {
@@ -1050,6 +1217,9 @@ export type WorkloadEntity = NamespacedResourceEntity & {
   spec: { template: { spec: { containers: { name: string; ports: { containerPort: number }[] }[] } } }
   service?: ServiceEntity
 }
+
+/** The kinds of workload. */
+export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob"
 
 /** Stands in a rule for a workload. */
 export type WorkloadPeer = {
@@ -1334,22 +1504,6 @@ export type AdmissionRequest = {
 type BackendFacts = Pick<Cluster, "networkPolicyImplRef"> & { cni?: string }
 
 /**
- * The arguments of the unit `cert-manager`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type CertManagerArgs = {
-  /** Laid over the unit's own values. */
-  values?: OtherFields
-  /** JSON Patch operations on the result. */
-  patches?: JsonPatchOperation[]
-  /** For the pods of all four of its programs. */
-  scheduling?: UnitScheduling
-  /** Lets it issue certificates for annotated Gateways. The default is `false`. */
-  enableGatewayApi?: boolean
-}
-
-/**
  * The chart of cert-manager, and its values.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
@@ -1441,18 +1595,6 @@ type ClusterPatch = {
   statusFields: EndpointStatusFields
 }
 
-/**
- * The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type ClusterPatchArgs = {
-  /** The nodes, or balancers in front of them. */
-  endpoints?: InputEndpoint[]
-  /** The API server, each with its port. */
-  apiEndpoints?: InputEndpoint[]
-}
-
 /** The endpoints that the unit was given, and those that are connected to it. */
 type ClusterPatchRequest = { args?: ClusterPatchArgs; inputs?: ClusterPatchArgs }
 
@@ -1539,24 +1681,6 @@ export type ContainerPort = { containerPort: number; name?: string; protocol?: s
 type ContainerRequest = { container: ContainerArguments; cluster?: ClusterFacts; fallbackName: string }
 
 /**
- * The arguments of the unit `coredns`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type CoreDnsArgs = {
-  /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
-  mode?: "cluster" | "node"
-  /** The default is `cluster.local`. */
-  clusterDomain?: string
-  /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
-  clusterIP?: string
-  /** Reaches the API server at the cluster's `apiEndpoints`, not by its Service. The default is `false`. */
-  useExternalKubeApi?: boolean
-  /** Each member replaces its default. */
-  scheduling?: UnitScheduling
-}
-
-/**
  * CoreDNS, in the pieces between which its ConfigMap and its account belong.
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
@@ -1592,25 +1716,8 @@ export type DistributionArguments = {
   allowedEndpoints?: InputEndpoint[]
 }
 
-/**
- * The arguments of the unit `dns01-issuer`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type Dns01IssuerArgs = {
-  /** The default is Let's Encrypt. */
-  acmeServer?: { type: "letsencrypt" } | { type: "zerossl" } | { type: "custom"; url: string }
-}
-
 /** An account, and how it proves names. */
 type Dns01IssuerRequest = { account: AcmeAccount; solver: OtherFields; zones: string[]; keyId?: string }
-
-/**
- * A cluster's endpoints, as Highstate shows them beside a unit.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type EndpointStatusFields = { endpoints: string[]; apiEndpoints: string[] }
 
 /**
  * Which object an entity stands for.
@@ -1634,30 +1741,6 @@ export type EntityLocation = {
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export type EnvironmentArgument = Record<string, string | number | boolean | null | undefined | OtherFields>
-
-/**
- * The arguments of the unit `existing-cluster`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type ExistingClusterArgs = {
-  /** Node addresses that Services may use. */
-  externalIps?: InputAddress[]
-  /** Adds the addresses of the nodes to `externalIps`. The default is `true`. */
-  autoDetectExternalIps?: boolean
-  /** When a node's `InternalIP` is among those. The default is `public`. */
-  internalIpsPolicy?: InternalIpsPolicy
-  /** The nodes, or balancers in front of them. */
-  endpoints?: InputEndpoint[]
-  /** Adds the external IPs to `endpoints`. The default is `true`. */
-  useExternalIpsAsEndpoints?: boolean
-  /** The API server, each with its port. */
-  apiEndpoints?: InputEndpoint[]
-  /** Puts the kubeconfig's server before `apiEndpoints`. The default is `true`. */
-  useKubeconfigApiEndpoint?: boolean
-  /** Where the cluster differs from most. */
-  quirks?: ClusterQuirks
-}
 
 /**
  * What `existing-cluster` was given, and what it found.
@@ -1700,18 +1783,6 @@ type ForwardedEndpointRequest = { endpoint: L4Endpoint; cluster: Cluster; stateI
 
 /** A container that forwards a port, and the endpoint as reached through it. */
 type ForwardingSidecar = { sidecar: Sidecar; endpoint: Exact<L4Endpoint> }
-
-/**
- * The arguments of the unit `gateway-api`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type GatewayApiArgs = {
-  /** The default is `stable`. */
-  channel?: "stable" | "experimental"
-  /** A release, without the `v`. The default is `1.6.0`, for the stable channel only. */
-  version?: string
-}
 
 /** The fields of a Gateway's `spec`, and its host names. */
 type GatewayArguments = HostNames & OtherFields
@@ -1845,17 +1916,6 @@ type LabelledWorkload = { name: string; labels?: Record<string, string> }
 /** What a terminal runs in, and with which credentials. */
 type ManagementTerminalRequest = { image: string; kubeconfig: string }
 
-/**
- * A Kubernetes object, or the manifest for one.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type Manifest = {
-  apiVersion: string
-  kind: string
-  metadata: ObjectMetadata & { name: string }
-} & OtherFields
-
 /** A selector by labels alone. */
 type MatchLabels = { matchLabels: Record<string, string> }
 
@@ -1906,26 +1966,6 @@ export type NamedObject = { apiVersion: string; kind: string; metadata: { name: 
 /** A workload's kind and name. */
 type NamedWorkload = { kind: string; name: string }
 
-/**
- * A route as the implementation of a gateway receives it.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type NormalizedRoute = {
-  type: RouteType
-  fqdns: string[]
-  port?: number
-  clientAuth?: ClientAuth
-  rules: Record<string, NormalizedRouteRule>
-}
-
-type NormalizedRouteRule = {
-  type: RouteType
-  paths: string[]
-  /** Each is `{ endpoints }`: the ways to reach one backend. */
-  backends: { endpoints: L4Endpoint[] }[]
-}
-
 /** Labels and annotations to add to an object. */
 type ObjectMarks = {
   /** For `metadata.labels`. */
@@ -1933,18 +1973,6 @@ type ObjectMarks = {
   /** For `metadata.annotations`. */
   annotations: Record<string, string>
 }
-
-/**
- * An object's `metadata`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type ObjectMetadata = {
-  name?: string
-  namespace?: string
-  labels?: Record<string, string>
-  annotations?: Record<string, string>
-} & OtherFields
 
 /** A part of an object that has a limit. */
 type ObjectPart = "spec" | "data" | "annotations"
@@ -2039,38 +2067,11 @@ export type RbacRule = {
   verbs: string[]
 }
 
-/**
- * The arguments of the unit `reduced-access-cluster`.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type ReducedAccessClusterArgs = {
-  /** What the account may do. */
-  rules?: ReducedAccessRule[]
-  /** The default is `scope`. */
-  serviceAccountName?: string
-}
-
-/** Something that the account may do. */
-type ReducedAccessRule = {
-  apiGroups: string[]
-  resources: string[]
-  verbs: string[]
-  resourceNames?: string[]
-}
-
 /** The scope that `reduced-access-cluster` makes. */
 type ReducedScope = { name: string; rules: RbacRule[] }
 
 /** Objects, and what may be done to them. */
 type ResourceRulesRequest = { resources: NamedObject[]; verbs: string[] }
-
-/**
- * A kind of route of the Gateway API.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type RouteKind = "HTTPRoute" | "TCPRoute" | "UDPRoute" | "TLSRoute"
 
 /**
  * A route's arguments, and the gateway that it attaches to.
@@ -2093,13 +2094,6 @@ export type RouteTargets = {
   /** One without a `rule` is the route's own. */
   targets: Array<{ rule?: string; serviceName?: string; port: PortChoice }>
 }
-
-/**
- * What a route of an access point carries. `tls` is passed through, and not terminated.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type RouteType = "http" | "tcp" | "udp" | "tls"
 
 /**
  * The metadata of the objects that every scope has.
@@ -2350,40 +2344,8 @@ export type TerminalAction =
       command: { name: string; meta?: OtherFields; command: string[]; env?: OtherFields; files?: OtherFields }
     }
 
-/**
- * An issuer of certificates, as Highstate passes it between units.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type TlsIssuerEntity = {
-  $meta: LooseMeta
-  zones: string[]
-  implRef: { package: string; data: { clusterIssuerName: string; cluster: Cluster } }
-}
-
-/**
- * A page that Highstate shows for a unit.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type UnitPage = {
-  meta: { title: string }
-  content: Array<{ type: "markdown"; content: string } | { type: "file"; file: FileEntity }>
-}
-
 /** What a unit was given. */
 type UnitRequest<Args> = { args?: Args }
-
-/**
- * Where a unit's pods may run.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type UnitScheduling = {
-  affinity?: OtherFields
-  nodeSelector?: Record<string, string>
-  tolerations?: OtherFields[]
-}
 
 /**
  * The objects of `vault-issuer`. Only `secretId` is a credential.
@@ -2398,33 +2360,6 @@ type VaultIssuerRequest = {
   /** The Secret to keep the secret id in. */
   secretName: string
   vaultPkiIssuer: VaultPkiIssuer
-}
-
-/**
- * A role of Vault's PKI engine, and how to reach it.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type VaultPkiIssuer = {
-  /** Where the engine is mounted. */
-  path: string
-  roleName: string
-  /** The zones that the role signs for. */
-  dnsNames: string[]
-  connection: {
-    /** The first is used. */
-    endpoints: InputEndpoint[]
-    credentials: {
-      type: "approle"
-      authPath: string
-      roleId: string
-      secretId: HighstateSecret<string> | string
-    }
-    /** A namespace of Vault's, not of Kubernetes. */
-    namespace?: string
-    /** The authority of Vault's own certificate, in PEM. */
-    ca?: FileEntity
-  }
 }
 
 /**
@@ -2449,13 +2384,6 @@ export type WorkloadArguments = {
   /** A Highstate unit's own arguments. */
   args?: { external?: boolean; service?: ServiceArguments; scheduling?: OtherFields }
 } & OtherFields
-
-/**
- * The kinds of workload.
- *
- * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
- */
-export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob"
 
 /**
  * A workload whose `spec` is wanted.
@@ -2796,7 +2724,7 @@ export declare function olderGateway(request: OlderGatewayRequest): OlderGateway
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export declare function ownedPodTemplate(template: OtherFields, owned: OtherFields): OtherFields
+export declare function ownedPodTemplate<T extends object>(template: T, owned: object): T & OtherFields
 
 /**
  * A patched workload's live `spec`, with only the containers that the patch sent.

@@ -125,4 +125,6 @@ const values = exported.filter(name => declared.get(name).surface).sort()
 const assignments = values.map(name => `exports.${name} = addon.${name}\n`).join("")
 fs.writeFileSync(inRoot("index.js"), `${HEADER}const addon = require("./addon.js")\n\n${assignments}`)
 
-tool("biome", ["format", "--write", "--vcs-enabled=false", "index.js", "index.d.ts", "addon.d.ts"], { quiet: true })
+tool("biome", ["format", "--write", "--vcs-enabled=false", "index.js", "index.d.ts", "addon.d.ts"], {
+  quiet: true,
+})

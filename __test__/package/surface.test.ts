@@ -68,6 +68,23 @@ test("the glue of /native is deprecated, and nothing that the root takes from th
   expect(deprecatedIn("dist/index.d.ts")).toEqual([])
 })
 
+test("no export of another entry shows an internal type, which could then never change", () => {
+  const checker = program.getTypeChecker()
+  const exportsOf = (entry: string) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)))
+  const resolved = it => (it.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(it) : it)
+  const shown = new Set(ENTRIES.flatMap(exportsOf).map(resolved))
+  const visit = syntax => {
+    const symbol = ts.isIdentifier(syntax) && checker.getSymbolAtLocation(syntax)
+    if (symbol) shown.add(resolved(symbol))
+    ts.forEachChild(syntax, visit)
+  }
+  for (const { declarations: parts = [] } of shown)
+    parts.filter(it => !ts.isSourceFile(it) && declarations.includes(it.getSourceFile())).forEach(visit)
+  const internal = exportsOf(path.join(root, "addon.d.ts")).filter(it => it.flags & ts.SymbolFlags.TypeAlias)
+  expect(internal.filter(it => shown.has(it)).map(({ name }) => name)).toEqual([])
+})
+
 test("the declarations parse under TypeScript 3.8, which Pulumi falls back on", () => {
   const old = require("@pulumi/pulumi/vendor/typescript@3.8.3/typescript.js")
   // That compiler is given another file in the place of this one.

@@ -10,7 +10,7 @@ import type {
 import * as native from "../native"
 import type { InputOptions } from "../runtime/calls"
 import { resolveNow, settleOptions } from "../runtime/calls"
-import { chain, hasInputs } from "../runtime/inputs"
+import { chain, isPlain } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
 
 /** The options of `issueKubeconfig`, each of which may be an Input. */
@@ -26,7 +26,7 @@ export function issueKubeconfig(args: IssueKubeconfigArgs): Output<IssuedKubecon
 export function issueKubeconfig(
   args: IssueKubeconfigArgs,
 ): Promise<IssuedKubeconfig> | Output<IssuedKubeconfig> {
-  if (!hasInputs(args)) return native.issueKubeconfig(args as IssueKubeconfigOptions)
+  if (isPlain<IssueKubeconfigOptions>(args)) return native.issueKubeconfig(args)
   return toSecretOutput(chain(settleOptions<IssueKubeconfigOptions>(args), native.issueKubeconfig))
 }
 

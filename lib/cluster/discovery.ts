@@ -12,7 +12,7 @@ import type {
 import * as native from "../native"
 import type { InputOptions } from "../runtime/calls"
 import { settleOptions } from "../runtime/calls"
-import { chain, hasInputs } from "../runtime/inputs"
+import { chain, isPlain } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
 import type { ClusterFromKubeconfigArgs } from "./kubeconfig"
 import { refuseEmptySources } from "./kubeconfig"
@@ -31,7 +31,7 @@ export function discoverCluster(args: DiscoverClusterArgs): Output<Exact<Cluster
 export function discoverCluster(
   args: DiscoverClusterArgs = {},
 ): Promise<Exact<Cluster>> | Output<Exact<Cluster>> {
-  if (!hasInputs(args)) return discover(args as DiscoverClusterOptions)
+  if (isPlain<DiscoverClusterOptions>(args)) return discover(args)
   const resolved = settleOptions(args as InputOptions<DiscoverClusterOptions>)
   return toSecretOutput(chain(resolved, options => discover(refuseEmptySources(args, options))))
 }
@@ -40,6 +40,10 @@ async function discover(options: DiscoverClusterOptions): Promise<Exact<Cluster>
   const { cluster, warnings } = await native.discoverCluster(options)
   for (const warning of warnings) log.warn(`Cluster ${JSON.stringify(cluster.name)}: ${warning}`)
   return cluster
+}
+
+function isKubeConfig(value: unknown): value is { exportConfig(): string } {
+  return typeof value === "object" && value !== null && Boolean(Reflect.get(value, "exportConfig"))
 }
 
 /**
@@ -53,7 +57,6 @@ export async function detectExternalIps(
   internalIpsPolicy: InternalIpsPolicy,
   options?: LiveCallOptions,
 ): Promise<Exact<Address>[]> {
-  const text =
-    typeof kubeConfig === "object" && kubeConfig?.exportConfig ? kubeConfig.exportConfig() : kubeConfig
-  return native.detectExternalIps(text as string, internalIpsPolicy, options)
+  const text = isKubeConfig(kubeConfig) ? kubeConfig.exportConfig() : kubeConfig
+  return native.detectExternalIps(text, internalIpsPolicy, options)
 }

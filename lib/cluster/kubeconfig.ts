@@ -5,7 +5,7 @@ import type { Cluster, ClusterFromKubeconfigOptions, Exact, FileEntity } from ".
 import * as native from "../native"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
-import { hasInputs, omit, pick, settle } from "../runtime/inputs"
+import { isPlain, omit, pick, settle } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 
@@ -33,7 +33,7 @@ export function clusterFromKubeconfig(args: ClusterFromKubeconfigArgs): Output<E
 export function clusterFromKubeconfig(
   args: ClusterFromKubeconfigArgs = {},
 ): Exact<Cluster> | Output<Exact<Cluster>> {
-  if (!hasInputs(args)) return native.clusterFromKubeconfig(args as ClusterFromKubeconfigOptions)
+  if (isPlain<ClusterFromKubeconfigOptions>(args)) return native.clusterFromKubeconfig(args)
   return toSecretOutput(fromInputs(args))
 }
 

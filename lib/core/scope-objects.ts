@@ -1,7 +1,7 @@
 // The objects of a `ClusterAccessScope`.
 import { core, rbac } from "@pulumi/kubernetes"
 import type { CustomResourceOptions, Input, Resource, ResourceOptions } from "@pulumi/pulumi"
-import type { ScopeBinding } from "../native"
+import type { RbacRule, ScopeBinding } from "../native"
 import { objectMetadata, scopeAccount, scopeBindings } from "../native"
 import { cross } from "../runtime/bridge"
 import { countAsChildren } from "../runtime/family"
@@ -26,7 +26,7 @@ interface ScopePlan extends Required<Site> {
   name: string
   about: string
   opts: ResourceOptions | undefined
-  rules: Pending<object[]>
+  rules: Pending<RbacRule[]>
   /** Where the role is bound. */
   reach: { allowOriginNamespace: unknown; extraNamespaces: unknown; clusterWide: unknown }
   permanentToken: boolean
@@ -74,7 +74,7 @@ export async function registerScope(scope: Resource, plan: ScopePlan): Pending<S
   // The others are named after the account, whose name only the state may know.
   const actual = ignoreChanges ? nameOf(account).then(({ value }) => new Settled(value)) : kept
   const names = ignoreChanges ? cross(scopeAccount, { name, namespace, account: actual }, { about }) : asked
-  const roleArgs = { metadata: toOutput(dig<object>(names, "role")), rules: toOutput(plan.rules) as never }
+  const roleArgs = { metadata: toOutput(dig<object>(names, "role")), rules: toOutput(plan.rules) }
   const role = put(`${RBAC}:ClusterRole`, name, {}, at => new rbac.v1.ClusterRole(name, roleArgs, at))
   const tokenArgs = {
     namespace: asInput(plan.namespace),

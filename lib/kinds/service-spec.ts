@@ -3,11 +3,11 @@ import type { types } from "@pulumi/kubernetes"
 import type { Input, Output } from "@pulumi/pulumi"
 import type { ScopedResourceArgs } from "../core/common"
 import { ownFields } from "../core/lifecycle"
-import type { Cluster, L4Endpoint, ServiceArguments } from "../native"
+import type { Cluster, L4Endpoint, ServiceArguments, SpecRequest } from "../native"
 import { serviceSpec, serviceType } from "../native"
 import { cross } from "../runtime/bridge"
 import type { Source } from "../runtime/inputs"
-import { hasInputs } from "../runtime/inputs"
+import { isPlain } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
@@ -49,9 +49,10 @@ export function getServiceType(
   service: Pick<ServiceArgs, "type" | "external"> | undefined,
   cluster: Cluster,
 ): Input<string> {
-  const args = { type: service?.type, external: service?.external } as ServiceArguments
+  const args = { type: service?.type, external: service?.external }
   const request = { args, cluster: { quirks: cluster.quirks } }
-  return hasInputs(request) ? toOutput(cross(serviceType, request)) : serviceType(request)
+  if (isPlain<SpecRequest<ServiceArguments>>(request)) return serviceType(request)
+  return toOutput(cross(serviceType, request))
 }
 
 /** The Service port that leads to a container's port, under the same number. */

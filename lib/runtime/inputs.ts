@@ -50,6 +50,11 @@ export function hasInputs(root: unknown): boolean {
   return false
 }
 
+/** Whether arguments that may hold Inputs hold none, and so are of the type that a binding takes. */
+export function isPlain<Plain extends object>(args: object): args is Plain {
+  return !hasInputs(args)
+}
+
 /**
  * A copy of the plain objects and arrays in `root`. Arguments are read later than they are given, by when
  * the program may have changed them for its next resource.

@@ -1,14 +1,11 @@
 // Looks at a cluster before an update changes it. Under mocks and in `render` nothing here connects.
 import { setTimeout as pause } from "node:timers/promises"
 import { runtime } from "@pulumi/pulumi"
-import type { ObjectCollection, ObjectMetadata, Sighting } from "../native"
+import type { ObjectCollection, ObjectMetadata, SightedObject, Sighting } from "../native"
 import { ObjectReader } from "../native"
 import { messageOf } from "./errors"
 
 const TIMEOUT_SECONDS = 15
-
-/** An object as the API server has it. */
-export type LiveObject = NonNullable<Awaited<ReturnType<ObjectReader["get"]>>["found"]>
 
 /** What the first read of a cluster came to. */
 export interface Contact {
@@ -36,12 +33,12 @@ export class Observer {
   }
 
   /** An object. */
-  get(at: ObjectCollection, name: string): Promise<Sighting<LiveObject> | undefined> {
+  get(at: ObjectCollection, name: string): Promise<Sighting<SightedObject> | undefined> {
     return this.#look(() => this.#reader.get(at, name))
   }
 
   /** `get`, even of a cluster that did not answer at first. */
-  getAgain(at: ObjectCollection, name: string): Promise<Sighting<LiveObject> | undefined> {
+  getAgain(at: ObjectCollection, name: string): Promise<Sighting<SightedObject> | undefined> {
     return this.#reader.get(at, name).catch(() => undefined)
   }
 
@@ -61,7 +58,7 @@ export class Observer {
   async #contact(attempts: number): Promise<Contact> {
     try {
       const { found } = await this.#reader.get({ apiVersion: "v1", kind: "Namespace" }, "kube-system")
-      return { uid: found?.metadata.uid as string | undefined }
+      return { uid: found?.metadata.uid }
     } catch (error) {
       const isPassing = (error as { code?: string }).code === "CLUSTER_REQUEST_FAILED"
       if (attempts === 1 || !isPassing) return { failure: messageOf(error) }

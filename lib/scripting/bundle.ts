@@ -63,18 +63,12 @@ export class ScriptBundle extends Component {
     const configMap = ConfigMap.create(name, own, mainOptions(opts, this))
 
     /** What `rule` makes of the field `key`, of each environment and of its part for the distribution. */
-    const property = <T, More>(
-      rule: (request: ScriptRequest & More) => unknown,
-      key: string,
-      more = {},
-    ): Output<T> => {
+    const property = <T>(rule: (request: ScriptRequest) => unknown, key: string, more = {}): Output<T> => {
       const part = partOf(pair, it => ({
         [key]: it[key],
         [distribution]: within(it[distribution], own => ({ [key]: own[key] })),
       }))
-      return toOutput(
-        crossWithSlots(rule, { distribution, hasPrograms, ...part, ...more } as never, { about }),
-      )
+      return toOutput(crossWithSlots(rule, { distribution, hasPrograms, ...part, ...more }, { about }))
     }
 
     this.distribution = distribution

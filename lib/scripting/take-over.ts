@@ -11,8 +11,7 @@ export async function takeOver(
   about: string,
 ): Promise<Additions> {
   const seen = at && (await target?.observer?.get(at, given ?? kept ?? name))
-  if (!seen?.isFromPulumi || !hasForeignEntrypoint((seen.found?.data ?? {}) as Record<string, string>))
-    return {}
+  if (!seen?.isFromPulumi || !hasForeignEntrypoint(seen.found?.data)) return {}
   log.warn(
     `${about}: its ConfigMap is edited in place, so running pods go on with the scripts that they began`,
   )

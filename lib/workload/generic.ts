@@ -53,7 +53,7 @@ async function register<Workload>(
   }
 
   const lifecycle = (await kinds)[kind.value]
-  const merged = withSlots<never, object>(genericWorkloadArguments, { kind: kind.value, args: own })
+  const merged: object = withSlots(genericWorkloadArguments, { kind: kind.value, args: own })
   if (merged instanceof Settled) {
     leaveOut(about)
     return merged.revealed().asUnknown()

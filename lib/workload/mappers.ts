@@ -80,5 +80,5 @@ export function filterPatchOwnedContainersInTemplate<T extends Unwrap<types.inpu
   template: T,
   owned: Unwrap<types.input.core.v1.PodTemplateSpec>,
 ): T {
-  return ownedPodTemplate({ ...template }, { ...owned }) as T
+  return ownedPodTemplate({ ...template }, { ...owned })
 }

@@ -2,13 +2,12 @@
 import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
 import type { Draft, Survey } from "../core/lifecycle"
-import type { ObjectMarks, WorkloadKind, WorkloadPlan } from "../native"
+import type { ObjectMarks, SightedObject, WorkloadKind, WorkloadPlan } from "../native"
 import { workloadFirstName, workloadUpdate } from "../native"
 import { cross } from "../runtime/bridge"
 import type { Dependencies } from "../runtime/dependencies"
 import { dig } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
-import type { LiveObject } from "../runtime/observer"
 import type { Settled } from "../runtime/settled"
 import { typeOf } from "../sdk"
 import type { WorkloadArgs } from "./arguments"
@@ -17,7 +16,7 @@ type Workload = Draft<WorkloadArgs> & { survey: Promise<Survey> }
 
 /** What the cluster has of a workload. */
 export interface Standing {
-  live?: LiveObject
+  live?: SightedObject
   /** The Pulumi name that its labels and containers follow: the one that it was created under. */
   firstName: string
   marks: ObjectMarks[]
@@ -30,7 +29,7 @@ export async function standingOf(
 ): Promise<Standing> {
   const { at, given, kept, formerNames, target } = await survey
   const known = given ?? kept
-  let live: LiveObject | undefined
+  let live: SightedObject | undefined
   for (const candidate of known === undefined ? [name, ...formerNames] : [known]) {
     const seen = at && (await target?.observer?.get(at, candidate))
     if (at && !seen && formerNames.length > 0) {
@@ -46,7 +45,7 @@ export async function standingOf(
 
 /** Whether a patch, perhaps another stack's, has written to the object. */
 export function hasSeveralWriters({ live }: Standing): boolean {
-  const writers = (live?.metadata.managedFields ?? []) as { manager?: string }[]
+  const writers = live?.metadata.managedFields ?? []
   return new Set(writers.flatMap(({ manager }) => (manager?.startsWith("pulumi-") ? [manager] : []))).size > 1
 }
 

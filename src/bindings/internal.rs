@@ -282,13 +282,14 @@ functions!(
     }
 
     /// A pod template with only the containers and init containers that `owned` has too.
+    #[ts = "<T extends object>(template: T, owned: object): T & OtherFields"]
     fn owned_pod_template(template: Object, owned: Object) -> Json<Object> {
         workload::owned_template(template.read()?, &owned.read_as()?).at("template").map(Json)
     }
 
     /// Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote.
-    fn has_foreign_entrypoint(data: BTreeMap<String, String>) -> bool {
-        Ok(script::has_foreign_entrypoint(&data.read_as()?))
+    fn has_foreign_entrypoint(data: Value) -> bool {
+        Ok(script::has_foreign_entrypoint(&data.read()?))
     }
 
     /// The name, namespace and port of a route's backend.

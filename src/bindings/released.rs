@@ -49,19 +49,16 @@ exports! {
 
 exports! {
     AccessPointArguments AccessPointFacts AccessPointRoutePlan AcmeAccount AcmeAccountRequest AdmissionRequest
-    CertManagerArgs CertManagerChart ChartArchiveRequest ChartServiceMetadataRequest ChartServiceSpecRequest
-    ChartValuesRequest ClaimArguments ClaimsRequest ClusterPatchArgs ConnectionEnd ConnectionPlan
-    ConnectionPorts ConnectionRequest ContainerArguments ContainerPort CoreDnsArgs CoreDnsPlan
-    DistributionArguments Dns01IssuerArgs EndpointStatusFields EntityLocation EnvironmentArgument
-    ExistingClusterArgs ExistingClusterFacts ExistingClusterPlan GatewayApiArgs GatewayRoutePlan
-    GatewayRouteRequest GatewaySettings HelmTemplateRequest HostNames KubectlCommandRequest Manifest
-    MetadataRequest MountArgument NamedObject NormalizedRoute ObjectMetadata OlderGatewayPlan
-    OlderGatewayRequest PodRequest PolicyBackendChoice PortChoice RbacRule ReducedAccessClusterArgs RouteKind
-    RouteSpecRequest RouteTargets RouteType ScopeAccount ScopeBinding ScopeBindingsRequest ScopeDescription
+    CertManagerChart ChartArchiveRequest ChartServiceMetadataRequest ChartServiceSpecRequest
+    ChartValuesRequest ClaimArguments ClaimsRequest ConnectionEnd ConnectionPlan ConnectionPorts
+    ConnectionRequest ContainerArguments ContainerPort CoreDnsPlan DistributionArguments EntityLocation
+    EnvironmentArgument ExistingClusterFacts ExistingClusterPlan GatewayRoutePlan GatewayRouteRequest
+    GatewaySettings HelmTemplateRequest HostNames KubectlCommandRequest MetadataRequest MountArgument
+    NamedObject OlderGatewayPlan OlderGatewayRequest PodRequest PolicyBackendChoice PortChoice RbacRule
+    RouteSpecRequest RouteTargets ScopeAccount ScopeBinding ScopeBindingsRequest ScopeDescription
     ScriptContainerRequest ScriptDataRequest ScriptEnvironmentArguments ScriptEnvironmentDefaults
     ScriptRequest ServiceArguments ServicePort Sidecar Slot SpecRequest StatefulSetClaim TerminalAction
-    TlsIssuerEntity UnitPage UnitScheduling VaultIssuerPlan VaultPkiIssuer VolumeArgument WorkloadArguments
-    WorkloadKind WorkloadRequest WorkloadTerminalRequest
+    VaultIssuerPlan VolumeArgument WorkloadArguments WorkloadRequest WorkloadTerminalRequest
 }
 
 /// A bundle whose files are wanted.

@@ -49,7 +49,9 @@ impl<Found> Sighting<Found> {
 
 /// An object as it is in the cluster.
 #[derive(TS)]
-#[ts(type = "{ metadata: ObjectMetadata } & OtherFields")]
+#[ts(type = "OtherFields & {
+    metadata: ObjectMetadata & { uid?: string; managedFields?: { manager?: string }[] }
+}")]
 pub struct SightedObject;
 
 /// Reads through one connection.

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::entity::{ClusterEntity, forwarded_service, kubeconfig_text};
 use crate::error::Locate;
 use crate::exact::Exact;
-use crate::json::from_value;
+use crate::json::{from_value, required};
 use crate::meta::EntityMeta;
 use crate::network::{Endpoint, Host, L4Endpoint, Port, Protocol, ServiceMetadata};
 
@@ -39,6 +39,7 @@ pub struct ForwardedEndpointRequest {
 }
 
 fn service_behind(endpoint: &Value, cluster: &Value) -> Result<(ServiceMetadata, Port)> {
+    required((!endpoint.is_null()).then_some(()), "endpoint")?;
     let cluster_id: String = from_value(cluster["id"].clone()).at("cluster.id")?;
     forwarded_service(endpoint, Some(&cluster_id))
 }

@@ -102,6 +102,7 @@ export function compare(project: string) {
       own.parameters.length >= old.parameters.length &&
       own.parameters.filter(isRequired).length <= old.parameters.filter(isRequired).length &&
       (old.typeParameters ||
+        own.typeParameters ||
         old.parameters.every((_, index) =>
           fits(old.getTypeParameterAtPosition(index), own.getTypeParameterAtPosition(index)),
         ))

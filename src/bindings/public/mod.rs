@@ -5,22 +5,25 @@ pub mod connectivity;
 pub mod entity;
 pub mod network;
 
-// A type that is not listed is declared without being exported.
+// The types of these bindings, and those that the components show. Any other is declared without being exported.
 exports! {
-    AccessPoint AccessQuestion Address AddressType AllowedConnection AnalyzeOptions ChartManifest ClientAuth
-    Cluster ClusterFromKubeconfigOptions ClusterNodes ClusterQuirks ConnectionChange ConnectivityFormat
-    ConnectivityPeer ConnectivityWarning ContextSummary DiscoverClusterOptions EndpointBase EndpointByMinLevel
-    EndpointLevel EndpointServiceMetadata EntityMeta EntityMetadata ErrorCode Exact FileContent FileEntity
-    ForwardTarget GatewayEntity Hardening HardeningSwitches HighstateSecret ImplementationReference
-    InputAddress InputEndpoint InputL4Endpoint InputL7Endpoint InputSubnet InternalIpsPolicy
-    IssueKubeconfigOptions IssuedKubeconfig JsonPatchOperation KubeconfigExtras KubeconfigSource L3Endpoint
-    L4Endpoint L4Protocol L7Endpoint LabelSelector LiveCallOptions LiveCluster LiveObject LiveService
-    NamespaceEntity NamespacedResourceEntity Network NetworkPolicyPort NormalizedPolicy NormalizedRule
-    OtherFields PolicyArguments PolicyBackend PolicyEgressRule PolicyIngressRule PolicyOwnFields PolicyRequest
-    PolicySelector PolicySpecRequest PortForwardOptions PortQuestion Reach ReachSide Reference
-    ResolvedBackendRef ResourceEntity ResourceEntityBase ResourceStatus ScopePreset ScriptDistribution
-    ServiceEndpoint ServiceEntity StatusReport Subnet TlsCertificateEntity UnitTerminal WaitUntilReadyOptions
-    WatchStatusOptions WatchedObject WorkloadEntity WorkloadPeer ZoneService
+    AccessPoint AccessQuestion Address AddressType AllowedConnection AnalyzeOptions CertManagerArgs
+    ChartManifest ClientAuth Cluster ClusterFromKubeconfigOptions ClusterNodes ClusterPatchArgs ClusterQuirks
+    ConnectionChange ConnectivityFormat ConnectivityPeer ConnectivityWarning ContextSummary CoreDnsArgs
+    DiscoverClusterOptions Dns01IssuerArgs EndpointBase EndpointByMinLevel EndpointLevel
+    EndpointServiceMetadata EndpointStatusFields EntityMeta EntityMetadata ErrorCode Exact ExistingClusterArgs
+    FileContent FileEntity ForwardTarget GatewayApiArgs GatewayEntity Hardening HardeningSwitches
+    HighstateSecret ImplementationReference InputAddress InputEndpoint InputL4Endpoint InputL7Endpoint
+    InputSubnet InternalIpsPolicy IssueKubeconfigOptions IssuedKubeconfig JsonPatchOperation KubeconfigExtras
+    KubeconfigSource L3Endpoint L4Endpoint L4Protocol L7Endpoint LabelSelector LiveCallOptions LiveCluster
+    LiveObject LiveService Manifest NamespaceEntity NamespacedResourceEntity Network NetworkPolicyPort
+    NormalizedPolicy NormalizedRoute NormalizedRule ObjectMetadata OtherFields PolicyArguments PolicyBackend
+    PolicyEgressRule PolicyIngressRule PolicyOwnFields PolicyRequest PolicySelector PolicySpecRequest
+    PortForwardOptions PortQuestion Reach ReachSide ReducedAccessClusterArgs Reference ResolvedBackendRef
+    ResourceEntity ResourceEntityBase ResourceStatus RouteKind RouteType ScopePreset ScriptDistribution
+    ServiceEndpoint ServiceEntity StatusReport Subnet TlsCertificateEntity TlsIssuerEntity UnitPage
+    UnitScheduling UnitTerminal VaultPkiIssuer WaitUntilReadyOptions WatchStatusOptions WatchedObject
+    WorkloadEntity WorkloadKind WorkloadPeer ZoneService
 }
 
 types! {
