@@ -28,7 +28,7 @@ const fallbacks = perRun(() => new Map<unknown, Namespace>())
 function fallbackNamespace(cluster: Pending<Cluster>, id: Settled<string>): Namespace {
   const key = id.known ? id.value : "unknown"
   const name = fallbacks().size === 0 ? undefined : `cert-manager.${key}`
-  if (!fallbacks().has(key)) fallbacks().set(key, certManagerNamespace(cluster as never, name))
+  if (!fallbacks().has(key)) fallbacks().set(key, certManagerNamespace(asInput(cluster), name))
   return fallbacks().get(key) as Namespace
 }
 
@@ -39,7 +39,7 @@ async function namespaceFor(spec: unknown, cluster: Pending<Cluster>, about: str
     if (isNamespace(namespace)) return namespace
     if (typeof namespace === "string")
       throw refusal(`${about}: metadata["${NAMESPACE_KEY}"]: expected a Namespace, not its name`)
-    if (namespace) return Namespace.for(namespace, cluster as never)
+    if (namespace) return Namespace.for(namespace, asInput(cluster))
     return fallbackNamespace(cluster, id)
   })
 }

@@ -80,7 +80,7 @@ async function namespaceFor(args: unknown, data: unknown): Pending<Namespace> {
   const given = await dig<Namespace>(args, "metadata", NAMESPACE_KEY)
   if (!given.known || isNamespace(given.value)) return given
   const entity = await identityOf<NamespaceEntity>(dig<NamespaceEntity>(data, "namespace"))
-  return entity.map(known => Namespace.for(known, dig(data, "cluster") as never))
+  return entity.map(known => Namespace.for(known, asInput(dig<Cluster>(data, "cluster"))))
 }
 
 /** Registers what the plan of a route says. `args` and `data` may hold Inputs. */

@@ -89,7 +89,7 @@ export async function impliedServiceOf(
       identityOf<ServiceEntity>(dig<ServiceEntity>(args.existing, "service")),
       cluster,
     ])
-    return entity.map(known => known && Service.for(known, resolved as never))
+    return entity.map(known => known && Service.for(known, asInput(resolved)))
   }
 
   const place = await placeOfService({ name, opts, self })
