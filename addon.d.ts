@@ -659,7 +659,6 @@ export type KeptName = {
   /** Absent if no object records one. */
   name?: string
   marks: ObjectMarks
-  warnings: string[]
 }
 
 /** An object whose program gives it no name. */
@@ -670,6 +669,8 @@ export type KeptNameRequest = {
   formerNames: string[]
   /** `project/stack`. */
   stack: string
+  /** That of the last update, if the stack has been renamed since. */
+  formerStack?: string
   /** What `ObjectReader.renamed` found beside it. */
   renamed: ObjectMetadata[]
 }
@@ -1257,6 +1258,8 @@ export type WorkloadUpdate = {
   spec: OtherFields
   /** The positions of the sources that the workload must be replaced with. */
   replacedWith: number[]
+  /** Whether the selector is the live object's, and not the one that a new object would get. */
+  isAdopted: boolean
   warnings: string[]
 }
 
@@ -1274,6 +1277,8 @@ export type WorkloadUpdateRequest = {
   ownSelector?: OtherFields
   patch?: boolean
   ignoreChanges?: string[]
+  /** Whether a transformation may add fields to `spec`. */
+  isTransformed: boolean
 }
 
 /** The entity of an access point. */
@@ -1413,6 +1418,9 @@ export declare function managementTerminal(request: ManagementTerminalRequest): 
 
 /** Manifests as YAML, one document for each. */
 export declare function manifestsToYaml(manifests: OtherFields[]): string
+
+/** Whether an annotation may hold a copy of its object. */
+export declare function mayCopyObject(annotations: Record<string, string>): boolean
 
 /** Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch. */
 export declare function mergeHardening(request: HardeningRequest): HardeningSwitches

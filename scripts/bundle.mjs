@@ -16,6 +16,8 @@ const ENTRIES = [
   ...fs.readdirSync(inRoot("lib/impl")).map(file => `impl/${path.parse(file).name}`),
 ]
 
+const COMPONENTS = /lib.(sdk|runtime|platform|core|cluster|kinds|policy|gateway|workload|helm|scripting)\b/
+
 await build({
   input: Object.fromEntries(ENTRIES.map(name => [name, inRoot(`lib/${name}.ts`)])),
   platform: "node",
@@ -34,6 +36,13 @@ await build({
     dir: inRoot("dist"),
     format: "cjs",
     chunkFileNames: "chunks/[name].js",
+    // The command line must load `errors` without Pulumi.
+    codeSplitting: {
+      groups: [
+        { name: "errors", test: /runtime.errors/ },
+        { name: "components", test: COMPONENTS },
+      ],
+    },
     comments: false,
     strict: true,
     esModule: true,

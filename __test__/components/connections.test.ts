@@ -323,3 +323,14 @@ describe("in a rule", () => {
     [() => ({ fromWorkload: farAway() }), /"far" is in another cluster/],
   ])("refusal %#", (rule, message) => expect(ingressOf(rule)).rejects.toThrow(message))
 })
+
+test("a policy that names a workload does not wait for that workload's name", async () => {
+  const { urns } = await render(() => {
+    const namespace = k8s.Namespace.create("app", { cluster: makeCluster() })
+    const [name, resolve] = pulumi.deferredOutput()
+    const web = k8s.Deployment.create("web", { namespace, name, container: { image: "nginx" } })
+    const policy = new k8s.NetworkPolicy("open", { namespace, ingressRule: { fromWorkload: web } })
+    resolve(policy.networkPolicy.urn.apply(() => "late"))
+  })
+  expect(urns).toContainEqual(expect.stringContaining("v1:Deployment::web"))
+})

@@ -66,7 +66,10 @@ test("they are listed like plain properties, stay the same, and can be assigned"
     expect(listed).toEqual(["urn", "metadata", "namespace", "data", "stringData"])
     const first = made.data
     expect(made.data === first).toBe(true)
-    made.data = pulumi.output({ a: "Yw==" })
+    made.metadata = first
+    // As a field of a subclass would.
+    Object.defineProperty(made, "data", { value: pulumi.output({ a: "Yw==" }) })
+    expect(made.metadata === first).toBe(true)
     return made.getValue("a").apply(value => void expect(value).toBe("c"))
   })
 })

@@ -1,5 +1,6 @@
 // A provider's cluster: where its identity cannot be read, and where another cluster takes its address.
 import { rootCertificates } from "node:tls"
+import * as pulumi from "@pulumi/pulumi"
 import { expect, onTestFinished, test } from "vitest"
 import * as k8s from "../../dist/index.js"
 import { listObjects, lost } from "./objects.ts"
@@ -147,4 +148,21 @@ test("a scoped cluster has the identity of its origin", async () => {
   options.kubeconfig = (await relay()).kubeconfig
   await stack.up()
   expect(lost(before, await listObjects(engine.plane))).toEqual([])
+})
+
+test("a preview that does not know the kubeconfig replaces nothing", async () => {
+  let kubeconfig: unknown = engine.plane.kubeconfig
+  const stack = await engine.stack("unknown", () => {
+    const cluster = k8s.clusterFromKubeconfig({
+      kubeconfig: pulumi.output(kubeconfig),
+      name: "main",
+      id: "1",
+    })
+    const namespace = k8s.Namespace.create("unknown", { cluster })
+    k8s.PersistentVolumeClaim.create("data", { namespace, metadata: skipAwait })
+  })
+  await stack.up()
+  kubeconfig = pulumi.unknown
+  const { steps } = await observe(stack, "preview")
+  expect(steps.filter(({ op }) => op.includes("replace"))).toEqual([])
 })

@@ -1,9 +1,11 @@
 // Renames, parents and environments, for all that a component makes besides its main object.
 import * as pulumi from "@pulumi/pulumi"
-import { beforeAll, expect, test } from "vitest"
+import { Stack } from "@pulumi/pulumi/automation"
+import { beforeAll, expect, onTestFinished, test } from "vitest"
 import * as k8s from "../../dist/index.js"
 import { applyMinimalCrds } from "./crds.ts"
 import { added, listObjects, lost, rolled } from "./objects.ts"
+import { startRelay } from "./relay.ts"
 import { deploy, observe, skipAwait, useEngine } from "./stack.ts"
 
 const engine = useEngine()
@@ -139,4 +141,41 @@ test("a targeted component brings all that stands beside it", async () => {
   await stack.up({ target, targetDependents: true })
   const kinds = added(before, await listObjects(engine.plane, "targets")).map(key => key.split(" ")[0])
   expect(kinds).toEqual(["Deployment", "RoleBinding", "Secret", "Service", "ServiceAccount"])
+})
+
+test("kept names outlast an outage and a rename of the stack, and a new resource cannot take one", async () => {
+  const [silent, answering] = [await startRelay(engine.plane), await startRelay(engine.plane)]
+  onTestFinished(answering.stop)
+  let as = (name: string) => [name, {}]
+  let more = (_namespace: k8s.Namespace) => {}
+  const options = { kubeconfig: silent.kubeconfig }
+  const stack = await engine.stack("kept", () => {
+    const cluster = k8s.clusterFromKubeconfig({ ...options, metadata: { "k8s.uid": "declared" } })
+    const namespace = k8s.Namespace.create("kept", { cluster, hardening: { noPortForwardAccount: true } })
+    const create = (Kind, [name, opts], args = {}) =>
+      Kind.create(name, { namespace, metadata: skipAwait, ...args }, opts)
+    create(k8s.PersistentVolumeClaim, as("data"))
+    create(k8s.Deployment, as("web"), { container })
+    more(namespace)
+  })
+  await stack.up()
+  const before = await listObjects(engine.plane, "kept")
+  as = name => [`new-${name}`, { aliases: [{ name }] }]
+  await stack.up()
+
+  as = name => [`new-${name}`, {}]
+  silent.stop()
+  await expect(stack.up()).rejects.toThrow("update when the cluster answers")
+  options.kubeconfig = answering.kubeconfig
+  await stack.up()
+
+  await stack.rename({ stackName: "renamed" })
+  const renamed = await Stack.select("renamed", stack.workspace)
+  await renamed.up()
+  expect((await observe(renamed, "preview")).steps).toEqual([])
+
+  more = namespace => void k8s.PersistentVolumeClaim.create("data", { namespace, metadata: skipAwait })
+  await expect(renamed.up()).rejects.toThrow("still has the object")
+  const after = await listObjects(engine.plane, "kept")
+  expect([lost(before, after), rolled(before, after)]).toEqual([[], []])
 })

@@ -116,6 +116,8 @@ test("a secret in what is read or patched, or in a patch of what is created", as
       stringData: { a: plain(`${name}-data`) },
     })
   }
+  const annotations = { "kapp.k14s.io/original": JSON.stringify({ stringData: { a: plain("copied") } }) }
+  await apply({ apiVersion: "v1", kind: "Secret", metadata: { name: "copied", annotations } })
   const stack = await engine.stack("read", () => {
     const namespace = k8s.Namespace.get("default", { name: "default", cluster: admin() })
     const sidecar = (name: string) => ({ name: "sidecar", image, environment: { A: secret(name) } })
@@ -142,6 +144,7 @@ test("a secret in what is read or patched, or in a patch of what is created", as
       all,
       entities: all.map(it => it.entity),
       names: all.map(it => it.metadata.name),
+      copied: k8s.Secret.get("copied", { name: "copied", namespace }).entity,
       selector: all[2].selector,
     }
   })

@@ -10,7 +10,7 @@ import type {
 import type { Cluster, KindRow, MetadataRequest, ObjectMarks } from "../native"
 import { objectMetadata } from "../native"
 import { cross } from "../runtime/bridge"
-import { constructs } from "../runtime/component"
+import { constructs, isTransformed } from "../runtime/component"
 import { isPatched, notePatch, SHARED_OUTPUTS, unconcealed } from "../runtime/concealment"
 import { Dependencies } from "../runtime/dependencies"
 import { refusal } from "../runtime/errors"
@@ -90,6 +90,8 @@ export interface Parts<Args, Implied = undefined> extends Draft<Args> {
   metadata: LazyOutput<ObjectMeta>
   /** An output of the object. */
   live<T>(key: string): LazyOutput<T>
+  /** Such an output, though it be confidential, as secret as it is without what others wrote. */
+  open<T>(key: string): Pending<T>
 }
 
 /** What a kind has on this side, besides its row in the table of kinds. */
@@ -134,6 +136,8 @@ interface Making {
   metadata?: Pending<ObjectMeta>
   /** What the object was given, its metadata included. */
   inputs?: Record<string, unknown>
+  /** The options that we add to the program's. */
+  added?: CustomResourceOptions | Promise<CustomResourceOptions>
   /** What a preview may fall back on. */
   sent?: object
 }
@@ -189,11 +193,10 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     const isWritten = mode === "create" || mode === "patch"
     if (isWritten && isRealEngine()) draft.survey = this.survey(draft)
     const implied = this.kind.implied?.(draft) as Implied
-    const { object, body = {}, metadata, inputs, sent } = make(draft, implied)
+    const making = make(draft, implied)
+    const { object, body = {}, metadata, sent } = making
     const live = <T>(key: string): Pending<T> =>
-      mode === "wrap" || !SHARED_OUTPUTS.includes(key) || this.kind.confidential?.includes(key)
-        ? dig(object, key)
-        : unconcealed(object, key, inputs?.[key])
+      this.kind.confidential?.includes(key) ? dig(object, key) : this.open(draft, making, key)
 
     const component = this.kind.construct({
       ...draft,
@@ -207,6 +210,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       object,
       body,
       metadata: new LazyOutput(() => metadata ?? live("metadata")),
+      open: key => this.open(draft, making, key),
       live: key => new LazyOutput(() => live(key)),
     })
     forDeploymentOnly(component.constructor)
@@ -215,7 +219,25 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     return component
   }
 
-  private async survey({ mode, about, args, cluster, namespace, self }: Draft<Args>): Promise<Survey> {
+  /** An output of the object, less the secrecy that only our own `additionalSecretOutputs` gave it. */
+  private async open<T>({ mode, opts, self }: Draft<Args>, making: Making, key: string): Pending<T> {
+    const live = await dig<T>(making.object, key)
+    const conceals = (options?: CustomResourceOptions) => options?.additionalSecretOutputs?.includes(key)
+    if (!live.secret || conceals(opts) || !conceals(await making.added)) return live
+    // What a transformation adds may be a secret, but for a Secret's metadata, which takes none.
+    const mayHaveMore = mode !== "get" && this.kind.name !== "Secret" && isTransformed(await self())
+    return mayHaveMore ? live : unconcealed(live, key, making.inputs?.[key])
+  }
+
+  private async survey({
+    name: draftName,
+    mode,
+    about,
+    args,
+    cluster,
+    namespace,
+    self,
+  }: Draft<Args>): Promise<Survey> {
     const [resolved, component] = await Promise.all([cluster, self()])
     const target = await targetOf(resolved)
     const { apiVersion, kind } = component as Resource
@@ -229,11 +251,10 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       metadata,
       namespace: namespaceNameOf(namespace),
     }
-    const naming = await namingOf(target?.observer, subject)
+    if (mode === "create") return { ...(await namingOf(target, subject)), target }
     // A patch's name is that of another's object.
-    return mode === "create"
-      ? { ...naming, target }
-      : { ...DEFAULT_NAMING, at: naming.at, given: naming.given, target }
+    const { at, given } = await namingOf(target, { ...subject, fallbackName: draftName })
+    return { ...DEFAULT_NAMING, at, given, target }
   }
 
   private async additions(draft: Draft<Args>, implied: Implied): Promise<Naming & Additions> {
@@ -284,7 +305,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     const object = register(draft, more, options =>
       registerObject(this.row, mode === "patch" ? "Patch" : "", name, inputs, options),
     )
-    return { object, body, inputs, sent: { ...body, metadata: names } }
+    return { object, body, inputs, added: more, sent: { ...body, metadata: names } }
   }
 
   private read(draft: Draft<Args>): Making {
@@ -295,15 +316,17 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       if (typeof name !== "string" || !name) throw refusal(`${about}: name: expected the object's name`)
       return namespace ? `${namespace}/${name}` : name
     })
-    const object = register(draft, { additionalSecretOutputs: SHARED_OUTPUTS }, options =>
+    const added = { additionalSecretOutputs: SHARED_OUTPUTS }
+    const object = register(draft, added, options =>
       registerObject(this.row, "", name, {}, { ...options, id: toOutput(id) }),
     )
-    const metadata = unconcealed<ObjectMeta>(object, "metadata", undefined).then(async live => {
+    const metadata = this.open<ObjectMeta>(draft, { object, added }, "metadata").then(async live => {
       if (live.value) return live
       throw refusal(`${about}: the read of ${(await id).value} came back without metadata`)
     })
     return {
       object,
+      added,
       metadata,
       sent: { metadata: { name: args.name, namespace: namespaceNameOf(draft.namespace) } },
     }

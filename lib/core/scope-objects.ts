@@ -60,7 +60,7 @@ export async function registerScope(scope: Resource, plan: ScopePlan): Pending<S
   ): R => place.put(type, owner => owner + own.slice(name.length), merged(common, more), make)
 
   const subject = { about, component: scope, apiVersion: "v1", kind: "ServiceAccount", namespace }
-  const { kept, marks, ignoreChanges } = await namingOf(target.observer, subject)
+  const { kept, marks, ignoreChanges } = await namingOf(target, subject)
   const asked = cross(scopeAccount, { name, namespace, account: kept }, { about })
   const metadata = cross(objectMetadata, { metadata: dig(asked, "account"), marks })
   const account = put(

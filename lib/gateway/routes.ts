@@ -140,7 +140,7 @@ export abstract class Route extends Component {
     const namespace = chosen<string>(gateway, "metadata", "namespace")
     const own = reshape(args.metadata as object, metadata => omit(metadata, ["namespace"]))
     const names = { name: args.name, metadata: own, namespace }
-    const naming = await namingOf(target.observer, {
+    const naming = await namingOf(target, {
       about,
       component: this,
       apiVersion: rowOf(kind).apiVersion,

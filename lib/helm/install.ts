@@ -1,6 +1,8 @@
 // The Helm chart that a `Chart` registers.
 import { helm } from "@pulumi/kubernetes"
+import { log } from "@pulumi/pulumi"
 import { omit } from "../runtime/inputs"
+import { formerNamesOf } from "../runtime/lineage"
 import { namespaceNameOf } from "../runtime/live"
 import { mainOptions, withoutHooks } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
@@ -21,6 +23,11 @@ export async function install(installation: Installation): Pending<helm.v4.Chart
   if (!target) {
     leaveOut(about)
     return cluster.revealed().asUnknown()
+  }
+  const [former] = args.name === undefined ? await formerNamesOf(component) : []
+  if (former !== undefined) {
+    const fix = `set name and resourcePrefix to ${JSON.stringify(former)} to keep them`
+    await log.warn(`${about}: its release is named after it, so the rename may replace its objects; ${fix}`)
   }
   const inputs = {
     // The SDK takes the arguments that it knows, which leaves ours out and lets a newer one's through.

@@ -52,7 +52,7 @@ async function endOf(about: string, given: Input<WorkloadPeer>): Promise<End | u
 
 function identityOf({ workload, pods }: End): object {
   const clusterId = dig(clusterFacts(workload.settledCluster, "id"), "id")
-  return { clusterId, namespace: pods.namespace, kind: workload.kind, name: pods.firstName, id: pods.id }
+  return { clusterId, namespace: pods.namespace, kind: workload.kind, name: pods.firstName, id: pods.id() }
 }
 
 async function register(

@@ -68,7 +68,7 @@ export class NetworkPolicy extends Component {
     const target = await targetOf(cluster)
     if (!target || !builtIn) return choice.asUnknown()
     const names = { name: args.name, metadata: args.metadata, namespace: namespaceNameOf(args.namespace) }
-    const naming = await namingOf(target.observer, {
+    const naming = await namingOf(target, {
       about,
       component: this,
       ...objectOf(builtIn),

@@ -18,7 +18,7 @@ export interface Pods {
   /** The one that it was created under, which the names of its connections follow. */
   firstName: string | Promise<string>
   /** The object's name, or where the program does not choose that, the component's URN. */
-  id: Pending<string>
+  id(): Pending<string>
   /** The name of the namespace that the pods run in. */
   namespace: Pending<string>
   selector: Pending<LabelSelector>

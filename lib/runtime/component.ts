@@ -1,13 +1,18 @@
 import type { ComponentResourceOptions, ResourceTransform } from "@pulumi/pulumi"
 import { ComponentResource, Resource, runtime } from "@pulumi/pulumi"
-import { checkResources, childrenOf, forDeploymentOnly, holderOf } from "../sdk"
-import { countAsChildren } from "./family"
+import { checkResources, childrenOf, forDeploymentOnly, holderOf, transformationsOf } from "../sdk"
+import { countAsChildren, lineOf } from "./family"
 import { componentOptions } from "./options"
 import { perRun } from "./registry"
 import type { Pending } from "./settled"
 
 /** The `transforms` that each component was given, which the SDK does not keep. */
 export const transformsOf = new WeakMap<Resource, ResourceTransform[]>()
+
+/** Whether a transformation, or a transform of one of our components, may change what a resource sends. */
+export function isTransformed(resource: Resource): boolean {
+  return transformationsOf(resource).length > 0 || lineOf(resource).some(it => transformsOf.has(it))
+}
 
 const groupings = new WeakSet<Resource>()
 const construction = new WeakMap<Component, Promise<unknown>[]>()

@@ -2,9 +2,12 @@
 //
 // The provider stores the whole object as the API server has it, and encrypts only what this resource sent as
 // a secret. kubectl even copies a Secret's data into an annotation.
-import { dig, omit, settle } from "./inputs"
+
+import { containsUnknowns } from "@pulumi/pulumi"
+import { mayCopyObject } from "../native"
+import { omit, settle } from "./inputs"
 import { perRun } from "./registry"
-import type { Pending } from "./settled"
+import type { Pending, Settled } from "./settled"
 
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
@@ -27,12 +30,11 @@ export function isPatched(kind: string, name: string): boolean {
 }
 
 /** An output that only the state had to conceal. It stays secret if what was `sent` for it is. */
-export async function unconcealed<T>(object: unknown, key: string, sent: unknown): Pending<T> {
-  const live = await dig<T>(object, key)
-  if (!live.secret || (await settle(sent)).secret) return live
-  if (key !== "metadata") return live.revealed()
-  return live.revealed().map(metadata => {
-    const annotations = (metadata as { annotations?: object } | undefined)?.annotations
-    return annotations ? { ...metadata, annotations: omit(annotations, [LAST_APPLIED]) } : metadata
-  })
+export async function unconcealed<T>(live: Settled<T>, key: string, sent: unknown): Pending<T> {
+  if ((await settle(sent)).secret) return live
+  const { annotations } = (live.value ?? {}) as { annotations?: object }
+  if (key !== "metadata" || !annotations) return live.revealed()
+  const others = omit(annotations, [LAST_APPLIED]) as Record<string, string>
+  const open = live.with({ ...live.value, annotations: others })
+  return containsUnknowns(others) || mayCopyObject(others) ? open : open.revealed()
 }

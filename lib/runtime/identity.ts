@@ -3,7 +3,7 @@
 // While a provider's `clusterIdentifier` stays the same, no change of its kubeconfig replaces anything. So it
 // is the uid of `kube-system`, which nothing rotates. The state keeps that, and the address, in a component.
 import type { ResourceHookArgs } from "@pulumi/pulumi"
-import { ComponentResource, log, ResourceHook, runtime } from "@pulumi/pulumi"
+import { ComponentResource, getProject, getStack, log, ResourceHook, runtime } from "@pulumi/pulumi"
 import type { Cluster, ObjectCollection } from "../native"
 import { CLUSTER_UID, checkClusterChange } from "../native"
 import { refusal } from "./errors"
@@ -21,6 +21,13 @@ export interface Identity {
   uid?: string
   /** The entity's `id` in the last update, if the same cluster has another now. Some Pulumi names hold it. */
   formerId?: string
+  /** The `project/stack` of the last update, if it has been renamed since. */
+  formerStack?: string
+}
+
+/** `project/stack`. */
+export function stackName(): string {
+  return `${getProject()}/${getStack()}`
 }
 
 /** An update hook is the one place where a program sees what the state has. */
@@ -30,26 +37,28 @@ class ClusterIdentity extends ComponentResource {
 
   constructor(key: string, name: string, now: Sighted, isReachable: boolean) {
     const memory: Identity = { uid: now.uid }
+    const stack = stackName()
     const check = ({ oldInputs, oldOutputs }: ResourceHookArgs): void => {
       if (!oldInputs?.address) return
       const before = { address: oldInputs.address, uid: oldInputs.uid ?? oldOutputs?.uid }
       checkClusterChange({ name, before, now, isReachable })
       memory.uid ??= before.uid
+      if (oldInputs.stack !== stack) memory.formerStack = oldInputs.stack
       if (memory.uid === before.uid && oldInputs.clusterId !== now.clusterId)
         memory.formerId = oldInputs.clusterId
     }
     const hooks = { beforeUpdate: [new ResourceHook(`identity-${key}`, check, { onDryRun: true })] }
     // The hook runs only for a change, and an outage must not lose the uid. A preview has none to show.
-    const inputs = isReachable ? now : { ...now, unreachableAt: new Date().toISOString() }
+    const inputs = { ...now, stack, unreachableAt: isReachable ? undefined : new Date().toISOString() }
     const ignoreChanges = !isReachable && runtime.isDryRun() ? ["uid", "unreachableAt"] : []
     super("highstate:k8s:ClusterIdentity", key, inputs, { hooks, ignoreChanges })
     this.#memory = memory
   }
 
   /** Resolves once the engine has accepted the record. */
-  async formerId(): Promise<string | undefined> {
+  async remembered(): Promise<Identity> {
     await peel(this.urn)
-    return this.#memory.formerId
+    return this.#memory
   }
 
   protected override async initialize(): Promise<void> {
@@ -62,7 +71,7 @@ interface ClusterRecord {
   address: string
   uid: Promise<string | undefined>
   clusterId?: string
-  formerId: Promise<string | undefined>
+  remembered: Promise<Identity>
 }
 
 /** By the cluster's name. Several may have one. */
@@ -80,17 +89,18 @@ export async function identify(
   const { address, contact } = observer
   const own = contact.then(({ uid }) => declared ?? uid)
   const record = address === undefined ? undefined : recordOf(name, { address, clusterId: id }, own, contact)
-  const [uid, first, { failure }, former] = await Promise.all([own, record?.uid, contact, record?.formerId])
-  const formerId = record?.clusterId === id ? former : undefined
+  const [uid, first, { failure }, former] = await Promise.all([own, record?.uid, contact, record?.remembered])
+  const formerId = record?.clusterId === id ? former?.formerId : undefined
+  const formerStack = former?.formerStack
   if (uid && first && uid !== first)
     throw refusal(`${about}: metadata["${CLUSTER_UID}"]: two connections to it give two uids; give both one`)
-  if (uid) return { uid, formerId }
+  if (uid) return { uid, formerId, formerStack }
 
   const forbidden = `its user may not get the namespace kube-system; allow that, or give its uid as ${DECLARE}`
   log.warn(
     `${about}: its identity is unknown, so a new URL or authority may be refused: ${failure ?? forbidden}`,
   )
-  return { formerId }
+  return { formerId, formerStack }
 }
 
 function recordOf(
@@ -103,10 +113,10 @@ function recordOf(
   const known = namesakes.find(it => it.address === address)
   if (known) return known
   const key = namesakes.length === 0 ? name : `${name}.${namesakes.length}`
-  const formerId = Promise.all([uid, contact]).then(([uid, { failure }]) =>
-    new ClusterIdentity(key, name, { address, clusterId, uid }, !failure).formerId(),
+  const remembered = Promise.all([uid, contact]).then(([uid, { failure }]) =>
+    new ClusterIdentity(key, name, { address, clusterId, uid }, !failure).remembered(),
   )
-  const record = { address, clusterId, uid, formerId }
+  const record = { address, clusterId, uid, remembered }
   records().set(name, [...namesakes, record])
   return record
 }

@@ -1,14 +1,15 @@
 // An object's default name follows its Pulumi name, and outlasts a change of that, as an auto-name would.
 import type { Resource } from "@pulumi/pulumi"
-import { getProject, getStack, log, runtime } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
 import type { MetadataRequest, ObjectCollection, ObjectMarks, ObjectMetadata } from "../native"
 import { keptName, objectMetadata, planMetadata } from "../native"
 import { pulumiNameOf } from "../sdk"
 import type { Request } from "./bridge"
 import { cross, warningsOf } from "./bridge"
+import { stackName } from "./identity"
 import { dig, pick } from "./inputs"
 import { formerNamesOf } from "./lineage"
-import type { Observer } from "./observer"
+import type { Target } from "./provider"
 import type { Pending } from "./settled"
 
 /** An object that is about to be created or updated. */
@@ -22,6 +23,8 @@ export interface Subject {
   name?: unknown
   metadata?: unknown
   namespace?: Pending<string>
+  /** A default name that no rename outlasts. */
+  fallbackName?: string
 }
 
 /** What an object is called in the cluster. */
@@ -43,12 +46,13 @@ export interface Naming {
 export const DEFAULT_NAMING: Naming = { formerNames: [], marks: [] }
 
 /** Finds out whether the object has a name from before a rename. */
-export async function namingOf(observer: Observer | undefined, subject: Subject): Promise<Naming> {
-  if (!observer) return DEFAULT_NAMING
-  const { about, component, apiVersion, kind, name, namespace } = subject
+export async function namingOf(target: Target | undefined, subject: Subject): Promise<Naming> {
+  if (!target?.observer) return DEFAULT_NAMING
+  const { observer, formerStack } = target
+  const { about, component, apiVersion, kind, name, namespace, fallbackName } = subject
   const metadata = pick(subject.metadata, "name", "namespace")
   const [names, formerNames] = await Promise.all([
-    cross(objectMetadata, { name, namespace, metadata }, { about }),
+    cross(objectMetadata, { name, namespace, metadata, fallbackName }, { about }),
     formerNamesOf(component),
   ])
   if (!names.known) return { formerNames, marks: [] }
@@ -56,21 +60,21 @@ export async function namingOf(observer: Observer | undefined, subject: Subject)
   if (names.value.name !== undefined) return { at, given: names.value.name, formerNames, marks: [] }
 
   const renamed = await observer.renamed(at)
-  const stack = `${getProject()}/${getStack()}`
-  const kept = keptName({
-    name: pulumiNameOf(component) as string,
+  const request = {
+    name: pulumiNameOf(component),
     formerNames,
-    stack,
+    stack: stackName(),
+    formerStack,
     renamed: renamed ?? [],
-  })
-  for (const warning of kept.warnings) log.warn(`${about}: ${warning}`)
+  }
+  const kept = (await cross(keptName, request, { about })).value
+  if (kept.name !== undefined || formerNames.length > 0) await target.relyOnCluster?.()
   if (!renamed && formerNames.length > 0) {
     log.warn(`${about}: its kind cannot be listed, so its name lasts only as long as its alias; set name`)
   }
-  const isInDoubt = formerNames.length > 0 || (!runtime.isDryRun() && (await observer.contact).failure)
   // Pulumi refuses to ignore a part of what it does not know.
   const canIgnore =
-    isInDoubt && (await cross(objectMetadata, { metadata: subject.metadata }, { about })).known
+    formerNames.length > 0 && (await cross(objectMetadata, { metadata: subject.metadata }, { about })).known
   const ignoreChanges = canIgnore ? ["metadata.name"] : undefined
   return { at, kept: kept.name, formerNames, marks: [kept.marks], ignoreChanges }
 }

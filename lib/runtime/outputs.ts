@@ -111,7 +111,6 @@ export function defineOutputs<Component extends object>(
   properties.set(component, own)
   for (const [key, given] of Object.entries(outputs)) {
     const set = (value: unknown): void => {
-      own.delete(key)
       Object.defineProperty(component, key, { value, writable: true, enumerable: true, configurable: true })
     }
     const lazy = given instanceof Promise || given instanceof Settled ? begun(given) : given
@@ -131,5 +130,7 @@ export function defineOutputs<Component extends object>(
 /** `holder[key]`, or for a property of `defineOutputs` its value, with no Output made. */
 export function memberOf(holder: unknown, key: string): unknown {
   const lazy = properties.get(holder as object)?.get(key)
-  return lazy ? lazy.read() : (holder as Record<string, unknown> | undefined)?.[key]
+  // An assignment or a subclass's field takes the place of the getter.
+  if (lazy && Object.getOwnPropertyDescriptor(holder, key)?.get) return lazy.read()
+  return (holder as Record<string, unknown> | undefined)?.[key]
 }

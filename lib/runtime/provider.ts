@@ -1,6 +1,6 @@
 import { Provider } from "@pulumi/kubernetes"
 import type { Alias, Input, ResourceOptions } from "@pulumi/pulumi"
-import { containsUnknowns, log } from "@pulumi/pulumi"
+import { containsUnknowns, log, runtime } from "@pulumi/pulumi"
 import type { Cluster, Exact } from "../native"
 import { CLUSTER_UID, kubeconfigText, providerName } from "../native"
 import { isRealEngine } from "../sdk"
@@ -13,6 +13,7 @@ import { Observer } from "./observer"
 import { toOutput } from "./outputs"
 import { placeholderName } from "./preview"
 import { perRun } from "./registry"
+import { noteReliance, refuseIfRelied } from "./reliance"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
 
@@ -22,6 +23,8 @@ export interface Target extends Identity {
   options: Pick<ResourceOptions, "provider" | "hooks">
   /** Absent under mocks, and in a preview that does not know the kubeconfig. */
   observer?: Observer
+  /** To be awaited before an object keeps a name or a selector that only the cluster records. */
+  relyOnCluster?(): Promise<unknown>
   /** Another provider for it, which edits a ConfigMap's data where the first would replace the object. */
   editingProvider?(): Provider
 }
@@ -52,7 +55,9 @@ export async function clusterFacts(cluster: Source<Cluster>, ...keys: string[]):
 function connect(name: string, text: Settled<string>, cluster?: Cluster): Connection {
   const kubeconfig = toOutput(text.concealed())
   if (!text.known || !isRealEngine()) {
-    const provider = new Provider(name, { kubeconfig })
+    // A preview that does not know the kubeconfig must not take that for another cluster.
+    const opts = isRealEngine() ? { ignoreChanges: ["clusterIdentifier"] } : undefined
+    const provider = new Provider(name, { kubeconfig }, opts)
     return { provider, target: Promise.resolve({ options: { provider } }) }
   }
   const observer = new Observer(text.value)
@@ -78,11 +83,18 @@ function connect(name: string, text: Settled<string>, cluster?: Cluster): Connec
     editing ??= make(`${name}.editing`, { enableConfigMapMutable: true })
     return editing
   }
-  const target = identity.then(({ uid, formerId }) => {
-    const hooks = uid ? undefined : { beforeCreate: [overwriteGuard(name, observer, IDENTIFY_FIRST)] }
-    return { options: { provider, hooks }, observer, uid, formerId, editingProvider }
+  const target = identity.then(async found => {
+    const { failure } = await observer.contact
+    if (failure && !runtime.isDryRun()) await refuseIfRelied(name, failure)
+    let noted: Promise<unknown> | undefined
+    const relyOnCluster = (): Promise<unknown> => {
+      noted ??= failure ? Promise.resolve() : noteReliance(name)
+      return noted
+    }
+    const hooks = found.uid ? undefined : { beforeCreate: [overwriteGuard(name, observer, IDENTIFY_FIRST)] }
+    return { ...found, options: { provider, hooks }, observer, relyOnCluster, editingProvider }
   })
-  return { provider, target }
+  return { provider, target: keepsRunning(target) }
 }
 
 /** The name that a provider had, if that followed the cluster's id and no other provider has it now. */

@@ -109,6 +109,11 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
     return toOutput(cross(workloadTerminalMeta, { kind: this.kind, name: nameOf(this) }))
   }
 
+  /** @internal They are no secret for standing beside a variable that someone else wrote. */
+  protected override podLabels(): Pending<unknown> {
+    return dig(this.#parts.open("spec"), ...this.#templatePath, "metadata", "labels")
+  }
+
   /** @internal A patch may own no container, and its terminals then enter the object's first. */
   protected override async firstContainer(): Pending<string | undefined> {
     const own = await super.firstContainer()

@@ -9,7 +9,7 @@ import type { WorkloadKind } from "../native"
 import { podFacts, workloadPolicySelector } from "../native"
 import type { Pods } from "../policy/pods"
 import { cross, crossApart } from "../runtime/bridge"
-import { chain, dig, within } from "../runtime/inputs"
+import { chain, dig, hasInputs, within } from "../runtime/inputs"
 import { rowOf } from "../runtime/kinds"
 import { chosen, namespaceNameOf } from "../runtime/live"
 import { LazyOutput } from "../runtime/outputs"
@@ -50,15 +50,17 @@ export function sentPods(
   const path = rowOf(kind).templatePath
   const workload = { kind, name: firstName }
   const metadata = (key: string): unknown => open(args.metadata, it => ({ [key]: it[key] }))
+  const id = { name: args.name, fallbackName: firstName, metadata: metadata("name") }
   const questions = {
-    id: { name: args.name, fallbackName: firstName, metadata: metadata("name") },
     namespace: { namespace: namespaceNameOf(namespace), metadata: metadata("namespace") },
     selector: along(args, path.slice(0, -1), ({ selector, template }) => ({
       selector,
       template: along(template, ["metadata"], it => ({ labels: it.labels })),
     })),
   }
-  const facts = crossApart(podFacts, workload, questions, about)
+  // A name that is an Input may be waiting for a policy, which must then not wait for it.
+  const isNamed = !hasInputs([args.name, args.metadata])
+  const facts = crossApart(podFacts, workload, { ...questions, id: isNamed ? id : undefined }, about)
   const readPorts = async (): Pending<unknown> => {
     const pod = chain(along(args, [...path, "spec"], portsOfPod), template => ({
       ...(template as Members),
@@ -73,7 +75,7 @@ export function sentPods(
   return {
     name,
     firstName,
-    id: facts.then(it => it.id),
+    id: async () => (await (isNamed ? facts : crossApart(podFacts, workload, { id }, about))).id,
     namespace: facts.then(it => it.namespace),
     selector: facts.then(it => it.selector),
     ports: async () => ports.read(),
@@ -96,7 +98,7 @@ export function livePods(
   return {
     name,
     firstName: name,
-    id: dig(workload, "urn"),
+    id: () => dig(workload, "urn"),
     namespace: chosen<string>(workload, "metadata", "namespace").then(own =>
       own.known && own.value ? own.revealed() : namespaceNameOf(dig(workload, "namespace")),
     ),

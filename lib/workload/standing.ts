@@ -5,6 +5,7 @@ import type { Draft, Survey } from "../core/lifecycle"
 import type { ObjectMarks, SightedObject, WorkloadKind, WorkloadPlan } from "../native"
 import { workloadFirstName, workloadUpdate } from "../native"
 import { cross } from "../runtime/bridge"
+import { isTransformed } from "../runtime/component"
 import type { Dependencies } from "../runtime/dependencies"
 import { dig } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
@@ -40,6 +41,7 @@ export async function standingOf(
   }
   if (mode === "patch") return { live, firstName: name, marks: [] }
   const first = workloadFirstName({ kind, name, formerNames, live })
+  if (first.name !== name) await target?.relyOnCluster?.()
   return { live, firstName: first.name, marks: [first.marks] }
 }
 
@@ -62,7 +64,7 @@ async function describeSource(source: Resource): Promise<object> {
 /** The spec to send in the place of `spec`. It rolls the pods when a Secret or ConfigMap of theirs is replaced. */
 export async function updateOf(
   kind: WorkloadKind,
-  { args, mode, about, opts }: Draft<WorkloadArgs>,
+  { args, mode, about, opts, self, survey }: Draft<WorkloadArgs>,
   { live }: Standing,
   plan: Settled<WorkloadPlan>,
   dependencies: Dependencies,
@@ -79,11 +81,13 @@ export async function updateOf(
     ownSelector: (args as { selector?: unknown }).selector,
     patch: mode === "patch",
     ignoreChanges: opts?.ignoreChanges,
+    isTransformed: isTransformed(await self()),
   }
   const update = await cross(workloadUpdate, request, { about })
   const spec = update.member<object>("spec")
   if (!update.known) return spec
-  const { replacedWith, warnings } = update.value
+  const { replacedWith, isAdopted, warnings } = update.value
+  if (isAdopted) await (await survey)?.target?.relyOnCluster?.()
   // The engine must have shown these before it acts.
   for (const warning of warnings) await log.warn(`${about}: ${warning}`)
   for (const index of replacedWith) dependencies.tied.add(sources[index] as Resource)

@@ -110,9 +110,7 @@ export abstract class Workload extends NamespacedResource {
 
   /** Selects the workload's pods, by all the labels of its template. */
   get selector(): Output<SelectorLike> {
-    // Labels are no secret for standing beside a secret variable.
-    const labels = dig(this, "podTemplate", "metadata", "labels").then(it => it.revealed())
-    return toOutput<SelectorLike>(cross(podSelector, { name: this.#name, labels }))
+    return toOutput<SelectorLike>(cross(podSelector, { name: this.#name, labels: this.podLabels() }))
   }
 
   /** A shell in one of the pods. Like every terminal, it holds the cluster's kubeconfig and is a secret. */
@@ -180,6 +178,11 @@ export abstract class Workload extends NamespacedResource {
   ): Output<Workload> {
     // The kinds extend this class, so they cannot load before it.
     return toOutput(createOrPatchGeneric<Workload>(import("./kinds.js"), name, args, opts))
+  }
+
+  /** @internal */
+  protected podLabels(): Pending<unknown> {
+    return dig(this, "podTemplate", "metadata", "labels")
   }
 
   /** @internal The name of the container that terminals enter. */

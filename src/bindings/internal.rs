@@ -188,9 +188,11 @@ rules! {
     /// Refuses a change after which the provider could delete objects from the cluster that keeps them.
     check_cluster_change(change) = update::check_cluster_change;
     /// The name that an object has from before its resource was renamed.
-    kept_name(request) = |request| Ok(update::kept_name(request));
+    kept_name(request) = update::kept_name;
     /// The Pulumi name that a workload's labels and containers follow.
     workload_first_name(request) = |request| Ok(update::first_name(request));
+    /// Whether an annotation may hold a copy of its object.
+    may_copy_object(annotations) = |annotations| Ok(update::may_copy_object(&annotations));
     /// A workload's spec, fitted to the object that it updates.
     workload_update(request) = update::workload_update;
 

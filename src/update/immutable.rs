@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::json::{items, member};
+use crate::json::{Object, items, member};
 use crate::workload::WorkloadKind;
 
 /// Each field, with what the API server puts there when it is left out.
@@ -27,11 +27,14 @@ fn fields_of(kind: WorkloadKind) -> Vec<(&'static str, Value)> {
 }
 
 /// A warning for each such field in which the spec `sent` differs from `live`, unless Pulumi ignores it.
+///
+/// `applied` is the `fieldsV1` of the spec that Pulumi last sent, which tells a dropped field from a default.
 pub fn replacement_warnings(
     kind: WorkloadKind,
     sent: &Value,
     live: &Value,
     ignored: &[String],
+    applied: Option<&Value>,
 ) -> Vec<String> {
     // Pulumi sends what it has for an ignored path, and what was asked for the rest of the field.
     let mut sent = sent.clone();
@@ -40,7 +43,8 @@ pub fn replacement_warnings(
     }
     let has_changed = |(field, default): &(&str, Value)| {
         let (sent, live) = (member(&sent, field).unwrap_or(default), member(live, field).unwrap_or(default));
-        !sent.is_null() && !is_same(field, sent, live)
+        let is_cut = *field == "template" && applied.is_some_and(|it| lacks(sent, &it["f:template"]));
+        is_cut || !sent.is_null() && !is_same(field, sent, live)
     };
     let warning = |(field, _)| {
         let effect = match (kind, field) {
@@ -84,6 +88,24 @@ fn keep_live(sent: &mut Value, live: &Value, path: &[&str]) {
         }
         _ => {}
     }
+}
+
+/// Whether `sent` is without a field or a list's item that `fields`, a part of `managedFields`, names.
+fn lacks(sent: &Value, fields: &Value) -> bool {
+    fields.as_object().into_iter().flatten().any(|(key, deeper)| {
+        let part = match key.split_once(':') {
+            Some(("f", name)) => sent.get(name),
+            Some(("k", keys)) => {
+                // A port's key has its default protocol.
+                let keys: Object = serde_json::from_str(keys).unwrap_or_default();
+                let is_it =
+                    |item: &&Value| keys.iter().all(|(key, it)| item.get(key).is_none_or(|own| own == it));
+                items(sent).iter().find(is_it)
+            }
+            _ => return false,
+        };
+        part.is_none_or(|part| lacks(part, deeper))
+    })
 }
 
 fn is_same(field: &str, sent: &Value, live: &Value) -> bool {
@@ -139,7 +161,7 @@ mod tests {
 
     fn changed(kind: WorkloadKind, sent: &Value, live: &Value, ignored: &[&str]) -> Vec<String> {
         let ignored: Vec<_> = ignored.iter().map(|it| (*it).to_owned()).collect();
-        let warnings = replacement_warnings(kind, sent, live, &ignored);
+        let warnings = replacement_warnings(kind, sent, live, &ignored, None);
         warnings.iter().map(|it| it.split(' ').next().unwrap().to_owned()).collect()
     }
 

@@ -31,6 +31,8 @@ pub use names::{
 };
 pub use workload::{WorkloadUpdate, WorkloadUpdateRequest, workload_update};
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::json::items;
@@ -39,6 +41,17 @@ use crate::json::items;
 pub fn pulumi_writes(metadata: &Value) -> impl Iterator<Item = &Value> {
     let is_pulumi = |entry: &&Value| entry["manager"].as_str().is_some_and(|it| it.starts_with("pulumi-"));
     items(&metadata["managedFields"]).iter().filter(is_pulumi)
+}
+
+/// Whether an annotation may hold a copy of its object, secrets included, as kapp's and Rancher's do.
+pub fn may_copy_object(annotations: &BTreeMap<String, String>) -> bool {
+    annotations.iter().any(|(key, value)| {
+        let is_manifest =
+            |json: Value| ["data", "stringData", "spec"].iter().any(|key| json.get(key).is_some());
+        key.contains("applied")
+            || key.ends_with("original")
+            || serde_json::from_str(value).is_ok_and(is_manifest)
+    })
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ use crate::json::Object;
 use crate::manifest::ObjectMetadata;
 use crate::names::{safe_label, sha256_hex};
 use crate::workload::{NAME_LABEL, WorkloadKind};
+use crate::{ErrorCode, Result};
 
 /// On an object that has kept its name: a digest of its present Pulumi name.
 pub const RENAMED_LABEL: &str = "highstate.io/renamed-to";
@@ -45,6 +46,9 @@ pub struct KeptNameRequest {
     former_names: Vec<String>,
     /// `project/stack`.
     stack: String,
+    /// That of the last update, if the stack has been renamed since.
+    #[ts(optional)]
+    former_stack: Option<String>,
     /// What `ObjectReader.renamed` found beside it.
     #[ts(as = "Vec<ObjectMetadata>")]
     renamed: Vec<Value>,
@@ -58,7 +62,6 @@ pub struct KeptName {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     marks: Marks,
-    warnings: Vec<String>,
 }
 
 fn digest(name: &str) -> String {
@@ -66,28 +69,36 @@ fn digest(name: &str) -> String {
 }
 
 /// Finds the object that was renamed to this Pulumi name, or to a former one.
-pub fn kept_name(KeptNameRequest { name, former_names, stack, renamed }: KeptNameRequest) -> KeptName {
+pub fn kept_name(request: KeptNameRequest) -> Result<KeptName> {
+    let KeptNameRequest { name, former_names, stack, former_stack, renamed } = request;
     let digests: Vec<_> = [&name].into_iter().chain(&former_names).map(|it| digest(it)).collect();
     let namesakes =
         digests.iter().flat_map(|digest| renamed.iter().filter(|it| it["labels"][RENAMED_LABEL] == *digest));
-    let (own, foreign): (Vec<_>, Vec<_>) = namesakes.partition(|it| it["annotations"][RENAMED_BY] == stack);
+    let (own, foreign): (Vec<_>, Vec<_>) = namesakes.partition(|it| {
+        [&stack].into_iter().chain(&former_stack).any(|own| it["annotations"][RENAMED_BY] == **own)
+    });
     let name_of = |metadata: &&Value| metadata["name"].as_str().map(str::to_owned);
     let kept = own.first().and_then(name_of);
 
     let mut marks = Marks::default();
-    let mut warnings = Vec::new();
     if kept.is_some() || !former_names.is_empty() {
         marks.labels.insert(RENAMED_LABEL.into(), digest(&name).into());
         marks.annotations.insert(RENAMED_BY.into(), stack.into());
     } else if let Some(other) = foreign.first().and_then(name_of) {
-        // The stack itself may have been renamed. Taking another stack's object would be worse than asking.
-        let other = quote(&other);
-        warnings.push(format!(
-            "a stack of another name gave this Pulumi name to the object {other}; \
-             if that is this stack's object, set name: {other}, or it will be replaced"
-        ));
+        // It may be this stack's, under an earlier name. Taking it and replacing it would both be guesses.
+        let (other, name, stack) = (quote(&other), quote(&name), quote(&stack));
+        return Err(ErrorCode::InvalidArgument.error(format!(
+            "a stack of another name gave this Pulumi name to the object {other}; if that is this stack's object, \
+             set its annotation {RENAMED_BY} to {stack}, and otherwise set name: {name}"
+        )));
+    } else if renamed.iter().any(|it| it["name"] == name) {
+        return Err(ErrorCode::InvalidArgument.error(format!(
+            "a resource that was renamed still has the object {}; set another name, or if this is that resource, \
+             give it an alias",
+            quote(&name)
+        )));
     }
-    KeptName { name: kept, marks, warnings }
+    Ok(KeptName { name: kept, marks })
 }
 
 /// A workload, and its object if it has one.
@@ -132,11 +143,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::harness::{answer, assert_says, refusal};
     use crate::json::from_value;
 
     fn kept(name: &str, former: &[&str], stack: &str, renamed: &[Value]) -> KeptName {
         let request = json!({ "name": name, "formerNames": former, "stack": stack, "renamed": renamed });
-        kept_name(from_value(request).unwrap())
+        kept_name(from_value(request).unwrap()).unwrap()
     }
 
     fn marked(name: &str, KeptName { marks, .. }: KeptName) -> [Value; 1] {
@@ -145,8 +157,8 @@ mod tests {
 
     #[test]
     fn an_object_that_was_never_renamed_gets_no_mark() {
-        let KeptName { name, marks, warnings } = kept("data", &[], "app/prod", &[]);
-        assert!(name.is_none() && marks.labels.is_empty() && warnings.is_empty());
+        let KeptName { name, marks } = kept("data", &[], "app/prod", &[]);
+        assert!(name.is_none() && marks.labels.is_empty());
     }
 
     #[test]
@@ -160,11 +172,26 @@ mod tests {
     }
 
     #[test]
-    fn the_object_of_another_stack_is_not_taken() {
+    fn the_object_of_another_stack_is_neither_taken_nor_replaced_unless_that_stack_is_this_one() {
         let theirs = marked("data", kept("uploads", &["data"], "app/staging", &[]));
-        let ours = kept("uploads", &[], "app/prod", &theirs);
-        assert_eq!(ours.name, None);
-        assert!(ours.warnings[0].contains(r#"set name: "data""#));
+        let mut request =
+            json!({ "name": "uploads", "formerNames": [], "stack": "app/prod", "renamed": theirs });
+        assert_says(
+            refusal(kept_name, request.clone()),
+            r#"set its annotation highstate.io/renamed-by to "app/prod""#,
+        );
+
+        request["formerStack"] = "app/staging".into();
+        let ours = answer(kept_name, request);
+        assert_eq!([&ours["name"], &ours["marks"]["annotations"][RENAMED_BY]], ["data", "app/prod"]);
+    }
+
+    #[test]
+    fn a_new_resource_cannot_take_the_name_that_a_renamed_one_kept() {
+        let renamed = marked("data", kept("uploads", &["data"], "app/prod", &[]));
+        let request = json!({ "name": "data", "formerNames": [], "stack": "app/prod", "renamed": renamed });
+        assert_says(refusal(kept_name, request), "still has the object");
+        assert_eq!(kept("data", &["uploads"], "app/prod", &renamed).name.unwrap(), "data");
     }
 
     fn first(former: &[&str], annotations: &Value, label: &str, container: &str) -> FirstName {

@@ -18,7 +18,7 @@ fn a_new_workload_is_sent_as_it_was_asked_for() {
     let spec = json!({ "template": { "spec": { "containers": [] } }, "replicas": 1 });
     assert_eq!(
         answer(workload_update, json!({ "kind": "Deployment", "spec": spec, "sources": [] })),
-        json!({ "spec": spec, "replacedWith": [], "warnings": [] })
+        json!({ "spec": spec, "replacedWith": [], "isAdopted": false, "warnings": [] })
     );
 }
 
@@ -156,4 +156,32 @@ fn a_mounted_source_is_left_to_the_dependency_hash() {
         raw["spec"]["template"]["metadata"]["annotations"]["highstate.io/sources"],
         crate::json::UNKNOWN
     );
+}
+
+#[test]
+fn a_field_that_is_dropped_from_a_job_is_a_change_and_a_default_is_none() {
+    let job = |container| json!({ "template": { "spec": { "containers": [container] } } });
+    let ports = json!([{ "containerPort": 80 }]);
+    let owned =
+        json!({ ".": {}, "f:args": {}, "f:ports": { r#"k:{"containerPort":80,"protocol":"TCP"}"#: {} } });
+    let fields = json!({ "f:spec": { "f:template": { "f:spec": { "f:containers": { r#"k:{"name":"a"}"#: owned } } } } });
+    let live = json!({
+        "metadata": { "managedFields": [{ "manager": "pulumi-kubernetes-1", "operation": "Apply", "fieldsV1": fields }] },
+        "spec": job(json!({ "name": "a", "args": ["--dry-run"], "ports": ports, "imagePullPolicy": "Always" })),
+    });
+    let warns = |container, is_transformed| {
+        let request = json!({ "kind": "Job", "spec": job(container), "live": live, "sources": [], "isTransformed": is_transformed });
+        answer(workload_update, request)["warnings"] != json!([])
+    };
+    assert!(!warns(json!({ "name": "a", "args": ["--dry-run"], "ports": ports }), false));
+    assert!(warns(json!({ "name": "a", "ports": ports }), false));
+    assert!(!warns(json!({ "name": "a", "ports": ports }), true));
+}
+
+#[test]
+fn an_annotation_that_a_tool_copies_the_object_into_is_told_from_others() {
+    let holds = |key: &str, value: &str| super::may_copy_object(&[(key.into(), value.into())].into());
+    assert!(holds("kapp.k14s.io/original", "{}") && holds("objectset.rio.cattle.io/applied", "H4sI"));
+    assert!(holds("example.com/backup", r#"{"stringData":{"a":"b"}}"#));
+    assert!(!holds("example.com/spec", "data") && !holds("example.com/ports", r#"{"http":80}"#));
 }

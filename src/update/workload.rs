@@ -36,6 +36,9 @@ pub struct WorkloadUpdateRequest {
     #[serde(default, deserialize_with = "null_as_default")]
     #[ts(as = "Option<_>")]
     ignore_changes: Vec<String>,
+    /// Whether a transformation may add fields to `spec`.
+    #[serde(default)]
+    is_transformed: bool,
 }
 
 /// What to send for a workload.
@@ -46,19 +49,33 @@ pub struct WorkloadUpdate {
     spec: Object,
     /// The positions of the sources that the workload must be replaced with.
     replaced_with: Vec<usize>,
+    /// Whether the selector is the live object's, and not the one that a new object would get.
+    is_adopted: bool,
     warnings: Vec<String>,
 }
 
 /// Keeps an adopted selector, rolls the pods for a replaced source, and warns of a replacement.
 pub fn workload_update(request: WorkloadUpdateRequest) -> Result<WorkloadUpdate> {
-    let WorkloadUpdateRequest { kind, spec, live, sources, mounted, own_selector, patch, ignore_changes } =
-        request;
+    let WorkloadUpdateRequest {
+        kind,
+        spec,
+        live,
+        sources,
+        mounted,
+        own_selector,
+        patch,
+        ignore_changes,
+        is_transformed,
+    } = request;
     let (mut sent, running) = (Value::Object(spec), &live["spec"]);
     let mut update = WorkloadUpdate::default();
 
     if !patch && live.is_object() {
-        keep_adopted_selector(&mut sent, &own_selector, &running["selector"]);
-        update.warnings = replacement_warnings(kind, &sent, running, &ignore_changes);
+        update.is_adopted = keep_adopted_selector(&mut sent, &own_selector, &running["selector"]);
+        let is_apply = |entry: &&Value| !is_transformed && entry["operation"] == "Apply";
+        let applied =
+            super::pulumi_writes(&live["metadata"]).find(is_apply).map(|it| &it["fieldsV1"]["f:spec"]);
+        update.warnings = replacement_warnings(kind, &sent, running, &ignore_changes, applied);
     }
     let template = kind.template_in(&sent);
     let (positions, sources): (Vec<_>, Vec<_>) =
@@ -88,11 +105,13 @@ pub fn workload_update(request: WorkloadUpdateRequest) -> Result<WorkloadUpdate>
 }
 
 /// We add our label to a program's selector, but not where the object already has just that selector.
-fn keep_adopted_selector(sent: &mut Value, own: &Value, live: &Value) {
-    let is_adopted = own.is_object() && is_within(own, live) && is_within(live, own);
-    if is_adopted && member(&own["matchLabels"], NAME_LABEL).is_none() {
+fn keep_adopted_selector(sent: &mut Value, own: &Value, live: &Value) -> bool {
+    let is_same = own.is_object() && is_within(own, live) && is_within(live, own);
+    let is_adopted = is_same && member(&own["matchLabels"], NAME_LABEL).is_none();
+    if is_adopted {
         sent["selector"] = own.clone();
     }
+    is_adopted
 }
 
 #[cfg(test)]
