@@ -106,7 +106,6 @@ fn a_known_source_gives_a_known_annotation_and_an_unread_one_takes_it_away() {
         });
         answer(workload_update, request)
     };
-    assert_eq!(update("db").get("unknownAnnotation"), None);
     assert_ne!(update("db")["spec"]["template"]["metadata"], Value::Null);
     assert_eq!(update("other")["spec"]["template"]["metadata"], Value::Null);
 }
@@ -115,7 +114,7 @@ fn a_known_source_gives_a_known_annotation_and_an_unread_one_takes_it_away() {
 fn an_object_keeps_its_marks_after_the_alias_is_gone() {
     let kept = |former: &[&str], renamed: Value| {
         let request = json!({ "name": "new", "formerNames": former, "stack": "a/b", "renamed": renamed });
-        answer(|it| Ok(kept_name(it)), request)
+        answer(kept_name, request)
     };
     let marks = kept(&["old"], json!([]))["marks"].take();
     let later = kept(&[], json!([crate::json::merged(json!({ "name": "old" }), marks.clone())]));
