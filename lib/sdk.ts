@@ -77,6 +77,22 @@ export function withoutChildren({ urn }: Resource): Resource {
   return new pulumi.DependencyResource(urn as never)
 }
 
+/**
+ * Runs `construct`, which makes one plain resource for `owner`, with no stack traces. The SDK captures four for
+ * each property, which is a tenth of a program's time, and here they would show only our own frames. They stay
+ * when the program's code may run meanwhile, or when someone is looking for a leaked promise.
+ */
+export function untraced<R extends Resource>(owner: Resource, construct: () => R): R {
+  if (transformationsOf(owner).length > 0 || process.env.PULUMI_DEBUG_PROMISE_LEAKS) return construct()
+  const limit = Error.stackTraceLimit
+  Reflect.set(Error, "stackTraceLimit", 0)
+  try {
+    return construct()
+  } finally {
+    Reflect.set(Error, "stackTraceLimit", limit)
+  }
+}
+
 /** What an Output holds. In a preview, `value` may be Pulumi's marker for an unknown, or hold such markers. */
 export interface OutputContent<T> {
   value: T

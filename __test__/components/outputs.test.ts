@@ -121,3 +121,14 @@ test("getProvider waits for the Inputs inside a cluster", async () => {
   })
   expect(result).toBe(true)
 })
+
+test("stack traces are whole in a transformation, and after the objects are registered", async () => {
+  const [limit, seen] = [Error.stackTraceLimit, new Set()]
+  const transformations = [() => void seen.add(Error.stackTraceLimit)]
+  await render(() => {
+    secret()
+    k8s.Namespace.create("transformed", { cluster: makeCluster() }, { transformations })
+    new pulumi.ComponentResource("test:index:Plain", "plain").urn.apply(() => seen.add(Error.stackTraceLimit))
+  })
+  expect([...seen, Error.stackTraceLimit]).toEqual([limit, limit])
+})

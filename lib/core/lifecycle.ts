@@ -26,7 +26,7 @@ import type { Target } from "../runtime/provider"
 import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
-import { forDeploymentOnly, isRealEngine } from "../sdk"
+import { forDeploymentOnly, isRealEngine, untraced } from "../sdk"
 import type { Namespace } from "./namespace"
 import type { Resource } from "./resource"
 
@@ -341,7 +341,8 @@ async function register(
 ): Pending<CustomResource> {
   const [resolved, parent, own] = await Promise.all([cluster, self(), more])
   const target = await targetOf(resolved)
-  if (target) return new Settled(make(mainOptions(opts, parent, merged(target.options, own))))
+  if (target)
+    return new Settled(untraced(parent, () => make(mainOptions(opts, parent, merged(target.options, own)))))
   leaveOut(about)
   return resolved.revealed().asUnknown()
 }

@@ -15,6 +15,7 @@ import { leaveOut } from "../runtime/preview"
 import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
+import { untraced } from "../sdk"
 import type { Site } from "./lifecycle"
 import { Secret } from "./secret"
 
@@ -57,7 +58,13 @@ export async function registerScope(scope: Resource, plan: ScopePlan): Pending<S
     own: string,
     more: CustomResourceOptions,
     make: (opts: CustomResourceOptions) => R,
-  ): R => place.put(type, owner => owner + own.slice(name.length), merged(common, more), make)
+  ): R =>
+    place.put(
+      type,
+      owner => owner + own.slice(name.length),
+      merged(common, more),
+      at => untraced(scope, () => make(at)),
+    )
 
   const subject = { about, component: scope, apiVersion: "v1", kind: "ServiceAccount", namespace }
   const { kept, marks, ignoreChanges } = await namingOf(target, subject)

@@ -13,6 +13,7 @@ import { mainOptions, merged, withoutHooks } from "../runtime/options"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { crossWithSlots } from "../runtime/slots"
+import { untraced } from "../sdk"
 import type { NormalizedNetworkPolicyArgs } from "./arguments"
 import type { Policy } from "./manifest"
 import { describe, PolicyManifest, policyCrossing } from "./manifest"
@@ -52,10 +53,14 @@ export class NativeNetworkPolicy extends Component {
       args instanceof PolicyManifest
         ? args
         : new PolicyManifest("native", { name, args, cluster: args.cluster, normalized: true })
-    this.networkPolicy = new networking.v1.NetworkPolicy(
-      name,
-      { metadata, spec: spec as never },
-      mainOptions(opts, this, options),
+    this.networkPolicy = untraced(
+      this,
+      () =>
+        new networking.v1.NetworkPolicy(
+          name,
+          { metadata, spec: spec as never },
+          mainOptions(opts, this, options),
+        ),
     )
   }
 }
