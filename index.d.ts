@@ -279,6 +279,9 @@ export type ConnectivityWarning = {
     | "ignored-field"
     | "duplicate"
     | "undeclared-namespace"
+    | "pod-in-ip-block"
+    | "host-network"
+    | "ambiguous-port"
     | "open-at-one-end"
     | "selects-nothing"
     | "no-dns"
@@ -970,7 +973,7 @@ export type Reach = {
   deniedBy: Array<"ingress" | "egress">
   egress: ReachSide
   ingress: ReachSide
-  /** What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`. */
+  /** What puts this answer in doubt: the analysis's own `caveats`, and those that bear on this connection. */
   caveats: ConnectivityWarning[]
   /** All of this, in a few lines. */
   reason: string

@@ -37,6 +37,29 @@ test("it has the connections that were rendered, and no difference from its mani
   expect(await cli("diff", file)).toEqual({ status: 0, stdout: "", stderr: "" })
 })
 
+test("a public block is in doubt once a running pod has an address in it", async () => {
+  const spec = {
+    podSelector: {},
+    policyTypes: ["Egress"],
+    egress: [{ to: [{ ipBlock: { cidr: "203.0.113.0/24" } }] }],
+  }
+  await plane.request("POST", "/apis/networking.k8s.io/v1/namespaces/default/networkpolicies", {
+    metadata: { name: "out" },
+    spec,
+  })
+  const pods = "/api/v1/namespaces/default/pods"
+  for (const name of ["one", "two"])
+    await plane.request("POST", pods, { metadata: { name }, spec: { containers: [{ name, image: name }] } })
+  expect(await cli("can-reach", "one", "two")).toMatchObject({ status: 1, stderr: "" })
+
+  await plane.request("PATCH", `${pods}/two/status`, { status: { podIPs: [{ ip: "203.0.113.2" }] } })
+  expect(await cli("can-reach", "one", "two")).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("pod-in-ip-block"),
+  })
+  expect(await cli("can-reach", "one", "two", "--ignore", "pod-in-ip-block")).toMatchObject({ status: 1 })
+})
+
 test("a policy of another kind is found and reported", async () => {
   const schema = { openAPIV3Schema: { type: "object" } }
   await plane.request("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", {

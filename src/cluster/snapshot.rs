@@ -18,7 +18,7 @@ const KINDS: [(&str, &[&str]); 4] = [
 /// The objects of all namespaces.
 #[derive(Default)]
 pub struct Snapshot {
-    /// Without their status.
+    /// Of their status, only a pod's addresses.
     pub objects: Vec<Value>,
     /// The further kinds that could not be listed, each with the reason.
     pub gaps: Vec<String>,
@@ -69,7 +69,8 @@ async fn list(session: &Session, resource: &ApiResource) -> Result<Vec<Value>> {
         let is_over = resource.kind == "Pod"
             && matches!(data["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
         let spec = data.get_mut("spec").map(Value::take);
-        (!is_over).then(|| json!({ "apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "spec": spec }))
+        let status = json!({ "podIPs": data["status"]["podIPs"] });
+        (!is_over).then(|| json!({ "apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, "spec": spec, "status": status }))
     };
     let (api, action) = (
         Api::all_with(session.client(), resource),

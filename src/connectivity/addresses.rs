@@ -16,8 +16,16 @@ pub struct Span {
 }
 
 impl Span {
+    /// IPv4 that is written as IPv6, such as `::ffff:192.0.2.1`, is IPv4, as Kubernetes reads it.
+    pub fn between(first: IpAddr, last: IpAddr) -> Self {
+        match (first.to_canonical(), last.to_canonical()) {
+            (first @ IpAddr::V4(_), last @ IpAddr::V4(_)) => Self { first, last },
+            _ => Self { first, last },
+        }
+    }
+
     pub fn of(net: IpNet) -> Self {
-        Self { first: net.network(), last: net.broadcast() }
+        Self::between(net.network(), net.broadcast())
     }
 
     /// The address after its last, if the family has one.
@@ -89,7 +97,10 @@ impl Pieces {
         };
         Self {
             spans: Direction::BOTH.map(|direction| cut(blocks(direction).copied().map(Span::of))),
-            mentions_ipv6: Direction::BOTH.into_iter().flat_map(blocks).any(|net| net.addr().is_ipv6()),
+            mentions_ipv6: Direction::BOTH
+                .into_iter()
+                .flat_map(blocks)
+                .any(|net| Span::of(*net).first.is_ipv6()),
         }
     }
 

@@ -5,7 +5,7 @@
 //! the source's egress and the destination's ingress both allow, and no step walks all pairs.
 //!
 //! Where Kubernetes leaves room: an `ipBlock` matches no pod, a selector matches no address, and a pod on
-//! the host's network is like any other.
+//! the host's network is like any other. An answer that another reading would turn has a caveat.
 //!
 //! ```
 //! use highstate_k8s_native::connectivity::{Analysis, Inventory};
@@ -31,6 +31,7 @@ mod addresses;
 mod checks;
 mod connections;
 mod diff;
+mod enforcers;
 mod format;
 mod input;
 mod labels;

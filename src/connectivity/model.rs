@@ -11,6 +11,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::addresses::{Pieces, Span};
+use super::enforcers::pod_spans;
 use super::input::{Direction, Inventory, Key, PodSet};
 use super::ports::{self, NamedPort, Protocol};
 use super::ranges::Ranges;
@@ -53,6 +54,8 @@ pub struct Model {
     rule_indexes: [RuleIndex; 2],
     /// The pods of cluster DNS. If the manifests have none, a stand-in with their usual label and ports.
     pub dns: Ranges,
+    /// For each direction, the pieces that may hold the address of a pod.
+    pub pod_pieces: [Ranges; 2],
     /// The peers that each way of writing a workload's name may mean.
     pub names: OnceLock<HashMap<String, Vec<u32>>>,
 }
@@ -88,11 +91,13 @@ impl Model {
 
         peers.extend(external_peers(&pieces, workloads.end));
         peers.sort_by(|a, b| a.id.cmp(&b.id));
-        let mut ports = pods.into_iter().map(|pods| pods.ports);
+        let mut pods = pods.into_iter();
         let count = first_piece(&pieces, workloads.end, Direction::Egress) as usize
             + pieces.of(Direction::Egress).len();
-        let node =
-            |_| Node { peer: 0, ports: ports.next().unwrap_or_default(), policies: Default::default() };
+        let node = |_| {
+            let PodSet { ports, is_on_host, .. } = pods.next().unwrap_or_default();
+            Node { peer: 0, ports, is_on_host, policies: Default::default() }
+        };
         let mut nodes: Vec<_> = (0..count).map(node).collect();
         for (peer, number) in peers.iter().zip(0..) {
             peer.nodes.iter().cloned().flatten().for_each(|node| nodes[node as usize].peer = number);
@@ -103,6 +108,10 @@ impl Model {
             }
         }
         let rule_indexes = Direction::BOTH.map(|direction| RuleIndex::new(direction, &policies, count));
+        let pod_pieces = Direction::BOTH.map(|direction| {
+            let spans = pod_spans(&inventory.pod_addresses);
+            spans.map(|span| piece_nodes(&pieces, workloads.end, direction, span)).collect()
+        });
         Ok(Self {
             inventory,
             pieces,
@@ -112,6 +121,7 @@ impl Model {
             policies,
             rule_indexes,
             dns,
+            pod_pieces,
             names: OnceLock::new(),
         })
     }
@@ -196,11 +206,20 @@ impl Peer {
 fn dns_stand_in() -> (Peer, Vec<PodSet>) {
     let key =
         Key { namespace: DNS_NAMESPACE.to_owned(), name: DNS_LABEL.1.to_owned(), kind: "Assumed".to_owned() };
-    let port = |(name, protocol): (&str, _)| NamedPort { name: name.to_owned(), protocol, number: 53 };
+    let port = |(name, protocol): (&str, _)| NamedPort {
+        name: name.to_owned(),
+        protocol,
+        number: 53,
+        is_ambiguous: false,
+    };
     let ports = [("dns", Protocol::UDP), ("dns-tcp", Protocol::TCP)].map(port).into();
     (
         Peer::workload(key, false),
-        vec![PodSet { labels: [(DNS_LABEL.0.to_owned(), DNS_LABEL.1.to_owned())].into(), ports }],
+        vec![PodSet {
+            labels: [(DNS_LABEL.0.to_owned(), DNS_LABEL.1.to_owned())].into(),
+            ports,
+            is_on_host: false,
+        }],
     )
 }
 

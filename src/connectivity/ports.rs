@@ -45,6 +45,8 @@ pub struct NamedPort {
     pub name: String,
     pub protocol: Protocol,
     pub number: u16,
+    /// Only a sidecar declares it, or another container gives its name to another number.
+    pub is_ambiguous: bool,
 }
 
 impl NamedPort {

@@ -93,7 +93,7 @@ fn read_span(text: &str) -> Option<Span> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let range = first.parse::<IpAddr>().ok().zip(last.parse::<IpAddr>().ok());
     let range = range.filter(|(first, last)| first <= last && first.is_ipv4() == last.is_ipv4());
-    range.map(|(first, last)| Span { first, last }).or_else(|| text.parse::<IpNet>().ok().map(Span::of))
+    range.map(|(first, last)| Span::between(first, last)).or_else(|| text.parse::<IpNet>().ok().map(Span::of))
 }
 
 fn names_of(model: &Model) -> HashMap<String, Vec<u32>> {

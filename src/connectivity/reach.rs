@@ -1,11 +1,13 @@
 //! Whether one peer can reach another, and why.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::enforcers::Dispute;
 use super::input::Direction;
 use super::model::Model;
 use super::ports::{self, text_of};
@@ -55,7 +57,7 @@ pub struct Reach<'a> {
     denied_by: Vec<Direction>,
     egress: Side<'a>,
     ingress: Side<'a>,
-    /// What puts this answer in doubt: the analysis's own `caveats`, and an `undeclared-namespace`.
+    /// What puts this answer in doubt: the analysis's own `caveats`, and those that bear on this connection.
     caveats: Vec<Warning>,
     /// All of this, in a few lines.
     pub(super) reason: String,
@@ -88,12 +90,15 @@ struct Grant<'a> {
 impl<'a> Reach<'a> {
     pub(super) fn new(model: &'a Model, from: End, to: End, asked: &Asked) -> Self {
         let (mut open, mut example, mut is_any_denied) = (Ranges::default(), None, false);
+        let mut disputes = BTreeSet::new();
         for pair in from
             .nodes
             .clone()
             .flat_map(|source| to.nodes.clone().map(move |destination| (source, destination)))
         {
-            let ports = model.open_ports(pair.0, pair.1).intersection(&asked.ports_at(model.node(pair.1)));
+            let wanted = asked.ports_at(model.node(pair.1));
+            let ports = model.open_ports(pair.0, pair.1).intersection(&wanted);
+            disputes.extend(Dispute::deciding(model, pair, &wanted));
             if ports.is_empty() {
                 is_any_denied = true;
             } else {
@@ -112,6 +117,7 @@ impl<'a> Reach<'a> {
             .filter_map(|(direction, side)| side.undeclared_namespace(model, direction, pair, &wanted));
         let mut caveats: Vec<_> = assumed.collect();
         caveats.dedup_by(|a, b| a.message == b.message);
+        caveats.extend(disputes.iter().map(|dispute| dispute.warning(&from.name, &to.name)));
         caveats.extend_from_slice(&model.inventory.caveats);
         let mut reach = Self {
             allowed: example.is_some(),
@@ -150,15 +156,6 @@ impl<'a> Reach<'a> {
         }
         if !self.allowed && self.denied_by.is_empty() {
             text.push_str("\n  the two ends have no port in common");
-        }
-        let may_be_by_address = |direction: &Direction| {
-            let (own, _) = ends(*direction, (source, destination));
-            let mut rules = model.rules_of(*direction, own);
-            rules.any(|rule| model.names_addresses(rule) && !rule.entries.is_empty())
-        };
-        let are_pods = [source, destination].iter().all(|node| model.workloads.contains(node));
-        if are_pods && self.denied_by.iter().any(may_be_by_address) {
-            text.push_str("\n  an ipBlock is taken to match no pod, though some CNIs let it");
         }
         if let [first, more @ ..] = &self.caveats[..] {
             let more = if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };

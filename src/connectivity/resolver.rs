@@ -17,6 +17,7 @@ const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 pub struct Node {
     pub peer: u32,
     pub ports: Vec<NamedPort>,
+    pub is_on_host: bool,
     /// The policies that isolate it, in each direction.
     pub policies: [Vec<u32>; 2],
 }
@@ -45,7 +46,19 @@ impl Rule {
         self.port_names.is_empty().then_some(&self.ports)
     }
 
-    /// Its ports on a connection to `destination`.
+    /// The ports that it gives by number.
+    pub fn numbered_ports(&self) -> impl Iterator<Item = Range<u32>> + '_ {
+        self.ports.ranges()
+    }
+
+    /// Every port of `destination` that has one of its names.
+    pub fn named_ports<'a>(&'a self, destination: &'a Node) -> impl Iterator<Item = &'a NamedPort> {
+        self.port_names.iter().flat_map(|(name, protocol)| {
+            destination.ports.iter().filter(move |port| port.name == *name && port.protocol == *protocol)
+        })
+    }
+
+    /// Its ports on a connection to `destination`. Of two ports with one name, the first counts.
     pub fn ports_at<'a>(&'a self, destination: &'a Node) -> impl Iterator<Item = Range<u32>> + 'a {
         let named = self.port_names.iter().filter_map(|(name, protocol)| {
             destination.ports.iter().find(|port| port.name == *name && port.protocol == *protocol)

@@ -6,6 +6,7 @@ mod walk;
 mod workload;
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 
 use serde_json::Value;
 
@@ -54,6 +55,8 @@ pub struct Inventory {
     default_namespace: String,
     pub(super) namespaces: BTreeMap<String, Labels>,
     pub(super) sources: BTreeMap<Key, Source>,
+    /// Those that running pods have.
+    pub(super) pod_addresses: Vec<IpAddr>,
     /// By `namespace/name`.
     pub(super) policies: BTreeMap<String, Policy>,
     /// What was left out or overridden. Each is a reason to doubt every answer.
@@ -68,6 +71,7 @@ impl Inventory {
             default_namespace: printable(default_namespace.filter(|it| !it.is_empty()).unwrap_or("default")),
             namespaces: BTreeMap::new(),
             sources: BTreeMap::new(),
+            pod_addresses: Vec::new(),
             policies: BTreeMap::new(),
             caveats: Vec::new(),
             object_count: 0,
@@ -182,6 +186,7 @@ impl Inventory {
             self.add_gap(format!("the {kind} {label} that has no pod template, such as a patch"));
             false
         } else if let Some(source) = Source::read(&key, group, &object)? {
+            self.pod_addresses.extend(workload::addresses_of(&object));
             replaces(&mut self.sources, key, source)
         } else {
             return Ok(());

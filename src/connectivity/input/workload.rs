@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
+use std::net::IpAddr;
 
 use serde_json::Value;
 
@@ -39,6 +40,8 @@ impl fmt::Display for Key {
 pub struct PodSet {
     pub labels: Labels,
     pub ports: Vec<NamedPort>,
+    /// Whether they have `hostNetwork`.
+    pub is_on_host: bool,
 }
 
 /// A pod, or an object with a pod template.
@@ -91,7 +94,7 @@ impl Source {
             0
         };
         Ok(Some(Self {
-            pods: PodSet { labels, ports },
+            pods: PodSet { labels, ports, is_on_host: template["spec"]["hostNetwork"] == true },
             controller,
             ordinals: first..first.saturating_add(replicas),
         }))
@@ -120,9 +123,26 @@ fn named_ports(spec: &Value) -> Vec<NamedPort> {
             name: text_of(&port["name"])?,
             protocol: Protocol::read(port["protocol"].as_str()).ok()?,
             number: text_of(&port["containerPort"])?.parse().ok()?,
+            is_ambiguous: false,
         })
     };
-    pod_ports(spec).filter_map(read).collect()
+    let of_containers = items(&spec["containers"]).iter().flat_map(|container| items(&container["ports"]));
+    let of_containers: BTreeSet<_> = of_containers.filter_map(read).collect();
+    let ports: Vec<_> = pod_ports(spec).filter_map(read).collect();
+    let mut numbers = BTreeMap::<_, BTreeSet<_>>::new();
+    for port in &ports {
+        numbers.entry((&port.name, port.protocol)).or_default().insert(port.number);
+    }
+    let is_ambiguous =
+        |port: &NamedPort| !of_containers.contains(port) || numbers[&(&port.name, port.protocol)].len() > 1;
+    ports.iter().map(|port| NamedPort { is_ambiguous: is_ambiguous(port), ..port.clone() }).collect()
+}
+
+/// The addresses in a pod's status, unless they are its node's.
+pub fn addresses_of(pod: &Value) -> impl Iterator<Item = IpAddr> {
+    let status = &pod["status"];
+    let given = items(&status["podIPs"]).iter().map(|it| &it["ip"]).chain([&status["podIP"]]);
+    given.filter(|_| pod["spec"]["hostNetwork"] != true).filter_map(|it| it.as_str()?.parse().ok())
 }
 
 impl Inventory {
@@ -130,13 +150,14 @@ impl Inventory {
     pub(in crate::connectivity) fn workloads(&self) -> BTreeMap<Key, BTreeSet<PodSet>> {
         let selectors = self.policies.values().flat_map(|policy| policy.pod_selectors());
         let read: HashSet<_> = selectors.flat_map(|selector| selector.keys()).collect();
-        let reduced = |labels: &Labels, ports: &[NamedPort]| PodSet {
+        let reduced = |labels: &Labels, pods: &PodSet| PodSet {
             labels: labels
                 .iter()
                 .filter(|(key, _)| read.contains(key.as_str()))
                 .map(|(k, v)| (k.clone(), v.clone()))
                 .collect(),
-            ports: ports.to_vec(),
+            ports: pods.ports.clone(),
+            is_on_host: pods.is_on_host,
         };
 
         let mut workloads = BTreeMap::<_, BTreeSet<_>>::new();
@@ -148,14 +169,14 @@ impl Inventory {
             }
             let sets = workloads.entry(owner.clone()).or_default();
             if ordinals.is_empty() || !(read.contains(POD_NAME) || read.contains(POD_INDEX)) {
-                sets.insert(reduced(&pods.labels, &pods.ports));
+                sets.insert(reduced(&pods.labels, pods));
                 continue;
             }
             for ordinal in ordinals.clone() {
                 let mut labels = pods.labels.clone();
                 labels.insert(POD_NAME.to_owned(), format!("{}-{ordinal}", key.name));
                 labels.insert(POD_INDEX.to_owned(), ordinal.to_string());
-                sets.insert(reduced(&labels, &pods.ports));
+                sets.insert(reduced(&labels, pods));
             }
         }
         workloads

@@ -1,3 +1,4 @@
+mod enforcers;
 mod input;
 mod manifests;
 mod output;

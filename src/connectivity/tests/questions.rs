@@ -102,15 +102,6 @@ fn only_an_answer_that_turns_on_the_labels_of_an_undeclared_namespace_has_that_c
 }
 
 #[test]
-fn a_denial_says_so_if_a_block_might_let_the_pod_in() {
-    assert_says(
-        &across(&[block("10.0.0.0/8")], Value::Null, 80)["reason"],
-        "an ipBlock is taken to match no pod",
-    );
-    assert!(!across(&[app("other")], Value::Null, 80)["reason"].to_string().contains("ipBlock"));
-}
-
-#[test]
 fn two_ends_that_allow_different_ports_deny_together() {
     let rule = |port| json!([{ "ports": [{ "port": port }] }]);
     let manifests = json!([

@@ -127,3 +127,17 @@ fn a_block_of_all_ipv4_holds_neither_ipv6_nor_a_pod() {
         .map(|to| reach(manifests.clone(), "client", to, Value::Null)["allowed"] == true);
     assert_eq!(allowed, [true, false, false]);
 }
+
+#[test]
+fn ipv4_that_is_written_as_ipv6_is_ipv4() {
+    let admitting = |cidr: &str, except: &str| {
+        let from = json!([{ "ipBlock": { "cidr": cidr, "except": [except] } }]);
+        json!([deployment("a/web"), policy("a/p", json!({ "ingress": [{ "from": from }] }))])
+    };
+    let plain = admitting("192.0.2.0/24", "192.0.2.128/25");
+    let mapped = admitting("::ffff:192.0.2.0/120", "::ffff:192.0.2.128/121");
+    assert_eq!(lines(mapped), lines(plain.clone()));
+    for from in ["::ffff:192.0.2.1", "::ffff:192.0.2.0/126"] {
+        assert_eq!(reach(plain.clone(), from, "web", json!(80))["allowed"], true);
+    }
+}
