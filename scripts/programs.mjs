@@ -63,6 +63,14 @@ export function findRuntimes() {
   return { paths, missing: Object.keys(paths).filter(name => !paths[name]) }
 }
 
+/** What __test__/packets needs besides its enforcer: Linux, root, a control plane and the programs that make networks. */
+export function findPacketNeeds() {
+  if (process.platform !== "linux") return { missing: ["Linux"] }
+  if (process.getuid() !== 0) return { missing: ["root"] }
+  const network = ["ip", "iptables", "ip6tables", "conntrack", "unshare", "nsenter", "setpriv"]
+  return findPrograms([...CONTROL_PLANE, ...network], ["/usr/sbin", "/sbin"])
+}
+
 /** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */
 export const findCrds = () => process.env.CRD_FOLDER || besideCheckout("crds")
 

@@ -2,10 +2,9 @@
 import { BlockList } from "node:net"
 import { expect, test } from "vitest"
 import { analyzeConnectivity } from "../../index.js"
-import { deployment, namespace, policy } from "./manifests.ts"
+import { PROTOCOLS, randomCluster } from "./random-cluster.ts"
 
 const RUNS = Number(process.env.PROPTEST_CASES ?? 150)
-const PROTOCOLS = ["TCP", "UDP", "SCTP"]
 /** Each side of every boundary that a policy can have. */
 const PORTS = [1, 79, 80, 81, 82, 83, 65535]
 const ADDRESSES = [
@@ -26,74 +25,6 @@ const CIDRS = [
   ["0.0.0.0/0", "10.0.0.0/8", "10.1.0.0/16", "10.1.2.3/32", "255.255.255.255/32"],
   ["::/0", "2001:db8::/32", "2001:db8::/48"],
 ]
-
-function randomCluster(seed: number) {
-  let state = seed
-  const below = (limit: number) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return Math.floor((state / 2 ** 32) * limit)
-  }
-  const one = choices => choices[below(choices.length)]
-  const some = (most: number, make) => Array.from({ length: below(most + 1) }, (_, index) => make(index))
-  const maybe = make => (below(3) === 0 ? undefined : make())
-
-  const [home, key, value] = [
-    ["a", "a-b", "c"],
-    ["x", "y"],
-    ["1", "2"],
-  ].map(all => () => one(all))
-  const labels = () => Object.fromEntries(some(2, () => [key(), value()]))
-  const expression = (own = key(), values = [value(), value()]) =>
-    one([
-      { key: own, operator: one(["In", "NotIn"]), values },
-      { key: own, operator: one(["Exists", "DoesNotExist"]) },
-    ])
-  const selector = () =>
-    one([
-      {},
-      { matchLabels: labels() },
-      { matchLabels: maybe(labels), matchExpressions: some(2, () => expression()) },
-    ])
-  const block = (family = one(CIDRS), at = below(family.length)) => ({
-    cidr: family[at],
-    except: family.slice(at + 1).filter(() => below(2)),
-  })
-  const peer = () =>
-    one([
-      () => ({ ipBlock: block() }),
-      () => ({ podSelector: selector() }),
-      () => ({ namespaceSelector: selector(), podSelector: maybe(selector) }),
-      () => ({
-        namespaceSelector: { matchExpressions: [expression("kubernetes.io/metadata.name", [home()])] },
-      }),
-    ])()
-  const port = () => ({
-    protocol: maybe(() => one(PROTOCOLS)),
-    ...one([{}, { port: 80 + below(3) }, { port: 80, endPort: 81 + below(2) }, { port: one(["p0", "p1"]) }]),
-  })
-  const rules = (side: string) =>
-    maybe(() => some(2, () => ({ [side]: maybe(() => some(3, peer)), ports: maybe(() => some(2, port)) })))
-  const declared = index => ({
-    name: `p${index}`,
-    containerPort: 80 + below(3),
-    protocol: maybe(() => one(PROTOCOLS)),
-  })
-
-  return {
-    namespaces: ["a", "a-b"].map(name => namespace(name, labels())),
-    workloads: [0, 1, 2, 3, 4].map(index => deployment(`${home()}/w${index}`, labels(), some(2, declared))),
-    policies: some(6, index =>
-      policy(`${home()}/p${index}`, {
-        podSelector: selector(),
-        policyTypes: one([undefined, [], ["Ingress"], ["Egress"], ["Egress", "Ingress"]]),
-        ingress: rules("from"),
-        egress: rules("to"),
-      }),
-    ),
-    // Nothing is asked of these. They make some rules broad, and the analysis finds those in another way.
-    crowd: Array.from({ length: below(2) * 40 }, (_, index) => deployment(`a/crowd${index}`)),
-  }
-}
 
 function matches({ matchLabels = {}, matchExpressions = [] } = {}, labels = {}) {
   const holds = ({ key, operator, values }) =>
@@ -190,7 +121,7 @@ test("canReach, the listing and the difference all agree with it", () => {
   const disagreements = []
   const counts = { allowed: 0, denied: 0 }
   for (let seed = 1; seed <= RUNS; seed++) {
-    const cluster = randomCluster(seed * 7919)
+    const cluster = randomCluster(seed * 7919, CIDRS)
     const fewer = { ...cluster, policies: cluster.policies.slice(1) }
     const [analysis, earlier] = [cluster, fewer].map(it => analyzeConnectivity(Object.values(it).flat()))
     const [listed, changes] = [analysis.connections, earlier.diff(analysis)]

@@ -1,0 +1,47 @@
+// Holds what became of the probes against what the analyser answers.
+import { analyzeConnectivity } from "../../index.js"
+import type { End, Outcome } from "./lab.ts"
+import type { Manifest } from "./scenario.ts"
+
+/** The caveats that excuse a difference. Any other is about the input, which the cluster has just as it was given. */
+export const DISPUTES = ["pod-in-ip-block", "host-network", "ambiguous-port"]
+
+/** An outcome, with the analyser's answer. `doubts` are its disputes, and `partial` if a workload's pods differ. */
+export type Comparison = Outcome & { allowed: boolean; doubts: string[] }
+
+const peerOf = ({ workload, address }: End) =>
+  workload ? `${workload.metadata.namespace}/${workload.metadata.name}[${workload.kind}]` : address
+
+/** Asks the analyser about each outcome. It gets the objects as a user has them, without the pods' addresses. */
+export function compare(objects: Manifest[], outcomes: Outcome[]): Comparison[] {
+  const analysis = analyzeConnectivity(objects)
+  const answers = new Map<string, Pick<Comparison, "allowed" | "doubts">>()
+  return outcomes.map(outcome => {
+    const question = [
+      peerOf(outcome.from),
+      peerOf(outcome.to),
+      `${outcome.port}/${outcome.protocol}`,
+    ] as const
+    const key = question.join()
+    if (!answers.has(key)) {
+      const { allowed, partial, caveats } = analysis.canReach(...question)
+      const disputes = caveats.map(({ code }) => code).filter(code => DISPUTES.includes(code))
+      answers.set(key, { allowed, doubts: partial ? [...disputes, "partial"] : disputes })
+    }
+    return { ...outcome, ...answers.get(key) }
+  })
+}
+
+/** Whether the packet did what the analyser said, without a doubt, that it would not. */
+export const isContradiction = ({ allowed, passed, doubts }: Comparison) =>
+  allowed !== passed && doubts.length === 0
+
+/** As a scenario's `open` and `closed` write it. */
+export function connectionOf({ from, to, port, protocol }: Outcome) {
+  const [source, destination] = [from, to].map(end => end.workload?.metadata.name ?? end.address)
+  return `${source} -> ${destination} ${port}/${protocol}`
+}
+
+/** One line for a failure's message. */
+export const describe = (outcome: Outcome) =>
+  `${connectionOf(outcome)} ${outcome.passed ? "passed" : "was dropped"} (${outcome.from.address} -> ${outcome.to.address})`
