@@ -1,20 +1,23 @@
 // Builds what is needed and runs the suites.
 //
-//   node scripts/test.mjs            all of them but the last three
+//   node scripts/test.mjs            all of them but those from engine on
 //   node scripts/test.mjs cluster    those on a real API server
 //   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds, with the released package
+//   node scripts/test.mjs packets    real packets through a real policy enforcer, which it builds; needs root
 //   node scripts/test.mjs package    those that install the release build, or with --debug the other
 //   node scripts/test.mjs sdks       those that load Pulumi and need no engine, on its oldest and newest SDKs
 //
 // With --no-skips, a skipped test fails the run.
 import { execFileSync } from "node:child_process"
 import { parseArgs } from "node:util"
+import { buildEnforcer } from "./enforcer.mjs"
 import { buildEngine } from "./engine.mjs"
 import {
   BROWSER,
   CONTROL_PLANE,
   findConnectivitySets,
   findCrds,
+  findPacketNeeds,
   findPrograms,
   findRuntimes,
   HELM,
@@ -30,6 +33,11 @@ const cluster = {
   hint: "conda-forge has them as etcd, kubernetes-server and kubernetes-client. Put them on PATH or in KUBEBUILDER_ASSETS.",
 }
 const engine = { ...cluster, folder: "__test__/engine/" }
+const packets = {
+  folder: "__test__/packets/",
+  find: findPacketNeeds,
+  hint: "It makes network namespaces. CONTRIBUTING.md says where its programs come from.",
+}
 const install = {
   folder: "__test__/install/",
   find: findRuntimes,
@@ -44,7 +52,7 @@ const { positionals, values: options } = parseArgs({
   allowPositionals: true,
   options: { "no-skips": { type: "boolean" }, debug: { type: "boolean" } },
 })
-const only = { cluster, engine, package: install, sdks }[positionals[0]]
+const only = { cluster, engine, packets, package: install, sdks }[positionals[0]]
 
 const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(
   ({ folder, programs, find = findPrograms, hint }) => {
@@ -63,10 +71,11 @@ if (only === engine) {
   buildEngine()
   buildReleased()
 }
+if (only === packets) buildEnforcer()
 
 const reporters = options["no-skips"] ? ["--reporter=default", "--reporter=./scripts/no-skips.mjs"] : []
 if (only === sdks) {
-  const others = [engine.folder, install.folder, browser.folder, "__test__/bindings/"]
+  const others = [engine.folder, packets.folder, install.folder, browser.folder, "__test__/bindings/"]
   const excluded = others.flatMap(folder => ["--exclude", `${folder}**`])
   for (const name of Object.keys(SDKS)) {
     const { folder, node } = copyWithSdks(name)
@@ -81,11 +90,11 @@ if (only === sdks) {
   tool("vitest", [
     "run",
     ...reporters,
-    ...[engine, install, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`]),
+    ...[engine, packets, install, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`]),
   ])
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }
-if (only !== install && !findCrds())
+if (only !== install && only !== packets && !findCrds())
   console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See CONTRIBUTING.md.")
 if (!only && !findConnectivitySets())
   console.log("SKIPPED: the published sets of policies, which need CONNECTIVITY_FOLDER. See CONTRIBUTING.md.")
