@@ -27,9 +27,19 @@ beforeAll(async () => {
 afterAll(() => plane?.stop())
 
 const urlOf = (name: string) => `/apis/apps/v1/namespaces/shop/deployments/${name}`
-const report = (name: string, status: string, observedGeneration = 1) =>
+const pods = (count: number) => ({
+  replicas: count,
+  updatedReplicas: count,
+  readyReplicas: count,
+  availableReplicas: count,
+})
+const report = (name: string, status: string, observedGeneration = 1, replicas = 1) =>
   plane.request("PATCH", `${urlOf(name)}/status`, {
-    status: { observedGeneration, conditions: [{ type: "Available", status, message: `is ${status}` }] },
+    status: {
+      observedGeneration,
+      ...pods(replicas),
+      conditions: [{ type: "Available", status, message: `is ${status}` }],
+    },
   })
 const statuses = ({ value }) => value.resources.map(({ name, status }) => `${name} ${status}`)
 
@@ -68,7 +78,7 @@ test("waitUntilReady waits through an error, and for the controller to see the l
       'deployment "slow" in shop: its controller has not seen the latest spec',
     ),
   })
-  await report("slow", "True", 2)
+  await report("slow", "True", 2, 2)
   expect((await k8s.waitUntilReady(cluster, [entities.slow])).value).toBe("healthy")
 })
 

@@ -103,7 +103,8 @@ impl Kind {
         let is_unseen = observed.zip(generation).is_some_and(|(observed, latest)| observed < latest);
         let outdated = is_unseen
             .then_some("its controller has not seen the latest spec")
-            .or_else(|| self.unfinished_rollout(body));
+            .or_else(|| self.unfinished_rollout(body))
+            .or_else(|| self.missing_replicas(body).filter(|_| judged == Status::Ok));
         Verdict { status: judged, message: message.map(str::to_owned), outdated }
     }
 
@@ -121,6 +122,27 @@ impl Kind {
                 Some("its rollout has not finished")
             }
             _ => None,
+        }
+    }
+
+    /// Conditions stay as they were through a change of scale, and a StatefulSet counts only the pods made so far.
+    fn missing_replicas(self, body: &Value) -> Option<&'static str> {
+        let wanted = body["spec"]["replicas"].as_i64()?;
+        let count = |key| body["status"][key].as_i64().unwrap_or(0);
+        let strategy = &body["spec"]["updateStrategy"];
+        let (to_update, up) = match self {
+            Self::Deployment => (wanted, count("availableReplicas")),
+            Self::StatefulSet if strategy["type"] == "OnDelete" => (0, count("readyReplicas")),
+            Self::StatefulSet => {
+                let held_back = strategy["rollingUpdate"]["partition"].as_i64().unwrap_or(0);
+                (wanted.saturating_sub(held_back), count("readyReplicas"))
+            }
+            _ => return None,
+        };
+        if count("replicas") != wanted || up < wanted {
+            Some("it does not have the replicas that it asks for")
+        } else {
+            (count("updatedReplicas") < to_update).then_some("its rollout has not finished")
         }
     }
 

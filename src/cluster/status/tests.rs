@@ -130,6 +130,39 @@ fn a_stateful_set_that_is_not_meant_to_roll_whole_is_ready_with_two_revisions() 
     }
 }
 
+/// Why a workload that asks for three replicas is outdated, when so many exist, are updated, and are up.
+fn outdated(kind: Kind, strategy: Value, [all, updated, up]: [i64; 3]) -> Option<&'static str> {
+    let status =
+        json!({ "replicas": all, "updatedReplicas": updated, "readyReplicas": up, "availableReplicas": up });
+    let body = json!({ "spec": { "replicas": 3, "updateStrategy": strategy }, "status": status });
+    kind.judge(&merged(conditions(&["Available True"]), body), None).outdated
+}
+
+#[test]
+fn a_workload_that_is_well_is_outdated_until_it_has_the_replicas_that_it_asks_for() {
+    let scaling = Some("it does not have the replicas that it asks for");
+    for kind in [Kind::Deployment, Kind::StatefulSet] {
+        assert_eq!(outdated(kind, Value::Null, [2, 2, 2]), scaling);
+        assert_eq!(outdated(kind, Value::Null, [4, 4, 4]), scaling);
+        assert_eq!(outdated(kind, Value::Null, [3, 0, 3]), Some("its rollout has not finished"));
+        assert_eq!(outdated(kind, Value::Null, [3, 3, 3]), None);
+    }
+    assert_eq!(outdated(Kind::Deployment, Value::Null, [3, 3, 2]), scaling);
+    // It is progressing, and its own message says more.
+    assert_eq!(outdated(Kind::StatefulSet, Value::Null, [3, 3, 2]), None);
+}
+
+#[test]
+fn a_stateful_set_need_not_update_the_pods_that_its_strategy_holds_back() {
+    let partition = json!({ "rollingUpdate": { "partition": 1 } });
+    assert_eq!(
+        outdated(Kind::StatefulSet, partition.clone(), [3, 1, 3]),
+        Some("its rollout has not finished")
+    );
+    assert_eq!(outdated(Kind::StatefulSet, partition, [3, 2, 3]), None);
+    assert_eq!(outdated(Kind::StatefulSet, json!({ "type": "OnDelete" }), [3, 0, 3]), None);
+}
+
 #[test]
 fn the_overall_value_is_the_worst_in_whatever_order() {
     let overall = |phases: [Option<&str>; 2]| to_value(Report::new(phases.map(claim).into()))["value"].take();
