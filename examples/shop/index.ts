@@ -42,6 +42,7 @@ const database = StatefulSet.create("database", {
   container: {
     image: "postgres:17",
     port: { name: "postgres", containerPort: 5432 },
+    readinessProbe: { tcpSocket: { port: "postgres" }, periodSeconds: 2 },
     environment: { POSTGRES_DB: "shop", POSTGRES_PASSWORD: password, PGDATA: "/data/postgres" },
     volumeMount: { volume: data, mountPath: "/data" },
   },
@@ -62,6 +63,13 @@ const backup = CronJob.create("backup", {
   },
 })
 
+// A rollout loses no request if a new pod gets none until it listens,
+// and an old one goes on listening until the nodes have heard that it is leaving.
+const graceful = {
+  readinessProbe: { tcpSocket: { port: "http" }, periodSeconds: 2 },
+  lifecycle: { preStop: { sleep: { seconds: 5 } } },
+}
+
 const api = Deployment.create("api", {
   namespace,
   replicas: 2,
@@ -69,6 +77,7 @@ const api = Deployment.create("api", {
     image: "postgrest/postgrest:v12.2.3",
     port: { name: "http", containerPort: 3000 },
     environment: connection,
+    ...graceful,
   },
   service: {},
 })
@@ -82,10 +91,12 @@ const site = ConfigMap.create("web", {
 
 const web = Deployment.create("web", {
   namespace,
+  replicas: 2,
   container: {
     image: "nginxinc/nginx-unprivileged:1.27",
     port: { name: "http", containerPort: 8080 },
     volumeMount: { volume: site, mountPath: "/etc/nginx/conf.d", readOnly: true },
+    ...graceful,
   },
   service: { external: true },
   networkPolicy: { ingressRule: { fromCidr: loadBalancerCidr, toPort: { port: 8080 } } },
