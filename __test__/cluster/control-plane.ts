@@ -54,14 +54,20 @@ export type ControlPlane = {
   stop(): Promise<void>
 }
 
-/** Starts a control plane, and resolves once the `default` namespace has its service account. */
-export async function startControlPlane(moreControllers: string[] = []): Promise<ControlPlane> {
+/**
+ * Starts a control plane, and resolves once the `default` namespace has its service account.
+ * The API server listens on `address`, which only a test in a network namespace of its own may give.
+ */
+export async function startControlPlane(
+  moreControllers: string[] = [],
+  address = LOOPBACK,
+): Promise<ControlPlane> {
   const { paths, missing } = findPrograms(CONTROL_PLANE)
   if (missing.length > 0) throw new Error(`Cannot find ${missing.join(", ")} in KUBEBUILDER_ASSETS or PATH.`)
 
   const group = await startServerGroup()
   try {
-    return await startServers(group, paths, [...CONTROLLERS, ...moreControllers])
+    return await startServers(group, paths, [...CONTROLLERS, ...moreControllers], address)
   } catch (error) {
     await group.stop()
     throw error
@@ -72,11 +78,12 @@ async function startServers(
   group: ServerGroup,
   paths: Record<string, string>,
   controllers: string[],
+  address: string,
 ): Promise<ControlPlane> {
   const [etcdPort, peerPort, apiPort] = await freePorts(3)
   const etcd = `http://${LOOPBACK}:${etcdPort}`
   const peer = `http://${LOOPBACK}:${peerPort}`
-  const server = `https://${LOOPBACK}:${apiPort}`
+  const server = `https://${address}:${apiPort}`
   const token = randomUUID()
   const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" })
   const accountKey = writeFile(group.folder, privateKey.export({ type: "sec1", format: "pem" }))
@@ -121,8 +128,9 @@ async function startServers(
       paths["kube-apiserver"],
       [
         `--etcd-servers=${etcd}`,
-        `--bind-address=${LOOPBACK}`,
-        `--advertise-address=${LOOPBACK}`,
+        `--bind-address=${address}`,
+        `--advertise-address=${address}`,
+        "--kubelet-preferred-address-types=InternalIP",
         `--secure-port=${apiPort}`,
         `--cert-dir=${group.folder}`,
         // The reconciler refuses to publish a loopback address.

@@ -11,8 +11,8 @@ const LOG_TAIL_LINES = 20
 /** What `startServerGroup` gives. */
 export type ServerGroup = {
   folder: string
-  /** Starts a server, and resolves once `isReady` says so. */
-  start(program: string, args: string[], isReady: () => Promise<boolean>): Promise<void>
+  /** Starts a server, and resolves once `isReady` says so. Its `name` is by default the program's. */
+  start(program: string, args: string[], isReady: () => Promise<boolean>, name?: string): Promise<void>
   /** Kills a server, and resolves once it has ended. */
   kill(program: string): Promise<void>
   /** Throws, with the tail of its log, if a server has ended. */
@@ -51,9 +51,8 @@ export async function startServerGroup(): Promise<ServerGroup> {
   return {
     folder,
     assertRunning,
-    async start(program, args, isReady) {
+    async start(program, args, isReady, name = path.basename(program)) {
       const deadline = Date.now() + READY_WITHIN_SECONDS * 1000
-      const name = path.basename(program)
       supervisor.send({ name, program, args, logFile: logFile(name) })
       while (!(await isReady())) {
         assertRunning()

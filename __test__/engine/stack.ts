@@ -16,22 +16,28 @@ vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 })
 /** Metadata for an object that the provider need not wait for. */
 export const skipAwait = { annotations: { "pulumi.com/skipAwait": "true" } }
 
+/** A control plane whose pods a stand-in reports ready. */
+async function startIdleCluster(): Promise<ControlPlane> {
+  const plane = await startControlPlane(WORKLOAD_CONTROLLERS)
+  const stopNode = startNode(plane)
+  return { ...plane, stop: () => stopNode().finally(plane.stop) }
+}
+
 /** Starts a cluster for the file's tests. The members are there once they run. */
-export function useEngine() {
-  const engine = { plane: undefined as ControlPlane, folder: "", kubeconfig: "", stack }
-  let stopNode = async () => {}
+export function useEngine<Plane extends ControlPlane>(
+  startCluster = startIdleCluster as () => Promise<Plane>,
+) {
+  const engine = { plane: undefined as Plane, folder: "", kubeconfig: "", stack }
 
   beforeAll(async () => {
     engine.folder = fs.mkdtempSync(path.join(os.tmpdir(), "engine-"))
-    engine.plane = await startControlPlane(WORKLOAD_CONTROLLERS)
-    stopNode = startNode(engine.plane)
+    engine.plane = await startCluster()
     engine.kubeconfig = path.join(engine.folder, "kubeconfig")
     fs.writeFileSync(engine.kubeconfig, engine.plane.kubeconfig, { mode: 0o600 })
     linkPrograms(path.join(engine.folder, "bin"))
   })
 
   afterAll(async () => {
-    await stopNode()
     await engine.plane?.stop()
     fs.rmSync(engine.folder, { recursive: true, force: true })
   })
