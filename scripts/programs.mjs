@@ -38,7 +38,10 @@ function isProgram(file) {
  */
 export function findPrograms(names, lastFolders = []) {
   const { KUBEBUILDER_ASSETS, PATH = "" } = process.env
-  const folders = [KUBEBUILDER_ASSETS, ...PATH.split(path.delimiter), ...lastFolders].filter(Boolean)
+  return findIn([KUBEBUILDER_ASSETS, ...PATH.split(path.delimiter), ...lastFolders].filter(Boolean), names)
+}
+
+function findIn(folders, names) {
   const paths = {}
   for (const name of names) {
     const found = folders.map(folder => path.resolve(folder, name)).find(isProgram)
@@ -69,6 +72,29 @@ export function findPacketNeeds() {
   if (process.getuid() !== 0) return { missing: ["root"] }
   const network = ["ip", "iptables", "ip6tables", "conntrack", "unshare", "nsenter", "setpriv"]
   return findPrograms([...CONTROL_PLANE, ...network], ["/usr/sbin", "/sbin"])
+}
+
+/** What __test__/pods copies to its node. Debian's packages are looked for in the folder CONTAINERD_FOLDER, then as installed. */
+export function findNodePrograms() {
+  const folders = [process.env.CONTAINERD_FOLDER, "/"].filter(Boolean)
+  const packaged = folders.flatMap(it =>
+    ["bin", "usr/bin", "usr/sbin", "usr/lib/cni"].map(bin => path.join(it, bin)),
+  )
+  const runtime = [
+    "containerd",
+    "containerd-shim-runc-v2",
+    "ctr",
+    "runc",
+    "ptp",
+    "host-local",
+    "loopback",
+    "busybox",
+  ]
+  const found = [
+    findIn(packaged, runtime),
+    findPrograms(["kubelet", "kube-proxy", "kube-scheduler", "coredns"]),
+  ]
+  return { paths: Object.assign({}, ...found.map(it => it.paths)), missing: found.flatMap(it => it.missing) }
 }
 
 /** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */
