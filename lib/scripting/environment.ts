@@ -30,7 +30,7 @@ export type ScriptEnvironment = {
   alpine?: DistributionEnvironment
   /** Used by a bundle for Ubuntu. */
   ubuntu?: DistributionEnvironment
-  /** Scripts that run before the main one, in the order of their keys. */
+  /** Scripts that run before the main one, in the order written. */
   setupScripts?: ByFileName<string>
   /** Scripts that run after the main one, however it ended. */
   cleanupScripts?: ByFileName<string>
