@@ -97,6 +97,13 @@ export function findNodePrograms() {
   return { paths: Object.assign({}, ...found.map(it => it.paths)), missing: found.flatMap(it => it.missing) }
 }
 
+/** What __test__/pods needs besides its engine and its enforcer. */
+export function findPodNeeds() {
+  const { missing } = findPacketNeeds()
+  if (missing.length > 0) return { missing }
+  return { missing: [...findNodePrograms().missing, ...findPrograms(["script", "tar"]).missing] }
+}
+
 /** The folder with `gateway-api/`, `cert-manager/` and `cilium/`: CRD_FOLDER, or the one beside the checkout. */
 export const findCrds = () => process.env.CRD_FOLDER || besideCheckout("crds")
 

@@ -4,6 +4,7 @@
 //   node scripts/test.mjs cluster    those on a real API server
 //   node scripts/test.mjs engine     those on the real Pulumi engine, which it builds, with the released package
 //   node scripts/test.mjs packets    real packets through a real policy enforcer, which it builds; needs root
+//   node scripts/test.mjs pods       real pods on a real node, with that engine and that enforcer; needs root
 //   node scripts/test.mjs package    those that install the release build, or with --debug the other
 //   node scripts/test.mjs sdks       those that load Pulumi and need no engine, on its oldest and newest SDKs
 //
@@ -18,6 +19,7 @@ import {
   findConnectivitySets,
   findCrds,
   findPacketNeeds,
+  findPodNeeds,
   findPrograms,
   findRuntimes,
   HELM,
@@ -38,6 +40,7 @@ const packets = {
   find: findPacketNeeds,
   hint: "It makes network namespaces. CONTRIBUTING.md says where its programs come from.",
 }
+const pods = { ...packets, folder: "__test__/pods/", find: findPodNeeds }
 const install = {
   folder: "__test__/install/",
   find: findRuntimes,
@@ -52,7 +55,7 @@ const { positionals, values: options } = parseArgs({
   allowPositionals: true,
   options: { "no-skips": { type: "boolean" }, debug: { type: "boolean" } },
 })
-const only = { cluster, engine, packets, package: install, sdks }[positionals[0]]
+const only = { cluster, engine, packets, pods, package: install, sdks }[positionals[0]]
 
 const skipped = (only ? [only] : [cluster, shell, helm, browser]).flatMap(
   ({ folder, programs, find = findPrograms, hint }) => {
@@ -67,20 +70,27 @@ if (skipped.length > 0 && (only || options["no-skips"] || process.env.CI === "tr
 
 if (options.debug) process.env.HIGHSTATE_K8S_DEBUG_BUILD = "1"
 run(process.execPath, ["scripts/build.mjs", ...(only === install && !options.debug ? ["--release"] : [])])
-if (only === engine) {
-  buildEngine()
-  buildReleased()
-}
-if (only === packets) buildEnforcer()
+if (only === engine || only === pods) buildEngine()
+if (only === engine) buildReleased()
+if (only === packets || only === pods) buildEnforcer()
 
 const reporters = options["no-skips"] ? ["--reporter=default", "--reporter=./scripts/no-skips.mjs"] : []
 if (only === sdks) {
-  const others = [engine.folder, packets.folder, install.folder, browser.folder, "__test__/bindings/"]
+  const others = [
+    engine.folder,
+    packets.folder,
+    pods.folder,
+    install.folder,
+    browser.folder,
+    "__test__/bindings/",
+  ]
   const excluded = others.flatMap(folder => ["--exclude", `${folder}**`])
   for (const name of Object.keys(SDKS)) {
     const { folder, node } = copyWithSdks(name)
     run(node, [inRoot("node_modules/vitest/vitest.mjs"), "run", ...reporters, ...excluded], { cwd: folder })
   }
+} else if (only === pods) {
+  run(inRoot("__test__/pods/isolate.sh"), ["node_modules/.bin/vitest", "run", ...reporters, pods.folder])
 } else if (only) {
   tool("vitest", ["run", ...reporters, only.folder])
 } else {
@@ -90,11 +100,11 @@ if (only === sdks) {
   tool("vitest", [
     "run",
     ...reporters,
-    ...[engine, packets, install, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`]),
+    ...[engine, packets, pods, install, ...skipped].flatMap(({ folder }) => ["--exclude", `${folder}**`]),
   ])
   for (const { reason } of skipped) console.log(`SKIPPED: ${reason}`)
 }
-if (only !== install && only !== packets && !findCrds())
+if (![install, packets, pods].includes(only) && !findCrds())
   console.log("SKIPPED: the suites on custom resources, which need CRD_FOLDER. See CONTRIBUTING.md.")
 if (!only && !findConnectivitySets())
   console.log("SKIPPED: the published sets of policies, which need CONNECTIVITY_FOLDER. See CONTRIBUTING.md.")
