@@ -279,9 +279,6 @@ export type ConnectivityWarning = {
     | "ignored-field"
     | "duplicate"
     | "undeclared-namespace"
-    | "pod-in-ip-block"
-    | "host-network"
-    | "ambiguous-port"
     | "open-at-one-end"
     | "selects-nothing"
     | "no-dns"
@@ -290,6 +287,8 @@ export type ConnectivityWarning = {
   /** The policy, the workload or the namespace. */
   subject: string
   message: string
+  /** On a `not-modelled` caveat of one answer: the question on which CNIs differ. */
+  dispute?: "pod-in-ip-block" | "host-network" | "ambiguous-port"
 }
 
 /** A context and its cluster, without credentials. */

@@ -55,9 +55,9 @@ test("a public block is in doubt once a running pod has an address in it", async
   await plane.request("PATCH", `${pods}/two/status`, { status: { podIPs: [{ ip: "203.0.113.2" }] } })
   expect(await cli("can-reach", "one", "two")).toMatchObject({
     status: 3,
-    stderr: expect.stringContaining("pod-in-ip-block"),
+    stderr: expect.stringContaining("an ipBlock is taken to match no pod"),
   })
-  expect(await cli("can-reach", "one", "two", "--ignore", "pod-in-ip-block")).toMatchObject({ status: 1 })
+  expect(await cli("can-reach", "one", "two", "--ignore", "not-modelled")).toMatchObject({ status: 1 })
 })
 
 test("a policy of another kind is found and reported", async () => {

@@ -3,7 +3,7 @@ import { analyzeConnectivity } from "../../index.js"
 import type { End, Outcome } from "./lab.ts"
 import type { Manifest } from "./scenario.ts"
 
-/** The caveats that excuse a difference. Any other is about the input, which the cluster has just as it was given. */
+/** Only a caveat with one of these excuses a difference. Any other is about the input, which the cluster has just as it was given. */
 export const DISPUTES = ["pod-in-ip-block", "host-network", "ambiguous-port"]
 
 /** An outcome, with the analyser's answer. `doubts` are its disputes, and `partial` if a workload's pods differ. */
@@ -25,7 +25,7 @@ export function compare(objects: Manifest[], outcomes: Outcome[]): Comparison[] 
     const key = question.join()
     if (!answers.has(key)) {
       const { allowed, partial, caveats } = analysis.canReach(...question)
-      const disputes = caveats.map(({ code }) => code).filter(code => DISPUTES.includes(code))
+      const disputes = caveats.flatMap(({ dispute }) => dispute ?? [])
       answers.set(key, { allowed, doubts: partial ? [...disputes, "partial"] : disputes })
     }
     return { ...outcome, ...answers.get(key) }

@@ -103,9 +103,9 @@ describe("packets do as the analyser says", () => {
       inDoubt: count(it => it.doubts.length > 0),
       enforcerFaults: count(isContradiction),
     }
-    const turned = DISPUTES.map(code => [
-      code,
-      count(it => it.allowed !== it.passed && it.doubts.join() === code),
+    const turned = DISPUTES.map(dispute => [
+      dispute,
+      count(it => it.allowed !== it.passed && it.doubts.join() === dispute),
     ])
     console.log(totals, "Went against an answer in doubt:", Object.fromEntries(turned))
 

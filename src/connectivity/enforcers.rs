@@ -13,7 +13,7 @@ use super::model::Model;
 use super::ports::{self, NamedPort};
 use super::ranges::Ranges;
 use super::resolver::Rule;
-use super::warning::{Code, Warning};
+use super::warning::{Dispute, Warning};
 
 /// Where clusters put their pods: every private, shared and reserved range in such use, and all of IPv6 unicast.
 const POD_RANGES: [&str; 8] = [
@@ -31,17 +31,6 @@ const POD_RANGES: [&str; 8] = [
 pub fn pod_spans(given: &[IpAddr]) -> impl Iterator<Item = Span> {
     let usual = POD_RANGES.iter().filter_map(|range| range.parse::<IpNet>().ok());
     usual.chain(given.iter().copied().map(IpNet::from)).map(Span::of)
-}
-
-/// A question that Kubernetes leaves to the enforcer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Dispute {
-    /// Whether an `ipBlock` matches a pod whose address it holds.
-    PodInIpBlock,
-    /// Whether a pod on the host's network counts as a pod, or as its node.
-    HostNetwork,
-    /// What a port's name means if a sidecar declares it, or two containers do.
-    AmbiguousPort,
 }
 
 impl Dispute {
@@ -76,30 +65,21 @@ impl Dispute {
 
     /// The caveat on an answer about a connection between these peers.
     pub fn warning(self, from: &str, to: &str) -> Warning {
-        let (code, message) = match self {
-            Self::PodInIpBlock => (
-                Code::PodInIpBlock,
-                format!(
-                    "an ipBlock is taken to match no pod, but most CNIs let {from} reach {to} if it holds \
-                     the pod's address"
-                ),
+        let message = match self {
+            Self::PodInIpBlock => format!(
+                "an ipBlock is taken to match no pod, but some CNIs let {from} reach {to} if it holds the \
+                 pod's address"
             ),
-            Self::HostNetwork => (
-                Code::HostNetwork,
-                format!(
-                    "{from} or {to} is on the host's network, and most CNIs take such a pod for its node, \
-                     which no policy isolates and no selector matches"
-                ),
+            Self::HostNetwork => format!(
+                "{from} or {to} is on the host's network, and most CNIs take such a pod for its node, which \
+                 no policy isolates and no selector matches"
             ),
-            Self::AmbiguousPort => (
-                Code::AmbiguousPort,
-                format!(
-                    "a rule names a port that {to} declares in a sidecar or in two containers, and CNIs \
-                     differ on what that opens; give the port's number"
-                ),
+            Self::AmbiguousPort => format!(
+                "a rule names a port that {to} declares in a sidecar or in two containers, and CNIs differ \
+                 on what that opens; give the port's number"
             ),
         };
-        Warning::new(code, to, message)
+        Warning::disputed(self, to, message)
     }
 }
 

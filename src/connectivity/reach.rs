@@ -7,13 +7,12 @@ use std::ops::Range;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::enforcers::Dispute;
 use super::input::Direction;
 use super::model::Model;
 use super::ports::{self, text_of};
 use super::ranges::Ranges;
 use super::resolver::{Node, Rule};
-use super::warning::{Code, Warning};
+use super::warning::{Code, Dispute, Warning};
 
 /// The ports that a question is about.
 pub enum Asked {

@@ -11,14 +11,23 @@ pub enum Code {
     IgnoredField,
     Duplicate,
     UndeclaredNamespace,
-    PodInIpBlock,
-    HostNetwork,
-    AmbiguousPort,
     OpenAtOneEnd,
     SelectsNothing,
     NoDns,
     OpenToInternet,
     NoPolicy,
+}
+
+/// A question that Kubernetes leaves to the enforcer. These names are public API too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dispute {
+    /// Whether an `ipBlock` matches a pod whose address it holds.
+    PodInIpBlock,
+    /// Whether a pod on the host's network counts as a pod, or as its node.
+    HostNetwork,
+    /// What a port's name means if a sidecar declares it, or two containers do.
+    AmbiguousPort,
 }
 
 /// Something to look at.
@@ -30,10 +39,19 @@ pub struct Warning {
     /// The policy, the workload or the namespace.
     subject: String,
     pub(super) message: String,
+    /// On a `not-modelled` caveat of one answer: the question on which CNIs differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(inline, optional)]
+    dispute: Option<Dispute>,
 }
 
 impl Warning {
     pub(super) fn new(code: Code, subject: &str, message: String) -> Self {
-        Self { code, subject: subject.to_owned(), message }
+        Self { code, subject: subject.to_owned(), message, dispute: None }
+    }
+
+    /// The analysis does not model which CNI a cluster has.
+    pub(super) fn disputed(dispute: Dispute, subject: &str, message: String) -> Self {
+        Self { dispute: Some(dispute), ..Self::new(Code::NotModelled, subject, message) }
     }
 }

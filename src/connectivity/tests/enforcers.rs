@@ -3,13 +3,13 @@ use serde_json::{Value, json};
 use super::manifests::{app, block, deployment, deployment_with, object, policy_for};
 use super::reach;
 
-/// `allowed`, followed by the codes of the caveats.
+/// `allowed`, followed by the dispute of each caveat.
 fn answer(manifests: &Value, from: &str, to: &str, port: Value) -> String {
     let answer = reach(manifests.clone(), from, to, port);
-    let codes = answer["caveats"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap());
+    let disputes = answer["caveats"].as_array().unwrap().iter().map(|it| it["dispute"].as_str().unwrap());
     [if answer["allowed"] == true { "allowed" } else { "denied" }]
         .into_iter()
-        .chain(codes)
+        .chain(disputes)
         .collect::<Vec<_>>()
         .join(" ")
 }
