@@ -11,11 +11,11 @@
 //! use serde_json::json;
 //!
 //! let aliased = json!({ "name": "uploads", "formerNames": ["data"], "stack": "a/b", "renamed": [] });
-//! let mut metadata = to_value(kept_name(from_value(aliased)?))["marks"].take();
+//! let mut metadata = to_value(kept_name(from_value(aliased)?)?)["marks"].take();
 //! metadata["name"] = json!("data");
 //!
 //! let later = json!({ "name": "uploads", "formerNames": [], "stack": "a/b", "renamed": [metadata] });
-//! assert_eq!(to_value(kept_name(from_value(later)?))["name"], "data");
+//! assert_eq!(to_value(kept_name(from_value(later)?)?)["name"], "data");
 //! # Ok::<(), highstate_k8s_native::Error>(())
 //! ```
 
