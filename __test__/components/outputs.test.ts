@@ -110,6 +110,8 @@ test("a failure fails the program, unless the program recovers from it", async (
   const failing = () => k8s.getClusterKubeconfigContent({ kubeconfig: 5 })
   await expect(render(() => void failing())).rejects.toThrow("kubeconfig")
   await expect(render(() => void failing().apply(String))).rejects.toThrow("kubeconfig")
+  // The oldest SDK that we allow has none.
+  if (!pulumi.recover) return
   expect((await render(() => pulumi.recover(failing(), () => "other"))).result).toBe("other")
 })
 
