@@ -5,8 +5,16 @@ import { runProgram } from "../commands.ts"
 /** Only Linux counts mapped memory against `ulimit -d`. */
 export const canCap = process.platform === "linux"
 
-/** The cap. Node takes about a tenth of it to start. */
+/** The cap, above what Node maps to start. That is several times more in Node 24 than in 20. */
 export const CAP_MEGABYTES = 1024
+
+async function kilobytesAtStart() {
+  const { stdout } = await runProgram(process.execPath, [
+    "-p",
+    'fs.readFileSync("/proc/self/status", "utf8")',
+  ])
+  return Number(/VmData:\s*(\d+)/.exec(stdout)[1])
+}
 
 /** Far more than any refusal needs in a debug build, and far less than the work that it refuses. */
 export const CAP_SECONDS = 120
@@ -20,7 +28,7 @@ export async function refusalUnderCap(source: string, cwd = root) {
     const times = (count, make) => Array.from({ length: count }, (_, index) => make(index))
     const report = ({ code, message }) => console.log(JSON.stringify({ code, message }))
     ;(async () => { ${source} })().then(() => report({ message: "nothing was thrown" }), report)`
-  const shell = `ulimit -c 0 && ulimit -d ${CAP_MEGABYTES * 1024} && exec "$0" -e "$1"`
+  const shell = `ulimit -c 0 && ulimit -d ${(await kilobytesAtStart()) + CAP_MEGABYTES * 1024} && exec "$0" -e "$1"`
   const options = { cwd, timeout: CAP_SECONDS * 1000, killSignal: "SIGKILL" }
   const { status, stdout, stderr } = await runProgram(
     "/bin/sh",

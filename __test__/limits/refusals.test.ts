@@ -124,7 +124,7 @@ const CASES: [string, string, RegExp][] = [
 
 describe.runIf(canCap)("under a cap on memory and time", { timeout: (CAP_SECONDS + 10) * 1000 }, () => {
   test("the cap holds for memory outside the heap", async () => {
-    const { message } = await refusalUnderCap(`Buffer.alloc(${CAP_MEGABYTES} * 2 ** 20, 1)`)
+    const { message } = await refusalUnderCap(`Buffer.alloc(${CAP_MEGABYTES} * 2 ** 21, 1)`)
     expect(message).toMatch(/allocation failed/i)
   })
 

@@ -32,6 +32,8 @@ test("loading sets no global, listener or member of the SDK", () => {
       process.eventNames().map(name => [name, process.listenerCount(name)]),
       Error.stackTraceLimit,
     ]
+    // Looking at Node's lazy globals adds one.
+    state()
     const before = state()
     for (const entry of ["", "/testing", "/units"]) require("./dist" + entry)
     console.log(require("node:util").isDeepStrictEqual(before, state()))`)
