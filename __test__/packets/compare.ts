@@ -16,7 +16,8 @@ const peerOf = ({ workload, address }: End) =>
 export function compare(objects: Manifest[], outcomes: Outcome[]): Comparison[] {
   const analysis = analyzeConnectivity(objects)
   const answers = new Map<string, Pick<Comparison, "allowed" | "doubts">>()
-  return outcomes.map(outcome => {
+  const seen = new Map<string, Set<boolean>>()
+  const keys = outcomes.map(outcome => {
     const question = [
       peerOf(outcome.from),
       peerOf(outcome.to),
@@ -28,7 +29,15 @@ export function compare(objects: Manifest[], outcomes: Outcome[]): Comparison[] 
       const disputes = caveats.flatMap(({ dispute }) => dispute ?? [])
       answers.set(key, { allowed, doubts: partial ? [...disputes, "partial"] : disputes })
     }
-    return { ...outcome, ...answers.get(key) }
+    seen.set(key, (seen.get(key) ?? new Set()).add(outcome.passed))
+    return key
+  })
+  return outcomes.map((outcome, index) => {
+    const answer = answers.get(keys[index])
+    // Pods that are said to differ must do so. A pod does not probe itself, so its own workload may not show that.
+    const isAlike = seen.get(keys[index]).size === 1 && outcome.from.workload !== outcome.to.workload
+    const isRefuted = isAlike && answer.doubts.join() === "partial"
+    return isRefuted ? { ...outcome, allowed: !outcome.passed, doubts: [] } : { ...outcome, ...answer }
   })
 }
 

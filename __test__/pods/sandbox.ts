@@ -30,7 +30,9 @@ export type Sandbox = {
 /** Starts a sandbox that sees the group's folder as `/run/node`, and has `/run/node/bin` on its PATH. */
 export async function startSandbox(group: ServerGroup): Promise<Sandbox> {
   const { pid, stop } = await makeNamespaces()
-  const enter = [`--target=${pid}`, "--user", ...NAMESPACES, "env", `PATH=${PATH}`]
+  // Else containerd would leave files in the machine's /tmp.
+  const temporary = ["TMPDIR=/run", "XDG_RUNTIME_DIR=/run"]
+  const enter = [`--target=${pid}`, "--user", ...NAMESPACES, "env", `PATH=${PATH}`, ...temporary]
   const sandbox: Sandbox = {
     pid,
     enter: [NSENTER, ...enter],

@@ -75,7 +75,8 @@ pub struct Analysis {
 
 impl Analysis {
     /// Resolves the policies' selectors.
-    pub fn new(inventory: Inventory) -> Result<Self> {
+    pub fn new(mut inventory: Inventory) -> Result<Self> {
+        inventory.doubt_unknown_labels();
         let pieces = Pieces::cut_by(&[&inventory]);
         let model = Model::new(Arc::new(inventory), pieces)?;
         Ok(Self { model, connections: OnceLock::new(), warnings: OnceLock::new() })

@@ -18,6 +18,16 @@ const WITH_TEMPLATES: [&str; 6] =
     ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job"];
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
+/// The labels that controllers give their pods and that manifests do not tell, each with the kinds that get it.
+const UNKNOWN_LABELS: [(&str, &[&str]); 7] = [
+    ("pod-template-hash", &["Deployment"]),
+    ("rollouts-pod-template-hash", &["Rollout"]),
+    ("controller-revision-hash", &["StatefulSet", "DaemonSet"]),
+    ("pod-template-generation", &["DaemonSet"]),
+    ("controller-uid", &["Job", "CronJob"]),
+    ("batch.kubernetes.io/controller-uid", &["Job", "CronJob"]),
+    ("batch.kubernetes.io/job-completion-index", &["Job", "CronJob"]),
+];
 /// The most replicas of a StatefulSet that are told apart by those two labels.
 const MAX_ORDINALS: u64 = 1000;
 
@@ -180,6 +190,22 @@ impl Inventory {
             }
         }
         workloads
+    }
+
+    /// Records a gap for each label that a policy reads, and whose value only a controller knows.
+    pub(in crate::connectivity) fn doubt_unknown_labels(&mut self) {
+        let selectors = self.policies.values().flat_map(|policy| policy.pod_selectors());
+        let read: HashSet<_> = selectors.flat_map(|selector| selector.keys()).collect();
+        let is_in_doubt = |(label, kinds): &&(&str, &[&str])| {
+            let gets_it = |(key, source): (&Key, &Source)| {
+                kinds.contains(&key.kind.as_str()) && !source.pods.labels.contains_key(*label)
+            };
+            read.contains(label) && self.sources.iter().any(gets_it)
+        };
+        let doubted: Vec<_> = UNKNOWN_LABELS.iter().filter(is_in_doubt).collect();
+        for (label, _) in doubted {
+            self.add_gap(format!("the label {label} that a controller adds and a policy selects by"));
+        }
     }
 
     /// A pod counts as its controller. So does a ReplicaSet, or a CronJob's Job, if that is among the manifests.

@@ -142,3 +142,16 @@ fn two_disputes_that_open_a_connection_only_together_are_both_named() {
     ]);
     assert_eq!(answer(&manifests, "web", "api", json!(8081)), "denied pod-in-ip-block ambiguous-port");
 }
+
+#[test]
+fn a_selector_on_a_label_that_only_a_controller_knows_proves_nothing() {
+    let caveats = |label: &str| {
+        let peers =
+            json!([{ "podSelector": { "matchExpressions": [{ "key": label, "operator": "Exists" }] } }]);
+        let manifests = json!([deployment("a/web"), deployment("a/api"), admits(peers, json!(80))]);
+        reach(manifests, "web", "api", json!(80))["caveats"].take()
+    };
+    assert_eq!(caveats("pod-template-hash")[0]["code"], "not-modelled");
+    // No workload here is a Job.
+    assert_eq!(caveats("batch.kubernetes.io/job-completion-index"), json!([]));
+}
