@@ -1,9 +1,9 @@
 import type { Input } from "@pulumi/pulumi"
 import { Secret } from "../core/secret"
 import { certManagerNamespace } from "../gateway/issue-certificate"
-import type { AcmeAccount, Dns01IssuerArgs, ImplementationReference } from "../native"
+import type { Dns01IssuerArgs, ImplementationReference } from "../native"
 import { acmeAccount, dns01IssuerSpec } from "../native"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { dig, peel, settle } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
@@ -41,7 +41,6 @@ export async function dns01Issuer(context: Dns01IssuerContext): Promise<IssuerOu
   }
   // A secret that a preview does not know counts as set.
   const request = { name, args, hasEabKeyId: Boolean(keyId.value), hasEabKeySecret: Boolean(keySecret.value) }
-  const warningsOf = ({ warnings }: AcmeAccount): string[] => warnings
   const account = (await cross(acmeAccount, request, { about, warningsOf })).value
   const issuer = { name, cluster: inputs.k8sCluster, zones: zones.map(list => list as string[]) }
   const outputs = await describeIssuer(issuer, about)

@@ -156,10 +156,15 @@ pub fn addresses_of(pod: &Value) -> impl Iterator<Item = IpAddr> {
 }
 
 impl Inventory {
+    /// The keys of the pods' labels that some policy selects by.
+    fn labels_read(&self) -> HashSet<&str> {
+        let selectors = self.policies.values().flat_map(|policy| policy.pod_selectors());
+        selectors.flat_map(|selector| selector.keys()).collect()
+    }
+
     /// Each workload, with its distinct sets of pods. Labels that no policy reads are left out.
     pub(in crate::connectivity) fn workloads(&self) -> BTreeMap<Key, BTreeSet<PodSet>> {
-        let selectors = self.policies.values().flat_map(|policy| policy.pod_selectors());
-        let read: HashSet<_> = selectors.flat_map(|selector| selector.keys()).collect();
+        let read = self.labels_read();
         let reduced = |labels: &Labels, pods: &PodSet| PodSet {
             labels: labels
                 .iter()
@@ -194,8 +199,7 @@ impl Inventory {
 
     /// Records a gap for each label that a policy reads, and whose value only a controller knows.
     pub(in crate::connectivity) fn doubt_unknown_labels(&mut self) {
-        let selectors = self.policies.values().flat_map(|policy| policy.pod_selectors());
-        let read: HashSet<_> = selectors.flat_map(|selector| selector.keys()).collect();
+        let read = self.labels_read();
         let is_in_doubt = |(label, kinds): &&(&str, &[&str])| {
             let gets_it = |(key, source): (&Key, &Source)| {
                 kinds.contains(&key.kind.as_str()) && !source.pods.labels.contains_key(*label)
