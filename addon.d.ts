@@ -9,6 +9,7 @@ import type {
   ChartManifest,
   ClientAuth,
   Cluster,
+  ClusterDns,
   ClusterFromKubeconfigOptions,
   ClusterPatchArgs,
   ClusterQuirks,
@@ -56,6 +57,7 @@ import type {
   ObjectMetadata,
   OtherFields,
   PolicyBackend,
+  PolicySelector,
   PortQuestion,
   Reach,
   ReachSide,
@@ -91,6 +93,7 @@ export {
   ChartManifest,
   ClientAuth,
   Cluster,
+  ClusterDns,
   ClusterFromKubeconfigOptions,
   ClusterNodes,
   ClusterPatchArgs,
@@ -238,6 +241,9 @@ export {
   waitUntilReady,
 } from "./index.js"
 
+/** The annotation of a workload whose `replicas` were left to an autoscaler of ours. */
+export declare const AUTOSCALED: string
+
 /** The arguments of `accessPoint`, as plain data. */
 export type AccessPointArguments = {
   cluster: ClusterRef
@@ -247,6 +253,7 @@ export type AccessPointArguments = {
   namespace?: string
   httpPort?: number
   httpsPort?: number
+  safeNames?: boolean
 }
 
 /** What a route reads of its access point. */
@@ -257,14 +264,39 @@ export type AccessPointFacts = {
     clusterIssuerName?: string
   }>
   dnsProviders?: unknown[]
-  gateway: { clientAuth?: ClientAuth; endpoints?: L3Endpoint[] }
+  gateway: {
+    clientAuth?: ClientAuth
+    endpoints?: L3Endpoint[]
+    /** Whether a `SharedGateway` made it. */
+    isShared?: boolean
+  }
 }
 
 /** A route's arguments, and its access point. */
 export type AccessPointRequest = { args: OtherFields; accessPoint: AccessPointFacts }
 
 /** A route in order, and the index of its certificate's issuer, if it has one. */
-export type AccessPointRoutePlan = { route: NormalizedRoute; issuer?: number; plain: boolean }
+export type AccessPointRoutePlan = {
+  route: NormalizedRoute
+  issuer?: number
+  plain: boolean
+  warnings?: string[]
+}
+
+/** What a `serviceAccount` asks for. */
+export type AccountPlan = {
+  /** Absent if it is the workload's own name. */
+  name?: string
+  /** Whether the pods run as this account. */
+  isUsed: boolean
+  isCreated: boolean
+  hasRole: boolean
+  mountsToken: boolean
+  warnings: string[]
+}
+
+/** A workload's `serviceAccount`, in which `annotations`, `labels` and `rules` only say whether there are any. */
+export type AccountRequest = { account: true | string | OtherFields; patch: boolean }
 
 /** Where certificates are ordered, and how the account is known there. */
 export type AcmeAccount = {
@@ -292,8 +324,14 @@ export type AdmissionRequest = {
   taken?: (string | number)[]
 }
 
+/** A workload's `autoscale`, and the object that it scales. */
+export type AutoscalerRequest = { kind: WorkloadKind; name: string; autoscale: OtherFields }
+
 /** What says who writes the policies of a cluster. An older entity has `cni`. */
 export type BackendFacts = Pick<Cluster, "networkPolicyImplRef"> & { cni?: string }
+
+/** A workload's `disruptionBudget`, and what finds its pods. */
+export type BudgetRequest = { budget: true | OtherFields; selector: LabelSelector }
 
 /** The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read. */
 export declare const CLUSTER_UID: string
@@ -338,8 +376,31 @@ export type ChartValuesRequest = {
   patches?: JsonPatchOperation[]
 }
 
+/** The `spec` of a Gateway or a route, and what to say of it. */
+export type CheckedSpec = { spec: OtherFields; warnings: string[] }
+
 /** The fields of a claim's `spec`, and `size`. */
 export type ClaimArguments = { size?: string; accessModes?: string[] } & OtherFields
+
+/** What to send for a claim. */
+export type ClaimPlan = {
+  spec: OtherFields
+  /** Whether the modes in the state must win. It may have the claim under a name that we cannot know. */
+  keepsModes: boolean
+  warnings: string[]
+}
+
+/** A claim's arguments, and what it meets in the cluster. */
+export type ClaimRequest = {
+  claim: SpecRequest<ClaimArguments>
+  /** False under mocks, where there is no state that could keep a claim's modes. */
+  isDeployed: boolean
+  /** The whole object, if it was found. */
+  live?: OtherFields
+  /** Whether the cluster lacks it for certain: it was read, and nothing may give the claim another name. */
+  isAbsent: boolean
+  ignoreChanges?: string[]
+}
 
 /** What an answer shows. Only the first two are proofs. */
 export type ClaimVerdict = "yes" | "no" | "in-part" | "in-doubt"
@@ -353,6 +414,8 @@ export type ClaimsRequest = {
   spec: { replicas?: number; ordinals?: { start?: number }; volumeClaimTemplates?: OtherFields[] }
   /** Its `status.replicas`. */
   running?: number
+  /** The `min` of its autoscaler, beyond which pods and their claims come and go. */
+  lasting?: number
 }
 
 /** What the last update and this one know of the cluster of one name. */
@@ -379,6 +442,12 @@ export type ClusterFacts = {
   quirks?: ClusterQuirks
   /** Free-form members under dotted keys. */
   metadata?: OtherFields
+  /** Where its DNS is. */
+  dns?: ClusterDns
+  /** The domain of its Services. */
+  clusterDomain?: string
+  /** Who writes its policies. */
+  networkPolicyImplRef?: ImplementationReference
 }
 
 /** The members to lay over a cluster. */
@@ -455,7 +524,23 @@ export type ConnectivityClaim = {
   ignored?: string[]
 }
 
-/** All that differs between two sets of manifests. */
+/**
+ * All that differs between two sets of manifests.
+ *
+ * @remarks
+ * Each changed rule is tried with a pod that has exactly the labels that the rule asks for. If that shows nothing,
+ * the comparison searches for a pod with other labels, in another namespace or with other port names, and reports
+ * the first that it finds. So `exposures` holds samples, and not every pod that is affected. A limit on requests that
+ * comes or goes counts as a certain change.
+ *
+ * - The search stops after 50 million steps, about a second, or at 200 changes between allow, deny and pass in the
+ *   rules of one pod. `gaps` then has a `not-modelled` warning.
+ * - `gaps` also names a changed host policy, which is not evaluated, and a policy in which the value of an HTTP
+ *   header changed, which may be a secret.
+ * - Between two pods that are both outside the manifests, only those that one policy selects and names are tried.
+ * - Nodes are one peer, so a change to a Node's own labels shows no row.
+ * - More than 6 million changes are refused.
+ */
 export type ConnectivityComparison = {
   /** Between workloads and addresses, in the analysis's own reading. It is what `diff` gives. */
   connections: ConnectionChange[]
@@ -469,7 +554,19 @@ export type ConnectivityComparison = {
 export type ConnectivityLeftOut = {
   /** As it was found, beginning with the input that holds it. */
   path: string
-  /** Why it was left out. */
+  /**
+   * Why it was left out.
+   *
+   * @remarks
+   * - `excluded`: it matches `exclude`.
+   * - `not-a-manifest`: it holds no Kubernetes object.
+   * - `helm-template`: it has `{{`, and is in the `templates` folder beside a `Chart.yaml`.
+   * - `template`: it is not valid YAML, and has `{{`, `{%`, `${` or a similar marker.
+   * - `kustomize-patch`: a Kustomization uses it as a patch.
+   *
+   * A template puts every answer in doubt if it could hold a policy or a workload, and so does a chart that has
+   * dependencies. A patch does if it may change labels, ports or a policy.
+   */
   reason: "excluded" | "helm-template" | "template" | "kustomize-patch" | "not-a-manifest"
 }
 
@@ -513,6 +610,13 @@ export type CoreDnsPlan = {
 /** The Corefile that is asked for, and the one in the cluster. */
 export type Corefiles = { asked: string; deployed?: string }
 
+/** The given values, then those of the files. A part without a key is absent. */
+export type DataWithFiles = {
+  text?: Record<string, string>
+  encoded?: Record<string, string>
+  warnings: string[]
+}
+
 /** The default image of each distribution. */
 export type DefaultImages = { alpine: string; ubuntu: string }
 
@@ -523,8 +627,8 @@ export type DiffFormat = "table" | "txt" | "json"
 export type DiffSummary = {
   isSame: boolean
   warnings: ConnectivityWarning[]
-  /** Whether the warnings leave it open if anything changes at all. */
-  isInDoubt: boolean
+  /** The warnings that put the result in doubt. */
+  caveats: ConnectivityWarning[]
 }
 
 /** A `DistributionEnvironment` as plain data. */
@@ -598,7 +702,19 @@ export type ExistingClusterPlan = {
 /** What `existing-cluster` was given. */
 export type ExistingClusterRequest = { args?: ExistingClusterArgs; kubeconfig: OtherFields | string }
 
-/** A connection with an end that is not in the manifests. */
+/**
+ * A connection with an end that is not in the manifests.
+ *
+ * @remarks
+ * Such an end comes from a rule's selector, from a direction that no policy isolates, from a policy that selects no
+ * workload, or from a rule that names hosts, nodes or the API server.
+ *
+ * A row has the ports that both ends allow to a pod with exactly those labels. A pod with more labels may get fewer,
+ * if another policy selects it. A row is left out if a broader outsider has the same ports, or if its pods count as
+ * a workload that has a connection by the same rule. A policy that selects no workload gets rows for at most 100
+ * workloads of one rule; past that, its outsiders' rows stand for them. If the search reaches its bound, a row has
+ * what the workload's own end allows, with `dependsOn: ["missing-input"]`.
+ */
 export type Exposure = {
   /** The id of one of `peers` or of `outsiders`. */
   from: string
@@ -625,6 +741,18 @@ export type Exposure = {
   >
 }
 
+/** The arguments of a ConfigMap or a Secret that make its data. */
+export type FileDataRequest = {
+  /** A Secret holds every file in base64. */
+  isSecret: boolean
+  /** A ConfigMap's `data`, or a Secret's `stringData`. */
+  text?: OtherFields
+  /** A ConfigMap's `binaryData`, or a Secret's `data`. */
+  encoded?: OtherFields
+  files?: string[] | Record<string, string>
+  folder?: string
+}
+
 /** The Pulumi name that a workload's labels and containers follow. */
 export type FirstName = { name: string; marks: ObjectMarks }
 
@@ -645,6 +773,8 @@ export type GatewayRoutePlan = {
   kind: RouteKind
   gateway: OtherFields
   route: OtherFields
+  /** The further routes, by name, of one that is more than the Gateway API takes. */
+  parts?: Record<string, OtherFields>
   /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
   services: Array<{
     name: string
@@ -653,6 +783,7 @@ export type GatewayRoutePlan = {
     subsets?: OtherFields[]
   }>
   grants: Array<{ metadata: { name: string; namespace: string }; spec: OtherFields }>
+  warnings?: string[]
 }
 
 /** A route whose rules are in order, and where it goes. */
@@ -715,6 +846,20 @@ export type ImpliedServiceRequest = {
   selector?: Record<string, string>
 }
 
+/** What can be told from the arguments alone. */
+export type Inspection = {
+  warnings: string[]
+  /** What is left to check against the objects themselves. */
+  uses: SourceUse[]
+}
+
+/** A workload's arguments, as far as a preview knows them. */
+export type InspectionRequest = {
+  /** Absent for a kind of the program's own. */
+  kind?: WorkloadKind
+  args: WorkloadArguments
+}
+
 /** A Certificate, and the `data` of its Secret. */
 export type IssuedCertificate = { name: string; uid: string; data?: Record<string, string> }
 
@@ -725,11 +870,15 @@ export type IssuerRequest = { name: string; zones: string[]; cluster: Cluster }
 export type KeptName = {
   /** Absent if no object records one. */
   name?: string
+  /** Those that follow from its Pulumi name and then from each former one. */
+  defaults: string[]
   marks: ObjectMarks
 }
 
 /** An object whose program gives it no name. */
 export type KeptNameRequest = {
+  /** Its kind, which decides whether a Pulumi name has to be repaired. */
+  kind: string
   /** The Pulumi name. */
   name: string
   /** Those that its aliases give. */
@@ -774,9 +923,12 @@ export type KubectlCommandRequest = {
   namespace?: string
   /** Runs the command in a pod of this workload. */
   workload?: { kind: string; name: string }
-  /** Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`. */
+  /** Begins with lines that go to the home folder, and move `HIGHSTATE_KUBECONFIG` to a temporary file. */
   writesKubeconfig?: boolean
 }
+
+/** The pods of a namespace that have some labels. */
+export type LabelledPods = { namespace: string; labels: Record<string, string> }
 
 /** A workload's Pulumi name, and the labels of its pod template. */
 export type LabelledWorkload = { name: string; labels?: Record<string, string> }
@@ -808,7 +960,7 @@ export type MetadataPlan = { metadata: ObjectMetadata; warnings: string[] }
 
 /** What goes into an object's `metadata`. */
 export type MetadataRequest = {
-  /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
+  /** A `Certificate` waits until it is ready, and a fallback name that the kind cannot have is repaired. */
   kind?: string
   /** Wins over `metadata.name`. */
   name?: string
@@ -819,6 +971,8 @@ export type MetadataRequest = {
   fallbackName?: string
   /** Sets the label that lets a namespace run privileged pods. */
   privileged?: boolean
+  /** Sets the Pod Security labels of a namespace with safe defaults, each unless it is given. */
+  safeDefaults?: boolean
   /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
   description?: string
   /** What a later update will need to know. */
@@ -900,6 +1054,22 @@ export type OnlyProof = {
   reason: string
 }
 
+/** A way into or out of some pods. */
+export type Opening = {
+  /** That of its policy. */
+  name: string
+  pods: LabelledPods
+  direction: "ingress" | "egress"
+  /** The rules of a `NetworkPolicy`. With none there is only the warning. */
+  rules: OtherFields[]
+  /**
+   * Whether the policy and the warning are only for pods that the program isolates. If not, the policy is
+   * for any, and the warning for the others.
+   */
+  onlyIfIsolated: boolean
+  warning: string | null
+}
+
 /** A patched workload's whole `spec`, and the `spec` that the patch sent. */
 export type OwnedSpecRequest = { kind: WorkloadKind; live: OtherFields; sent: OtherFields }
 
@@ -914,6 +1084,39 @@ export type PartialOptions = { options: ClusterFromKubeconfigOptions; unknown: s
 
 /** The match of an HTTP rule by path. */
 export type PathMatch = { path: { type: string; value: string } }
+
+/** What the policies of such a connection allow. */
+export type PeerConnection = {
+  /** The arguments of the workload's own policy, less its namespace and its selector. */
+  own: OtherFields
+  /** Finds the peer's pods in their namespace. */
+  peerSelector: LabelSelector
+  /** Never empty. */
+  ports: NetworkPolicyPort[]
+  warnings: string[]
+}
+
+/** One call of `allowTo` or `allowFrom` with such a peer. */
+export type PeerConnectionRequest = {
+  /** Whether the peer is the destination. */
+  isEgress: boolean
+  peer: unknown
+  args?: ConnectionPorts
+  /** The spec of the workload's pods, if they are the destination. */
+  pod?: OtherFields
+  cluster: ClusterFacts
+}
+
+/** What a peer adds to the names of its policies. */
+export type PeerIdentity = {
+  /** For a reader. */
+  name: string
+  /** Tells it from every other peer. */
+  id: string
+}
+
+/** The account that a workload's pods run as. */
+export type PodAccount = { name: string; mountsToken: boolean; annotationsHash?: string }
 
 /** The answers to `PodQuestions`. */
 export type PodFacts = {
@@ -961,6 +1164,9 @@ export type PolicyBackendChoice = {
 /** Which port of a Service. With neither member, the first. */
 export type PortChoice = { servicePort?: number | string; targetPort?: number | string }
 
+/** A policy's `spec`, from either built-in backend, and that of the pods that it governs. */
+export type PortNamesRequest = { spec: OtherFields; pod: OtherFields }
+
 /** A Service's endpoints and `spec.ports`, and the port to keep. */
 export type PortRequest = { endpoints: L4Endpoint[]; ports?: ServicePort[]; port?: PortChoice }
 
@@ -985,6 +1191,8 @@ export type PresetPolicy = {
   args: OtherFields
   /** That of its endpoint, which the stem does not show. */
   protocol: string | null
+  /** Whether the stem shows an address that the program gave. A Service's is no secret, though its endpoint is. */
+  showsGivenHost: boolean
 }
 
 /** One call of a static helper. */
@@ -1035,6 +1243,20 @@ export type ReducedAccessRule = {
 /** The scope that `reduced-access-cluster` makes. */
 export type ReducedScope = { name: string; rules: RbacRule[] }
 
+/** What the workload's object needs for that. */
+export type ReplicasHandover = { marks: ObjectMarks; warnings: string[] }
+
+/** A workload that has `autoscale`, or whose object is marked as having had it. */
+export type ReplicasRequest = {
+  isAutoscaled: boolean
+  /** Whether the program sets `replicas` to another number than the object has. */
+  changesReplicas: boolean
+  live?: OtherFields
+}
+
+/** A use, with its resource or with each object of the program that has its name. */
+export type ResolvedUse = { use: SourceUse; objects: SourceFacts[] }
+
 /** Objects, and what may be done to them. */
 export type ResourceRulesRequest = { resources: NamedObject[]; verbs: string[] }
 
@@ -1059,10 +1281,18 @@ export type ReviewRequest = {
   version: string
 }
 
+/** A Role and an account of one namespace. */
+export type RoleBindingRequest = { role: string; account: string; namespace: string }
+
 /** A route's arguments, and the gateway that it attaches to. */
 export type RouteSpecRequest = {
   kind: RouteKind
-  gateway: { name: string; namespace?: string }
+  gateway: {
+    name: string
+    namespace?: string
+    /** The listener that an HTTP route attaches to unless it says otherwise. The default is all of them. */
+    listener?: string
+  }
   args: OtherFields
 }
 
@@ -1071,6 +1301,7 @@ export type RouteTargets = {
   rules: Record<string, OtherFields>
   /** One without a `rule` is the route's own. */
   targets: Array<{ rule?: string; serviceName?: string; port: PortChoice }>
+  warnings?: string[]
 }
 
 /** The metadata of the objects that every scope has. */
@@ -1109,6 +1340,9 @@ export type ScopeDescription = {
   /** The name that its account has kept from before a rename. */
   account?: string
 }
+
+/** A scope's rules, and what to say of them. */
+export type ScopeRulesPlan = { rules: RbacRule[]; warnings: string[] }
 
 /** The arguments of a scope. Those that say nothing of its rules are only checked for typos. */
 export type ScopeRulesRequest = {
@@ -1188,6 +1422,9 @@ export type ServiceArguments = {
   externalIPs?: string[]
 } & OtherFields
 
+/** The arguments of a workload's Service, and what to say of them. */
+export type ServicePlan = { service: ServiceArguments; warnings: string[] }
+
 /** A port of a Service. */
 export type ServicePort = {
   port: number
@@ -1195,6 +1432,52 @@ export type ServicePort = {
   protocol?: string
   targetPort?: number | string
 } & OtherFields
+
+/** A `spec`, and what to say of it. */
+export type ServiceSpecPlan = { spec: OtherFields; warnings: string[] }
+
+/** The arguments of what a `SharedGateway` makes, and its access point without the cluster. */
+export type SharedGatewayPlan = {
+  gateway: OtherFields | null
+  redirect: OtherFields | null
+  certificate: OtherFields | null
+  openings: Opening[]
+  accessPoint: Exact<AccessPoint>
+}
+
+/** The arguments of a `SharedGateway`, and where it is. */
+export type SharedGatewayRequest = {
+  /** That of its objects. */
+  name: string
+  namespace: string
+  cluster: ClusterRef
+  args: OtherFields
+}
+
+/** What one route through a shared gateway makes. */
+export type SharedRoutePlan = {
+  /** The first is the route itself. */
+  objects: Array<{
+    kind: string
+    metadata: { name: string; namespace: string }
+    /** Its other members. */
+    body: OtherFields
+  }>
+  openings: Opening[]
+  /** Each host name and path that it takes. No other route may have one of them. */
+  claims: string[]
+  warnings: string[]
+}
+
+/** A route whose rules are in order, and the shared gateway that it goes through. */
+export type SharedRouteRequest = {
+  name: string
+  route: Partial<NormalizedRoute>
+  shared: OtherFields
+  cluster: ClusterRef
+  /** The default is the gateway's. */
+  namespace?: { name: string; cluster?: ClusterRef }
+}
 
 /** The stack of a preview before the change, or after it. */
 export type Side = "before" | "after"
@@ -1237,6 +1520,30 @@ export type Slot = {
 
 /** A ConfigMap or a Secret, or a raw `EnvFromSource`. */
 export type SourceArgument = Reference | OtherFields
+
+/** What the program knows of an object. */
+export type SourceFacts = {
+  /** Its Pulumi name. */
+  name: string
+  at: Whereabouts
+  /** Absent unless the program alone writes them. */
+  keys?: string[]
+}
+
+/** One place where a workload's arguments refer to an object. */
+export type SourceUse = {
+  path: string
+  kind: string
+  /** Of a resource that was given itself. */
+  slot?: number
+  /** Of an object that was given by name. */
+  name?: string
+  /** The keys that it must have. */
+  keys: string[]
+}
+
+/** Where a workload is, and what it uses. */
+export type SourcesRequest = { at: Whereabouts; uses: ResolvedUse[] }
 
 /** A component's arguments as plain data, and what decides their defaults. */
 export type SpecRequest<Arguments> = {
@@ -1323,6 +1630,9 @@ export type VaultIssuerRequest = {
 /** A raw volume, or a claim, ConfigMap or Secret. */
 export type VolumeArgument = Reference | ({ name: string } & OtherFields)
 
+/** Where an object is. What is absent is not known. */
+export type Whereabouts = { clusterId?: string; namespace?: string }
+
 /** A workload's arguments as plain data. The other fields are those of its `spec`. */
 export type WorkloadArguments = {
   container?: ContainerArguments
@@ -1348,6 +1658,8 @@ export type WorkloadRequest = {
   patch?: boolean
   /** The name of a StatefulSet's Service. */
   serviceName?: string
+  /** What its `serviceAccount` came to. */
+  account?: PodAccount
   /** That of its namespace. */
   hardening?: Hardening
 }
@@ -1408,6 +1720,12 @@ export type WorkloadUpdateRequest = {
 /** The entity of an access point. */
 export declare function accessPointEntity(args: AccessPointArguments): Exact<AccessPoint>
 
+/** A digest of an account's annotations, which rolls its pods. */
+export declare function accountAnnotationsHash(annotations: Record<string, string>): string
+
+/** The name of an account that a workload makes. That of the namespace's own is refused. */
+export declare function accountName(name: string): string
+
 /** The ACME account of `dns01-issuer`. */
 export declare function acmeAccount(request: AcmeAccountRequest): AcmeAccount
 
@@ -1420,8 +1738,14 @@ export declare function admitManifest(request: AdmissionRequest): Manifest
 /** `warningReport` of those of `analysis.warnings` whose code is not ignored. They never enter JavaScript. */
 export declare function analysisWarningReport(analysis: Connectivity, ignored: string[]): string
 
+/** The `spec` of a workload's HorizontalPodAutoscaler. */
+export declare function autoscalerSpec(request: AutoscalerRequest): OtherFields
+
 /** The name, namespace and port of a route's backend. */
 export declare function backendRef(backend: OtherFields): ResolvedBackendRef
+
+/** The `spec` of a workload's PodDisruptionBudget. */
+export declare function budgetSpec(request: BudgetRequest): OtherFields
 
 /** The chart that `cert-manager` installs, and its values before the user's own. */
 export declare function certManagerChart(request: UnitRequest<CertManagerArgs>): CertManagerChart
@@ -1453,9 +1777,6 @@ export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string
 /** Refuses an entity that belongs to another cluster. */
 export declare function checkEntityCluster(entity: ResourceEntity, clusterId: string): void
 
-/** The `spec` of a PersistentVolumeClaim. */
-export declare function claimSpec(request: SpecRequest<ClaimArguments>): OtherFields
-
 /** The members that `cluster-patch` lays over a cluster, and its status fields. */
 export declare function clusterPatch(request: ClusterPatchRequest): ClusterPatch
 
@@ -1476,6 +1797,9 @@ export declare function corefileToSend(corefiles: Corefiles): string
 
 /** A warning if the values of a ConfigMap or a Secret are too large. */
 export declare function dataWarning(data: StoredData): string | null
+
+/** The values of a ConfigMap or a Secret, with those of its `files` and its `folder`, which this reads. */
+export declare function dataWithFiles(request: FileDataRequest): DataWithFiles
 
 /** The spec of `dns01-issuer`'s ClusterIssuer. */
 export declare function dns01IssuerSpec(request: Dns01IssuerRequest): OtherFields
@@ -1498,9 +1822,6 @@ export declare function gatewayApiUrl(request: UnitRequest<GatewayApiArgs>): str
 /** Checks a gateway's `implRef.data`, and fills in its defaults. */
 export declare function gatewaySettings(data: OtherFields): GatewaySettings
 
-/** The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`. */
-export declare function gatewaySpec(args: GatewayArguments): OtherFields
-
 /** The pod template that containers imply, for a program's own kind of workload. */
 export declare function generatedPod(request: PodRequest): GeneratedPod
 
@@ -1513,14 +1834,23 @@ export declare function getFallbackContainerName(name: string, index: number): s
 /** What a workload's arguments say of its Service, with no defaults. */
 export declare function givenService(args: WorkloadArguments): ServiceArguments
 
+/** What a workload's object needs for its `replicas` to pass to an autoscaler, or back. */
+export declare function handOverReplicas(request: ReplicasRequest): ReplicasHandover
+
 /** Whether the `data` of a bundle's ConfigMap has an entrypoint that another package wrote. */
 export declare function hasForeignEntrypoint(data: unknown): boolean
 
 /** The `helm template` line that renders an archive, for a POSIX shell. */
 export declare function helmTemplateCommand(request: HelmTemplateRequest): string
 
-/** The arguments of the Service that a workload asks for. */
-export declare function impliedService(request: ImpliedServiceRequest): ServiceArguments
+/** The same as a program and its arguments, for Windows. */
+export declare function helmTemplateWords(request: HelmTemplateRequest): string[]
+
+/** A warning for each misspelt argument of a workload, and its uses of Secrets, ConfigMaps and claims. */
+export declare function inspectWorkload(request: InspectionRequest): Inspection
+
+/** Whether a cluster knows its API server only by an address of the user's own machine. */
+export declare function isApiServerLocal(cluster: ClusterFacts): boolean
 
 /** The name that an object has from before its resource was renamed. */
 export declare function keptName(request: KeptNameRequest): KeptName
@@ -1573,17 +1903,50 @@ export declare function ownedWorkloadSpec(request: OwnedSpecRequest): OtherField
  */
 export declare function partialCluster(request: PartialOptions): PartialCluster
 
+/** What the policies allow that connect a workload with a peer that is no workload. */
+export declare function peerConnection(request: PeerConnectionRequest): PeerConnection
+
+/** What a host, a range or selected pods add to the names of a connection's policies. */
+export declare function peerIdentity(peer: OtherFields): PeerIdentity
+
 /** Puts the rules of a route in order, and chooses the issuer of its certificate. */
 export declare function planAccessPointRoute(request: AccessPointRequest): AccessPointRoutePlan
+
+/** Which objects a workload's `serviceAccount` asks for, and what its pods get. */
+export declare function planAccount(request: AccountRequest): AccountPlan
+
+/** The `spec` of a PersistentVolumeClaim, with the access modes that the live one has. */
+export declare function planClaim(request: ClaimRequest): ClaimPlan
 
 /** The names of the two policies that connect one workload to another. */
 export declare function planConnection(request: ConnectionRequest): ConnectionPlan
 
-/** The objects that carry one route. */
-export declare function planGatewayRoute(request: GatewayRouteRequest): GatewayRoutePlan
+/** The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`. */
+export declare function planGatewaySpec(args: GatewayArguments): CheckedSpec
 
-/** `objectMetadata`, with a warning if it is too large. */
+/** The objects that carry one route, with a Gateway of its own. */
+export declare function planLoneRoute(request: GatewayRouteRequest): GatewayRoutePlan
+
+/** `objectMetadata`, with a warning for what Kubernetes would refuse. */
 export declare function planMetadata(request: MetadataRequest): MetadataPlan
+
+/** The `spec` of an HTTP, TCP, UDP or TLS route. */
+export declare function planRouteSpec(request: RouteSpecRequest): CheckedSpec
+
+/** A scope's rules, narrowed to its `resources`, with a warning for each verb that they then cannot grant. */
+export declare function planScopeRules(request: ScopeRulesRequest): ScopeRulesPlan
+
+/** The arguments of the Service that a workload asks for. */
+export declare function planService(request: ImpliedServiceRequest): ServicePlan
+
+/** The `spec` of a Service, with a warning for what Kubernetes would refuse. */
+export declare function planServiceSpec(request: SpecRequest<ServiceArguments>): ServiceSpecPlan
+
+/** The objects that the routes of a `SharedGateway` share, and its access point. */
+export declare function planSharedGateway(request: SharedGatewayRequest): SharedGatewayPlan
+
+/** The objects that carry one route through a shared gateway. */
+export declare function planSharedRoute(request: SharedRouteRequest): SharedRoutePlan
 
 /** The `spec` of a workload, with its generated pod template. */
 export declare function planWorkload(request: WorkloadRequest): WorkloadPlan
@@ -1599,6 +1962,9 @@ export declare function podSelector(workload: LabelledWorkload): MatchLabels
 
 /** The container that forwards a port to a Service, and the endpoint as reached through it. */
 export declare function portForwardSidecar(request: SidecarRequest): ForwardingSidecar
+
+/** A warning for each port name in a policy's ingress that its pods do not declare. */
+export declare function portNameWarnings(request: PortNamesRequest): string[]
 
 /** The match of an HTTP rule for a path prefix. */
 export declare function prefixMatch(prefix: string): PathMatch
@@ -1624,6 +1990,9 @@ export declare function printSuggestion(
 
 /** The Pulumi name of a cluster's provider, of which there is one for each connection. */
 export declare function providerName(cluster: ClusterConnection): string
+
+/** The addresses and ports in the EndpointSlice of the API servers. */
+export declare function publishedApiEndpoints(slice: OtherFields): string[]
 
 /** A container with our conveniences turned into Kubernetes's fields. */
 export declare function rawContainer(request: ContainerRequest): OtherFields
@@ -1662,8 +2031,11 @@ export declare function reviewChange(
   request: ReviewRequest,
 ): ReviewReport
 
-/** The `spec` of an HTTP, TCP, UDP or TLS route. */
-export declare function routeSpec(request: RouteSpecRequest): OtherFields
+/** The `roleRef` and the `subjects` of a workload's RoleBinding. */
+export declare function roleBinding(request: RoleBindingRequest): OtherFields
+
+/** The `rules` of a workload's Role. */
+export declare function roleRules(rules: OtherFields[]): RbacRule[]
 
 /** Which backends a workload's or a chart's route needs. */
 export declare function routeTargets(request: TargetsRequest): RouteTargets
@@ -1676,9 +2048,6 @@ export declare function scopeAccount(scope: ScopeDescription): ScopeAccount
 
 /** A scope's bindings: one for the cluster, or one for each namespace. */
 export declare function scopeBindings(request: ScopeBindingsRequest): ScopeBinding[]
-
-/** A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type. */
-export declare function scopeRules(request: ScopeRulesRequest): RbacRule[]
 
 /** The cluster entity that acts as a service account. It holds none of the given one's credentials. */
 export declare function scopedCluster(request: ScopedClusterRequest): Exact<Cluster>
@@ -1713,17 +2082,20 @@ export declare function scriptVolumes(request: ScriptRequest): OtherFields[]
 /** The decoded text under `key` in a Secret's `data`, or `""` if there is none. */
 export declare function secretValue(data: Record<string, string> | undefined, key: string): string
 
-/** The `spec` of a Service. */
-export declare function serviceSpec(request: SpecRequest<ServiceArguments>): OtherFields
-
 /** The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers. */
 export declare function serviceType(request: SpecRequest<ServiceArguments>): string
+
+/** A warning for each of those uses that cannot work. */
+export declare function sourceWarnings(request: SourcesRequest): string[]
 
 /** The claims that a StatefulSet's controller makes, by template and then by ordinal. */
 export declare function statefulSetClaims(request: ClaimsRequest): StatefulSetClaim[]
 
 /** The entity of a ClusterIssuer. It holds the cluster. */
 export declare function tlsIssuerEntity(request: IssuerRequest): Exact<TlsIssuerEntity>
+
+/** A message for each field of a manifest that its kind lacks. */
+export declare function unknownFields(manifest: OtherFields): string[]
 
 /** The spec of `vault-issuer`'s ClusterIssuer, and the secret id to keep in `secretName`. */
 export declare function vaultIssuerPlan(request: VaultIssuerRequest): VaultIssuerPlan

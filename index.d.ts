@@ -92,10 +92,76 @@ export type AnalyzeOptions = {
   /**
    * What enforces the policies. By default it is Cilium or Calico if their policies are among the manifests,
    * and otherwise an answer on which enforcers differ has a caveat.
+   *
+   * @remarks
+   * **Without an enforcer,** an `ipBlock` matches no pod and a `hostNetwork` pod is a pod, each with a caveat. A
+   * selector for one of the labels `io.cilium.k8s.*` is read as Cilium reads it, with a `cilium-label` caveat. With
+   * any enforcer, a `hostNetwork` pod counts as its node. An `ipBlock` matches pods under all but Cilium.
+   *
+   * **Cilium** is read as version 1.19 with its default settings.
+   *
+   * - Selectors see the labels that Cilium adds for a pod's namespace, that namespace's labels, its ServiceAccount
+   *   and its cluster. The cluster is taken to be named `default`; another name draws an `unknown-label` caveat.
+   * - Selectors do not see the labels that Cilium drops, such as `pod-template-hash`,
+   *   `statefulset.kubernetes.io/pod-name` and `topology.kubernetes.io/zone`. Both points hold for NetworkPolicies.
+   * - The entities `ingress`, `health`, `init` and `unmanaged` match no pod.
+   * - `toNodes` and `fromNodes` are taken to be turned on. Without `enable-node-selector-labels`, Cilium rejects them.
+   * - A host policy selects no pod. It puts a `nodes` caveat on its nodes' connections, where it restricts them.
+   * - A named port of an egress rule is looked up in the destination, but Cilium may look it up among all pods.
+   *   It then opens that number at every peer of the rule, or none if the pods disagree. An answer that this would
+   *   change has an `ambiguous-port` caveat.
+   * - A `toFQDNs` rule whose lookups no `rules.dns` covers is denied with a `dns` caveat, since another pod's lookup
+   *   on the same node can still open it. A question about an address has that caveat too, where a rule has names.
+   * - A rule with `rules`, `serverNames`, `terminatingTLS`, `listener` or `authentication` opens its ports for some
+   *   requests. `connections` lists them as open. The caveat names headers, and never their values. A plain rule
+   *   for the same peer and port allows all requests. The analyser does not check that those pass Cilium's proxy.
+   * - The agent rejects a policy with no rule, with two kinds of peer in one rule, with `icmps` beside `toPorts`,
+   *   with an HTTP rule on a port that is not TCP, or with `fromRequires`. Such a policy is left out with an
+   *   `invalid-policy` warning, and its pods' connections have a caveat. Regular expressions are not checked.
+   *
+   * **Calico** is read in `projectcalico.org/v3` and `crd.projectcalico.org/v1`. An object in both counts once.
+   *
+   * - The built-in tiers are `kube-admin` at order 1,000, `default` at 1,000,000 and `kube-baseline` at 10,000,000.
+   *   An absent `order` is last, and a tie goes by name. NetworkPolicies are in `default`, at order 1,000.
+   * - Calico's versions differ on a tie with those, and on one between a global and a namespaced policy. An answer
+   *   that this would change has an `equal-priority` caveat.
+   * - A selector may have 16 KiB and 32 levels of parentheses. `notNets` holds its rule to the IP version of its nets.
+   * - A missing Tier could stand anywhere, so an answer is certain only if it is the same with and without it.
+   * - A missing Service could lead to any pod of its namespace or any outside address. `kube-system/kube-dns` is
+   *   taken to be cluster DNS, and `default/kubernetes` the API server on TCP 443 and 6443.
+   * - A network set is suspected to be missing when a selector picks no set and needs a label that no pod has. In
+   *   other namespaces, and for one side of `||`, it takes a label whose key no pod has.
+   * - Policies for hosts are not evaluated. With a HostEndpoint, or a global policy that needs a label which no pod
+   *   has, whatever is allowed to or from a node is in doubt. With `applyOnForward`, so is what a node may forward.
+   *   Automatic host endpoints are not in manifests, so analyse the live cluster if you use them.
+   * - A policy in `crd.projectcalico.org` without `types` may isolate both directions.
+   *
+   * **Cluster-wide policies** are read in the same way under every enforcer, except that under Cilium `networks`
+   * match only addresses outside the cluster.
+   *
+   * - `nodes` match the Nodes in the input and the `hostNetwork` pods on them. Such a pod is never a subject.
+   * - `domainNames` are defined only for rules that accept. In any other rule they are a caveat.
+   * - Policies of one priority are listed in order of name. A BaselineAdminNetworkPolicy is last in its tier.
+   * - `pods` without one of its selectors selects all, and draws an `invalid-policy` warning. So does a named port
+   *   for a peer that is no pod.
    */
   enforcer?: "cilium" | "calico" | "kube-network-policies"
-  /** The ranges from which pods get their addresses. The default is every private range, and all of IPv6. */
+  /**
+   * The ranges from which pods get their addresses. The default is every private range, and all of IPv6.
+   *
+   * @remarks
+   * By default a pod may have any address in `10.0.0.0/8`, `172.16.0.0/12`, `192.168.0.0/16`, `100.64.0.0/10`,
+   * `198.18.0.0/15` or `240.0.0.0/4`, any global or unique local IPv6 address, or any address in the `status` of a
+   * Pod in the input. If your pods have public IPv4 addresses, you must set this option.
+   */
   podCidrs?: string[]
+  /**
+   * Where the cluster's DNS is, as for `clusterFromKubeconfig`. `kube-dns` in a question then means those pods, and
+   * `no-dns` asks for them. By default a rule that fits the DNS of any known distribution is enough.
+   */
+  dns?: ClusterDns
+  /** The domain under which Services have their full names. The default is `cluster.local`. */
+  clusterDomain?: string
   /** Warnings to leave out, each for one object and with a reason. The default is none. */
   silence?: Array<{
     /** The warning's code. */
@@ -169,7 +235,48 @@ export type Cluster = {
   quirks?: ClusterQuirks
   /** Free-form members under dotted keys, such as `cilium.cni`. */
   metadata?: OtherFields
+  /**
+   * Turns on `safeDefaults` for every namespace that `Namespace.create` makes here. The default is `false`.
+   *
+   * @remarks
+   * A namespace that is read, patched or wrapped is never isolated or labelled. The workloads and policies that
+   * the program creates in it are hardened, and a patch of someone else's workload is not.
+   * It is a plain boolean and no Input, because it decides which resources exist.
+   */
+  safeDefaults?: boolean
+  /**
+   * Where the cluster's DNS is, for every policy that allows DNS. The default is port 53 of the pods labelled
+   * `k8s-app: kube-dns` in `kube-system`.
+   *
+   * @remarks
+   * `"openshift"` is port 5353 of the DNS operator's pods in `openshift-dns`. For NodeLocal DNSCache, list in
+   * `addresses` what pods have as their `nameserver`: the cache's link-local address, or with kube-proxy in
+   * iptables mode the address of the Service `kube-dns`. Where Cilium redirects lookups to the cache's pods,
+   * select those pods instead.
+   */
+  dns?: ClusterDns
+  /**
+   * The domain under which Services have their names. The default is `cluster.local`.
+   *
+   * @remarks
+   * A Service's endpoints use it, and a host name under it never opens a public address.
+   */
+  clusterDomain?: string
 }
+
+/** Where a cluster's DNS is: `"openshift"`, or its pods and addresses. */
+export type ClusterDns =
+  | "openshift"
+  | {
+      /** The namespace of the DNS pods. The default is `kube-system`. */
+      namespace?: string
+      /** Their labels, or a label selector. The default is `{ "k8s-app": "kube-dns" }`. */
+      selector?: PolicySelector
+      /** The port that those pods listen on, which may differ from their Service's. The default is 53. */
+      port?: number
+      /** Addresses at which a resolver also answers on port 53, such as a node-local cache. The default is none. */
+      addresses?: string[]
+    }
 
 /** What rules read of a cluster. It never holds the kubeconfig, and a caller may leave out the rest too. */
 type ClusterFacts = {
@@ -183,6 +290,12 @@ type ClusterFacts = {
   quirks?: ClusterQuirks
   /** Free-form members under dotted keys. */
   metadata?: OtherFields
+  /** Where its DNS is. */
+  dns?: ClusterDns
+  /** The domain of its Services. */
+  clusterDomain?: string
+  /** Who writes its policies. */
+  networkPolicyImplRef?: ImplementationReference
 }
 
 /** The options of `clusterFromKubeconfig`. A quirk given by itself wins over the one in `quirks`. */
@@ -214,26 +327,68 @@ export type ClusterFromKubeconfigOptions = {
   externalServiceType?: "NodePort" | "LoadBalancer"
   /** Part of URNs. The default is the name of the context's cluster entry. */
   name?: string
-  /** Unique among clusters, and part of URNs. The default is derived from the server's URL. */
+  /**
+   * Unique among clusters, and part of URNs. The default is derived from the server's URL.
+   *
+   * @remarks
+   * It is a hash of the URL with the host in lower case, an explicit port, and no trailing slash, query or
+   * password. Other stacks' entities carry it, so set it if the URL may change.
+   */
   id?: string
   /** Which credentials these are: each connection has its own provider. The default is `id`. */
   connectionId?: string
-  /** The nodes, or balancers in front of them. */
+  /** The nodes, or balancers in front of them. The default is none. */
   endpoints?: InputEndpoint[]
-  /** Further ways to the API server, each with a port. They follow the kubeconfig's server. */
+  /** Further ways to the API server, each with a port. They follow the kubeconfig's server. The default is none. */
   apiEndpoints?: InputL4Endpoint[]
-  /** Node addresses that Services may use. */
+  /** Node addresses that Services may use. The default is none. */
   externalIps?: InputAddress[]
-  /** Where the cluster differs from most. */
+  /**
+   * `fallbackKubeApiAccess`, `tunDevicePolicy` and `externalServiceType` as one object. One that is given by
+   * itself wins, and their defaults are not written into the entity.
+   */
   quirks?: ClusterQuirks
   /** Who writes network policies. Absent: native ones. */
   networkPolicyImplRef?: ImplementationReference
-  /** Free-form members under dotted keys, such as `cilium.cni`. */
+  /** Free-form members under dotted keys, such as `cilium.cni` or `k8s.uid`. */
   metadata?: OtherFields
+  /**
+   * Turns on `safeDefaults` for every namespace that `Namespace.create` makes here. The default is `false`.
+   *
+   * @remarks
+   * A namespace that is read, patched or wrapped is never isolated or labelled. The workloads and policies that
+   * the program creates in it are hardened, and a patch of someone else's workload is not.
+   * It is a plain boolean and no Input, because it decides which resources exist.
+   */
+  safeDefaults?: boolean
+  /**
+   * Where the cluster's DNS is, for every policy that allows DNS. The default is port 53 of the pods labelled
+   * `k8s-app: kube-dns` in `kube-system`.
+   *
+   * @remarks
+   * `"openshift"` is port 5353 of the DNS operator's pods in `openshift-dns`. For NodeLocal DNSCache, list in
+   * `addresses` what pods have as their `nameserver`: the cache's link-local address, or with kube-proxy in
+   * iptables mode the address of the Service `kube-dns`. Where Cilium redirects lookups to the cache's pods,
+   * select those pods instead.
+   */
+  dns?: ClusterDns
+  /**
+   * The domain under which Services have their names. The default is `cluster.local`.
+   *
+   * @remarks
+   * A Service's endpoints use it, and a host name under it never opens a public address.
+   */
+  clusterDomain?: string
 }
 
 /** A cluster and its nodes, without credentials. */
-export type ClusterNodes = { id: string; name: string; endpoints?: L3Endpoint[] }
+export type ClusterNodes = {
+  id: string
+  name: string
+  endpoints?: L3Endpoint[]
+  /** The domain of its Services. The default is `cluster.local`. */
+  clusterDomain?: string
+}
 
 /** The arguments of the unit `cluster-patch`. A list that ends up empty leaves the cluster's as it is. */
 export type ClusterPatchArgs = {
@@ -315,6 +470,12 @@ export declare class Connectivity {
   /**
    * Whether `peers` alone can reach the workload `to`, on `port` or else on any. Every pod that could be added to
    * the cluster counts, and every address. A peer is a workload, addresses, `internet` or `namespace/*`.
+   *
+   * @remarks
+   * A peer may also be `kube-dns`, a host name or a pattern such as `*.example.com`, `nodes`, `the API server`,
+   * or a selector as `exposures` writes it, such as `pods app=x in namespace y`. In a pattern, `*` stays inside
+   * one label and `**.` is one or more labels. `internet` is the public addresses and every host name, while
+   * `0.0.0.0/0` includes private addresses.
    */
   reachableOnlyFrom(to: string, peers: string[], port?: PortQuestion): OnlyProof
   /** Whether the workload `from` can reach `peers` alone, as in `reachableOnlyFrom`. A host name is a peer too. */
@@ -345,7 +506,23 @@ export declare class Connectivity {
   formatDiff(after: Connectivity, format?: DiffFormat): string
 }
 
-/** All that differs between two sets of manifests. */
+/**
+ * All that differs between two sets of manifests.
+ *
+ * @remarks
+ * Each changed rule is tried with a pod that has exactly the labels that the rule asks for. If that shows nothing,
+ * the comparison searches for a pod with other labels, in another namespace or with other port names, and reports
+ * the first that it finds. So `exposures` holds samples, and not every pod that is affected. A limit on requests that
+ * comes or goes counts as a certain change.
+ *
+ * - The search stops after 50 million steps, about a second, or at 200 changes between allow, deny and pass in the
+ *   rules of one pod. `gaps` then has a `not-modelled` warning.
+ * - `gaps` also names a changed host policy, which is not evaluated, and a policy in which the value of an HTTP
+ *   header changed, which may be a secret.
+ * - Between two pods that are both outside the manifests, only those that one policy selects and names are tried.
+ * - Nodes are one peer, so a change to a Node's own labels shows no row.
+ * - More than 6 million changes are refused.
+ */
 type ConnectivityComparison = {
   /** Between workloads and addresses, in the analysis's own reading. It is what `diff` gives. */
   connections: ConnectionChange[]
@@ -362,11 +539,35 @@ export type ConnectivityFormat = "table" | "txt" | "json" | "mermaid" | "dot" | 
 type ConnectivityLeftOut = {
   /** As it was found, beginning with the input that holds it. */
   path: string
-  /** Why it was left out. */
+  /**
+   * Why it was left out.
+   *
+   * @remarks
+   * - `excluded`: it matches `exclude`.
+   * - `not-a-manifest`: it holds no Kubernetes object.
+   * - `helm-template`: it has `{{`, and is in the `templates` folder beside a `Chart.yaml`.
+   * - `template`: it is not valid YAML, and has `{{`, `{%`, `${` or a similar marker.
+   * - `kustomize-patch`: a Kustomization uses it as a patch.
+   *
+   * A template puts every answer in doubt if it could hold a policy or a workload, and so does a chart that has
+   * dependencies. A patch does if it may change labels, ports or a policy.
+   */
   reason: "excluded" | "helm-template" | "template" | "kustomize-patch" | "not-a-manifest"
 }
 
-/** A workload, or a range of addresses outside the cluster. */
+/**
+ * A workload, or a range of addresses outside the cluster.
+ *
+ * @remarks
+ * A workload is a Pod, or any object with a pod template at `spec.template`. KubeVirt's virtual machines and KEDA's
+ * ScaledJobs count too. A pod counts as its topmost controller in the input. The analyser adds the labels that the
+ * controllers of Jobs, StatefulSets, Knative, KubeVirt, KEDA and DeploymentConfigs add; the last four have not been
+ * checked on a cluster. A workload reaches itself as its replicas reach one another, and a single Pod always can.
+ *
+ * Addresses are listed in the pieces that the policies' blocks cut them into, and IPv6 only if a block mentions it.
+ * If the input has no pod labelled `k8s-app: kube-dns` in `kube-system`, or none where the option `dns` says, one is
+ * assumed. It is `kube-dns` in a question, and is not listed.
+ */
 export type ConnectivityPeer = {
   /** `namespace/name[Kind]`, or `first-last[External]`. */
   id: string
@@ -377,6 +578,51 @@ export type ConnectivityPeer = {
 
 /** Something to look at. */
 export type ConnectivityWarning = {
+  /**
+   * The kind of warning.
+   *
+   * @remarks
+   * **`selects-nothing`.** Charts often name pods of other charts, so a selector without a match is reported in two
+   * cases only. One is a near miss of a label or a namespace in the input, such as `app` for
+   * `app.kubernetes.io/name`. The other is a selector that keeps to namespaces where the input has workloads.
+   * `kube-system` and `openshift-*` do not count, nor does a label that clients turn on, such as
+   * `postgresql-client: "true"`. A custom resource accounts for the pods of its operator: those selected by a label
+   * of the operator's domain, such as `cnpg.io/cluster`, or by the resource's name or kind.
+   *
+   * **`no-dns`.** If the input holds cluster DNS, the check uses those pods, their port and their policies. Otherwise
+   * a UDP rule for any distribution's DNS is enough: `k8s-app: kube-dns` or `coredns` on 53, 1053, 5353 or 8053, the
+   * namespace `openshift-dns` on 5353, a node-local cache or a link-local address on 53, or other addresses and
+   * unknown pods on 53 alone. The check does not read `dnsPolicy` or `dnsConfig`.
+   *
+   * **`open-at-one-end`, `unknown-port`.** Each workload that a rule picks by labels should have a partner at the
+   * other end. For a whole namespace, one working pair is enough. A side with more than 100 workloads, or 100 rules
+   * for one connection, is not searched in full. A port's name is reported if the rule then allows no port, or if it
+   * is a typo of a declared name. The code is `open-at-one-end` if both ends are in the input.
+   *
+   * **`shadowed-rule`.** Earlier rules, or the end of an earlier tier, must take every connection of the rule, for
+   * every possible pod. A declared Namespace is taken to keep its labels. NetworkPolicies and Cilium's policies have
+   * no order, so a repeated rule in them is not reported. The check gives no false alarm. It can miss a shadow that
+   * takes several selectors together, or one among more than 32 rules for the same pods and peers.
+   *
+   * **`equal-priority`.** Some pod could be the subject of both policies, and some connection could meet rules with
+   * different actions. Each policy is compared with up to 32 others.
+   *
+   * **`cut-off`.** Manifests seldom hold the controller's pods, so this is reported only if none of the following
+   * gets through on the target port:
+   *
+   * - An outside address, a node or the API server. Only these count for a LoadBalancer, or a NodePort that is
+   *   nothing's backend, where one open port is enough.
+   * - A pod in a namespace that has no workload in the input, unless its selector looks like monitoring.
+   * - A pod whose name or selector looks like the caller's: `ingress`, `gateway`, `traefik` or `system` for a
+   *   controller, and `kube-system` or `konnectivity` for the API server.
+   * - For a Gateway API route, a pod in the Gateway's namespace.
+   *
+   * If ingress-nginx, Traefik or OpenShift's router is in the input under its usual name, and the Ingress's class
+   * names it, its real labels and its egress are checked too. Whether a listener accepts a route is not checked.
+   *
+   * **`broken-backend`.** A Service or its pods may come from elsewhere, so their absence draws no warning. A change
+   * that removes a backend's Service, or leaves it without pods, does.
+   */
   code:
     | "not-modelled"
     | "ignored-field"
@@ -450,7 +696,7 @@ export type ContextSummary = {
 export type CoreDnsArgs = {
   /** Two replicas for the `cluster`, which is the default, or one on each `node`. */
   mode?: "cluster" | "node"
-  /** The default is `cluster.local`. */
+  /** The default is the cluster's `clusterDomain`, and else `cluster.local`. */
   clusterDomain?: string
   /** The address that kubelets give pods as their resolver. The default is `10.43.0.10`. */
   clusterIP?: string
@@ -492,23 +738,62 @@ export type DiscoverClusterOptions = {
   externalServiceType?: "NodePort" | "LoadBalancer"
   /** Part of URNs. The default is the name of the context's cluster entry. */
   name?: string
-  /** Unique among clusters, and part of URNs. The default is derived from the server's URL. */
+  /**
+   * Unique among clusters, and part of URNs. The default is derived from the server's URL.
+   *
+   * @remarks
+   * It is a hash of the URL with the host in lower case, an explicit port, and no trailing slash, query or
+   * password. Other stacks' entities carry it, so set it if the URL may change.
+   */
   id?: string
   /** Which credentials these are: each connection has its own provider. The default is `id`. */
   connectionId?: string
-  /** The nodes, or balancers in front of them. */
+  /** The nodes, or balancers in front of them. The default is none. */
   endpoints?: InputEndpoint[]
-  /** Further ways to the API server, each with a port. They follow the kubeconfig's server. */
+  /** Further ways to the API server, each with a port. They follow the kubeconfig's server. The default is none. */
   apiEndpoints?: InputL4Endpoint[]
-  /** Node addresses that Services may use. */
+  /** Node addresses that Services may use. The default is none. */
   externalIps?: InputAddress[]
-  /** Where the cluster differs from most. */
+  /**
+   * `fallbackKubeApiAccess`, `tunDevicePolicy` and `externalServiceType` as one object. One that is given by
+   * itself wins, and their defaults are not written into the entity.
+   */
   quirks?: ClusterQuirks
   /** Who writes network policies. Absent: native ones. */
   networkPolicyImplRef?: ImplementationReference
-  /** Free-form members under dotted keys, such as `cilium.cni`. */
+  /** Free-form members under dotted keys, such as `cilium.cni` or `k8s.uid`. */
   metadata?: OtherFields
-  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
+  /**
+   * Turns on `safeDefaults` for every namespace that `Namespace.create` makes here. The default is `false`.
+   *
+   * @remarks
+   * A namespace that is read, patched or wrapped is never isolated or labelled. The workloads and policies that
+   * the program creates in it are hardened, and a patch of someone else's workload is not.
+   * It is a plain boolean and no Input, because it decides which resources exist.
+   */
+  safeDefaults?: boolean
+  /**
+   * Where the cluster's DNS is, for every policy that allows DNS. The default is port 53 of the pods labelled
+   * `k8s-app: kube-dns` in `kube-system`.
+   *
+   * @remarks
+   * `"openshift"` is port 5353 of the DNS operator's pods in `openshift-dns`. For NodeLocal DNSCache, list in
+   * `addresses` what pods have as their `nameserver`: the cache's link-local address, or with kube-proxy in
+   * iptables mode the address of the Service `kube-dns`. Where Cilium redirects lookups to the cache's pods,
+   * select those pods instead.
+   */
+  dns?: ClusterDns
+  /**
+   * The domain under which Services have their names. The default is `cluster.local`.
+   *
+   * @remarks
+   * A Service's endpoints use it, and a host name under it never opens a public address.
+   */
+  clusterDomain?: string
+  /**
+   * The limit for the whole call once its Inputs have resolved, with signing in, retries and every page.
+   * Past it, the call rejects with the code `TIMED_OUT`. The default is 30.
+   */
   timeoutSeconds?: number
   /** Ends the call, which rejects with an `AbortError`. */
   signal?: AbortSignal
@@ -650,7 +935,19 @@ export type ExistingClusterArgs = {
   quirks?: ClusterQuirks
 }
 
-/** A connection with an end that is not in the manifests. */
+/**
+ * A connection with an end that is not in the manifests.
+ *
+ * @remarks
+ * Such an end comes from a rule's selector, from a direction that no policy isolates, from a policy that selects no
+ * workload, or from a rule that names hosts, nodes or the API server.
+ *
+ * A row has the ports that both ends allow to a pod with exactly those labels. A pod with more labels may get fewer,
+ * if another policy selects it. A row is left out if a broader outsider has the same ports, or if its pods count as
+ * a workload that has a connection by the same rule. A policy that selects no workload gets rows for at most 100
+ * workloads of one rule; past that, its outsiders' rows stand for them. If the search reaches its bound, a row has
+ * what the workload's own end allows, with `dependsOn: ["missing-input"]`.
+ */
 type Exposure = {
   /** The id of one of `peers` or of `outsiders`. */
   from: string
@@ -726,9 +1023,20 @@ export type Hardening = boolean | HardeningSwitches
 
 /** Tighter defaults, one by one. A switch that is not set is inherited, and in the end off. */
 export type HardeningSwitches = {
-  /** In a native policy a host name opens only its rule's ports, and no link-local or shared address. */
+  /**
+   * In a native policy a host name opens only its rule's ports, and no link-local or shared address.
+   *
+   * @remarks
+   * The addresses left out are `169.254.0.0/16` and `100.64.0.0/10`, besides the private ranges. A rule without
+   * ports still opens every port. While the switch is unset, a host name draws a warning; `false` silences it.
+   */
   narrowFqdnFallback?: boolean
-  /** Wherever a policy allows DNS, it does so over TCP as well as UDP. */
+  /**
+   * Wherever a policy allows DNS, it does so over TCP as well as UDP.
+   *
+   * @remarks
+   * Another package's backend is given the switch, and decides for the lookups of host names.
+   */
   dnsOverTcp?: boolean
   /** `Namespace.create` makes no account for port forwarding. */
   noPortForwardAccount?: boolean
@@ -854,9 +1162,34 @@ export type LabelSelector = {
   matchExpressions?: Array<{ key: string; operator: string; values?: string[] }>
 }
 
-/** The options of every call to an API server. */
+/**
+ * The options of every call to an API server.
+ *
+ * @remarks
+ * **Retries.** A request is repeated up to six times after a 429, 500, 502, 503 or 504, with backoff and no
+ * sooner than `Retry-After` asks. Lists are read in pages of 500.
+ *
+ * **Credentials** are chosen as kubectl chooses them, and an empty field counts as absent.
+ *
+ * - A `tokenFile` is trimmed, and read again every minute. `token` is sent only if the file gives none.
+ * - An exec plugin runs only if the user has no token, username or client certificate. It runs once for a call,
+ *   and again when its credentials expire or are refused. It is killed if the call ends first.
+ * - A plugin's `command` is a path, or a name on your `PATH`, or failing that on a `PATH` in the plugin's `env`.
+ * - No credentials go to an `http://` server. Impersonation (`as`) still applies there.
+ *
+ * **Proxies.** The kubeconfig's `proxy-url` always applies. Without one, `HTTPS_PROXY` applies (`HTTP_PROXY` for
+ * an `http://` server), except to loopback and to what `NO_PROXY` names: `*`, a CIDR, or an address or a domain
+ * with an optional port. An HTTP proxy must allow `CONNECT`, and a SOCKS proxy cannot have a password. Only
+ * HTTP proxies have been tested. `tls-server-name` is honoured.
+ *
+ * **Threads.** All calls share one thread, which starts with the first. A call takes its environment from the
+ * `process.env` of the thread that makes it, and ends when that thread does.
+ */
 export type LiveCallOptions = {
-  /** The limit for the whole call, with signing in, retries and every page. The default is 30. */
+  /**
+   * The limit for the whole call once its Inputs have resolved, with signing in, retries and every page.
+   * Past it, the call rejects with the code `TIMED_OUT`. The default is 30.
+   */
   timeoutSeconds?: number
   /** Ends the call, which rejects with an `AbortError`. */
   signal?: AbortSignal
@@ -1130,7 +1463,31 @@ export declare class PortListener {
 /** A TCP port, a text such as `53/UDP`, or the name of one of the destination's ports. */
 export type PortQuestion = number | string | { port: number; protocol?: string }
 
-/** Whether one peer can reach another, and why. */
+/**
+ * Whether one peer can reach another, and why.
+ *
+ * @remarks
+ * **Peers.** For a subnet, or a workload whose pods differ, `allowed` means some of it and `partial` says that it is
+ * not all. An address stands for a host outside the cluster, unless a Node in the input has it. If `podCidrs` has
+ * the address, or a Pod or a Service that would get another answer does, the answer has a `pod-address` caveat.
+ * `::ffff:192.0.2.1` counts as IPv4. A host name that looks like a slip for a name in the cluster, such as
+ * `db.shpo`, is refused: end a real one with a dot.
+ *
+ * **Services.** The port is one of the Service's own, and so are the answer's `ports`. A port that the Service
+ * lacks is an error. The answer is `partial` if only some of its pods can be reached.
+ *
+ * - A Service with a selector leads to its pods, on the target port. A named target port leads to the pods that
+ *   have that name, each on its own number.
+ * - A headless Service leads to its pods on the port that you ask about. `db-0.db.shop.svc` is one of them.
+ * - An `ExternalName` leads to that host name, or to the Service whose full DNS name it is.
+ * - A Service without a selector leads to the addresses of its EndpointSlices or Endpoints. If the input does not
+ *   say where it leads, the answer has a `missing-input` caveat.
+ * - `kubernetes` in `default` leads to the API server.
+ *
+ * A node may replace the address of a client that comes through a LoadBalancer or a NodePort. If that would change
+ * the answer, it has a `nodes` caveat, unless the Service has `externalTrafficPolicy: Local`. The answer is about
+ * policies only: it does not read `loadBalancerSourceRanges`, or check that a client has a route to a ClusterIP.
+ */
 export type Reach = {
   /** Both ends let it through. Read `partial` too. */
   allowed: boolean
@@ -1222,6 +1579,8 @@ export type ResolvedBackendRef = {
   namespace?: string
   /** Its port. */
   port: number
+  /** Its share of the traffic. The default is 1. */
+  weight?: number
 }
 
 /** The entity of any Kubernetes object. */
@@ -1241,7 +1600,19 @@ export type ResourceStatus = {
   kind: "Deployment" | "StatefulSet" | "Service" | "PersistentVolumeClaim" | "Gateway" | "Certificate"
   namespace: string
   name: string
-  /** `ok` says that it serves, not that its latest spec does: see `outdated`. */
+  /**
+   * `ok` says that it serves, not that its latest spec does: see `outdated`.
+   *
+   * @remarks
+   * These are the rules of Highstate's monitor. Whatever they do not name is `error`, or `not-found`.
+   *
+   * - A Deployment is `progressing` during a rollout, and otherwise `ok` if it is available.
+   * - A StatefulSet is `ok` if all its pods are ready or it is scaled to zero, and `progressing` if some are not.
+   * - A Service is `progressing` while it is a LoadBalancer without an address, and otherwise `ok`.
+   * - A PersistentVolumeClaim is `ok` when Bound, and `progressing` while Pending.
+   * - A Gateway is `ok` once accepted and programmed, and `progressing` while it has a status and is not refused.
+   * - A Certificate is `ok` once Ready, and `progressing` while it has a status and `Ready` is not `False`.
+   */
   status: "ok" | "progressing" | "error" | "not-found"
   /** The reason, where there is one. */
   message?: string
@@ -1433,16 +1804,63 @@ export type ZoneService = { $meta: LooseMeta; zones: string[]; implRef: Implemen
 /** The address with its prefix, host bits included: `10.1.2.3/20`. */
 export declare function addressToCidr(address: Address): string
 
-/** Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere. */
+/**
+ * Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere.
+ *
+ * @remarks
+ * Without that right on namespaces, pods, workloads or NetworkPolicies the call fails. Without it on another kind of
+ * policy, every answer has a caveat. The same holds for Calico's tiers, network sets and host endpoints and for
+ * Cilium's CIDR groups, if the cluster has policies of that dialect. For Calico, the right on
+ * `crd.projectcalico.org` is enough. A stored policy that cannot be read is a caveat on every answer.
+ *
+ * Nodes, Services and ServiceAccounts that may not be listed count as missing from the input. Ingresses, routes,
+ * webhooks and APIServices that may not be listed draw no warning. CRDs are not read.
+ */
 export declare function analyzeCluster(
   cluster: LiveCluster,
   options?: AnalyzeClusterOptions,
 ): Promise<Connectivity>
 
-/** Analyses Kubernetes objects, or the text of YAML or JSON manifests. */
+/**
+ * Analyses Kubernetes objects, or the text of YAML or JSON manifests.
+ *
+ * @remarks
+ * Text is read as kubectl 1.34 reads it: `no` is a boolean, a document ends at a line of `---`, an anchor holds only
+ * in its own document, and no tab may indent a line. Where kubectl would silently drop a document, as it does after
+ * `...` without `---`, the text is refused. An empty list entry is read as the API server reads it: as a rule it
+ * allows everything, and as a port it allows all of TCP.
+ *
+ * A NetworkPolicy that Kubernetes refuses is never applied, so it proves no denial. The analyser shows what it was
+ * meant to allow, warns with `invalid-policy`, and doubts the connections of its pods. The faults are an
+ * `apiVersion` other than `networking.k8s.io/v1`, an invalid name, a protocol in lower case, an `except` that is
+ * not a smaller part of its `cidr`, and a selector that no label can match, such as `*`. A policy without a
+ * meaning, such as one with a malformed CIDR, is an error. So is a misspelt, plural or short `kind`.
+ *
+ * A variable is `${NAME}`, `$(NAME)`, `$NAME` or `{{ name }}`. In a label or a namespace's name it equals itself,
+ * and may equal any other value. Each of the following draws a warning, and puts only some answers in doubt:
+ *
+ * - A variable in a NetworkPolicy's `ipBlock` or port: what that rule could allow.
+ * - A variable in its selector: the pods that have that label.
+ * - A variable in a policy of another dialect: its namespace, or every pod if it has none.
+ * - A Flux HelmRelease, a k3s HelmChart or an Argo CD chart: the namespace that it installs into.
+ * - A pod with a second network, through Multus: its connections to other such pods, nodes and the outside.
+ * - A primary user-defined network of OVN-Kubernetes: connections between its pods and other pods.
+ *
+ * `highstate-k8s diff` exits with 3 if one of these is new, gone or changed. The two kinds of network have not been
+ * checked on a cluster.
+ */
 export declare function analyzeConnectivity(manifests: Manifests, options?: AnalyzeOptions): Connectivity
 
-/** Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input. */
+/**
+ * Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input.
+ *
+ * @remarks
+ * Hidden files and `node_modules` are skipped, and links are followed. A Kustomization is not built. It draws no
+ * caveat if it only lists files among the inputs, sets images, generates ConfigMaps and Secrets, or patches such
+ * things as replicas. Any other field draws one, as do `targetNamespace` and `patches` of a Flux Kustomization. A
+ * policy that the Kustomization above it does not list may never be applied, so the answers that it decides are in
+ * doubt.
+ */
 export declare function analyzeFiles(paths: ManifestPaths, options?: AnalyzeOptions): Connectivity
 
 /** Whether the cluster's user may do something, by an access review. */
@@ -1483,6 +1901,10 @@ export declare function fileText(file: FileEntity): string
 /**
  * The endpoint that a client in `cluster` should use: one inside the cluster, else one on a network that
  * the cluster shares, else a global one, else the first. It is the same object as in the list.
+ *
+ * @remarks
+ * Loopback, link-local and `100.64.0.0/10` addresses count as private. A public address wins over any
+ * host name, and the first endpoint may be one that is internal to another cluster.
  */
 export declare function getBestEndpoint<E extends L3Endpoint>(
   endpoints: E[],
@@ -1558,6 +1980,10 @@ export declare function parseAddress(address: InputAddress): Exact<Address>
  * Parses `host`, `host:port`, a URL, an address or a hand-written endpoint, and refuses a result below
  * `minLevel`. A complete endpoint comes back as the same object. As the callback of `map` it takes the
  * index for `minLevel`, so use `parseEndpoints` for a list.
+ *
+ * @remarks
+ * The default protocol is TCP. A URL's default port is that of its scheme, or 443. A user or a password in
+ * a URL is refused. An IPv6 address with a port goes in brackets, as in `[2001:db8::1]:53`.
  */
 export declare function parseEndpoint(
   endpoint: InputEndpoint,
@@ -1568,6 +1994,10 @@ export declare function parseEndpoint(
  * Parses `host`, `host:port`, a URL, an address or a hand-written endpoint, and refuses a result below
  * `minLevel`. A complete endpoint comes back as the same object. As the callback of `map` it takes the
  * index for `minLevel`, so use `parseEndpoints` for a list.
+ *
+ * @remarks
+ * The default protocol is TCP. A URL's default port is that of its scheme, or 443. A user or a password in
+ * a URL is refused. An IPv6 address with a port goes in brackets, as in `[2001:db8::1]:53`.
  */
 export declare function parseEndpoint<L extends EndpointLevel = 3>(
   endpoint: InputEndpoint,
@@ -1596,7 +2026,10 @@ export declare function portForward(
   options?: PortForwardOptions,
 ): Promise<PortListener>
 
-/** The endpoint on the host of `base`, and on its port if both have one. */
+/**
+ * The endpoint on the host of `base`, and on its port if both have one. It keeps its own `network` and
+ * `implRef`.
+ */
 export declare function rebaseEndpoint<E extends L3Endpoint>(endpoint: E, base: L3Endpoint): E
 
 /** `getBestEndpoint`, refusing an empty list. */
@@ -1614,7 +2047,7 @@ export declare function serviceEndpoints(service: LiveService): Exact<ServiceEnd
 /** The subnet as text: `10.1.0.0/20`. */
 export declare function subnetToString(subnet: Subnet): string
 
-/** Resolves once every object is well, and runs its latest spec. */
+/** Resolves once every workload is rolled out, as `kubectl rollout status` decides it, and all else is `ok`. */
 export declare function waitUntilReady(
   cluster: LiveCluster,
   entities: WatchedObject[],
@@ -1634,6 +2067,7 @@ export type AccessPointArguments = {
   namespace?: string
   httpPort?: number
   httpsPort?: number
+  safeNames?: boolean
 }
 
 /**
@@ -1648,7 +2082,12 @@ export type AccessPointFacts = {
     clusterIssuerName?: string
   }>
   dnsProviders?: unknown[]
-  gateway: { clientAuth?: ClientAuth; endpoints?: L3Endpoint[] }
+  gateway: {
+    clientAuth?: ClientAuth
+    endpoints?: L3Endpoint[]
+    /** Whether a `SharedGateway` made it. */
+    isShared?: boolean
+  }
 }
 
 /** A route's arguments, and its access point. */
@@ -1659,7 +2098,12 @@ type AccessPointRequest = { args: OtherFields; accessPoint: AccessPointFacts }
  *
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
-export type AccessPointRoutePlan = { route: NormalizedRoute; issuer?: number; plain: boolean }
+export type AccessPointRoutePlan = {
+  route: NormalizedRoute
+  issuer?: number
+  plain: boolean
+  warnings?: string[]
+}
 
 /**
  * Where certificates are ordered, and how the account is known there.
@@ -1782,6 +2226,8 @@ export type ClaimsRequest = {
   spec: { replicas?: number; ordinals?: { start?: number }; volumeClaimTemplates?: OtherFields[] }
   /** Its `status.replicas`. */
   running?: number
+  /** The `min` of its autoscaler, beyond which pods and their claims come and go. */
+  lasting?: number
 }
 
 /** What tells a cluster's provider from any other. */
@@ -1995,6 +2441,8 @@ export type GatewayRoutePlan = {
   kind: RouteKind
   gateway: OtherFields
   route: OtherFields
+  /** The further routes, by name, of one that is more than the Gateway API takes. */
+  parts?: Record<string, OtherFields>
   /** For backends outside the cluster. With `subsets`, it needs an Endpoints object too. */
   services: Array<{
     name: string
@@ -2003,6 +2451,7 @@ export type GatewayRoutePlan = {
     subsets?: OtherFields[]
   }>
   grants: Array<{ metadata: { name: string; namespace: string }; spec: OtherFields }>
+  warnings?: string[]
 }
 
 /**
@@ -2105,7 +2554,7 @@ export type KubectlCommandRequest = {
   namespace?: string
   /** Runs the command in a pod of this workload. */
   workload?: { kind: string; name: string }
-  /** Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`. */
+  /** Begins with lines that go to the home folder, and move `HIGHSTATE_KUBECONFIG` to a temporary file. */
   writesKubeconfig?: boolean
 }
 
@@ -2124,7 +2573,7 @@ type MatchLabels = { matchLabels: Record<string, string> }
  * @deprecated Only this package's own components need it. It stays as it is in 0.1.0.
  */
 export type MetadataRequest = {
-  /** A `Certificate` waits until it is ready, and a `NetworkPolicy` has its fallback name repaired. */
+  /** A `Certificate` waits until it is ready, and a fallback name that the kind cannot have is repaired. */
   kind?: string
   /** Wins over `metadata.name`. */
   name?: string
@@ -2135,6 +2584,8 @@ export type MetadataRequest = {
   fallbackName?: string
   /** Sets the label that lets a namespace run privileged pods. */
   privileged?: boolean
+  /** Sets the Pod Security labels of a namespace with safe defaults, each unless it is given. */
+  safeDefaults?: boolean
   /** Becomes the annotation `kubernetes.io/description`, unless that is given. */
   description?: string
   /** What a later update will need to know. */
@@ -2212,6 +2663,9 @@ type PartialOptions = { options: ClusterFromKubeconfigOptions; unknown: string[]
 /** The match of an HTTP rule by path. */
 type PathMatch = { path: { type: string; value: string } }
 
+/** The account that a workload's pods run as. */
+type PodAccount = { name: string; mountsToken: boolean; annotationsHash?: string }
+
 /**
  * The containers of a program's own kind of workload.
  *
@@ -2279,7 +2733,12 @@ type ResourceRulesRequest = { resources: NamedObject[]; verbs: string[] }
  */
 export type RouteSpecRequest = {
   kind: RouteKind
-  gateway: { name: string; namespace?: string }
+  gateway: {
+    name: string
+    namespace?: string
+    /** The listener that an HTTP route attaches to unless it says otherwise. The default is all of them. */
+    listener?: string
+  }
   args: OtherFields
 }
 
@@ -2292,6 +2751,7 @@ export type RouteTargets = {
   rules: Record<string, OtherFields>
   /** One without a `rule` is the route's own. */
   targets: Array<{ rule?: string; serviceName?: string; port: PortChoice }>
+  warnings?: string[]
 }
 
 /**
@@ -2598,6 +3058,8 @@ export type WorkloadRequest = {
   patch?: boolean
   /** The name of a StatefulSet's Service. */
   serviceName?: string
+  /** What its `serviceAccount` came to. */
+  account?: PodAccount
   /** That of its namespace. */
   hardening?: Hardening
 }

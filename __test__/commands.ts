@@ -6,7 +6,10 @@ import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { text } from "node:stream/consumers"
+import { runtime } from "@pulumi/pulumi"
 import { onTestFinished, vi } from "vitest"
+import { commandOf } from "../scripts/shell.mjs"
+import { needsPosix } from "./systems.ts"
 
 export const LOCAL_COMMAND = "command:local:Command"
 
@@ -36,7 +39,7 @@ export function cachedChart() {
 
 /** Runs a program to its end. */
 export async function runProgram(program: string, args: string[], options: object = {}) {
-  const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] })
+  const child = spawn(...commandOf(program, args), { ...options, stdio: ["ignore", "pipe", "pipe"] })
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -47,11 +50,24 @@ export async function runProgram(program: string, args: string[], options: objec
 
 /** A `respond` that runs each local command as its provider would, with `variables` as the machine's. */
 export function runCommands(variables: object) {
+  needsPosix()
   return async ({ type, inputs }) => {
     if (type !== LOCAL_COMMAND) return undefined
     const options = { cwd: inputs.dir, env: { ...variables, ...inputs.environment } }
-    const { status, stdout, stderr } = await runProgram("/bin/sh", ["-c", inputs.create], options)
+    const [program, ...args] = inputs.interpreter ?? ["/bin/sh", "-c"]
+    const { status, stdout, stderr } = await runProgram(program, [...args, inputs.create], options)
     if (status !== 0) throw new Error(`exit status ${status}: ${stderr}`)
     return { stdout, stderr }
+  }
+}
+
+/** `program`, which for the rest of the test takes the machine for Windows and, if it `deploys`, the mocks for an engine. */
+export function asOnWindows<T>(program: () => T, { deploys = true } = {}) {
+  const { platform } = process
+  onTestFinished(() => void Object.defineProperty(process, "platform", { value: platform }))
+  return () => {
+    Object.defineProperty(process, "platform", { value: "win32" })
+    if (deploys) Object.assign(runtime.getMonitor(), { getChannel() {} })
+    return program()
   }
 }

@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url"
 import { inspect, promisify } from "node:util"
 import { expect, onTestFinished } from "vitest"
 import type { ErrorCode } from "../index.js"
-import { selfSigned } from "./certificate.ts"
+import { selfSigned } from "./certificate.mjs"
 
 export const SECRET = "hunter2"
 export const IP = "203.0.113.1"
@@ -95,4 +95,14 @@ export async function serveProxy(port: number | string) {
     onTestFinished(() => void client.destroy())
   })
   return { url: server, asked }
+}
+
+/** Answers as a server that has the Service `shop/web`, with one ready pod. */
+export const forwardable: http.RequestListener = ({ url }, response) => {
+  const metadata = { name: "web", namespace: "shop" }
+  const service = { metadata, spec: { selector: { app: "web" }, ports: [{ port: 80 }] } }
+  const pod = { metadata, status: { conditions: [{ type: "Ready", status: "True" }] } }
+  if (url.includes("/services/")) response.end(JSON.stringify(service))
+  else if (url.includes("/pods?")) response.end(JSON.stringify({ metadata: {}, items: [pod] }))
+  else response.writeHead(404).end()
 }

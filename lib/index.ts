@@ -25,6 +25,7 @@ export {
   mapSelectorLikeToSelector,
   validateCluster,
 } from "./core/common"
+export type { DataFileArgs } from "./core/data-files"
 export type {
   CreateOrGetNamespaceArgs,
   ExternalNamespaceArgs,
@@ -80,6 +81,8 @@ export type {
   UdpRouteArgs,
 } from "./gateway/routes"
 export { HttpRoute, mapHttpRouteRuleMatch, TcpRoute, TlsRoute, UdpRoute } from "./gateway/routes"
+export { SharedGateway } from "./gateway/shared-gateway"
+export type { SharedGatewayArgs } from "./gateway/shared-gateway-arguments"
 export { resolveHelmChart } from "./helm/archive"
 export type { ChartArgs } from "./helm/arguments"
 export { Chart } from "./helm/chart"
@@ -137,6 +140,7 @@ export type {
   ChartManifest,
   ClientAuth,
   Cluster,
+  ClusterDns,
   ClusterFromKubeconfigOptions,
   ClusterQuirks,
   ConnectionChange,
@@ -236,8 +240,9 @@ export type {
   PortArgs,
 } from "./policy/arguments"
 export { NativeNetworkPolicy, networkPolicyMediator } from "./policy/backends"
-export type { WorkloadConnection } from "./policy/connection"
+export type { WorkloadConnection } from "./policy/ends"
 export { NetworkPolicy } from "./policy/network-policy"
+export type { ConnectionPeer } from "./policy/peer-connection"
 export { getProvider, getProviderAsync } from "./runtime/provider"
 export type { ScriptBundleArgs } from "./scripting/bundle"
 export { ScriptBundle } from "./scripting/bundle"
@@ -252,6 +257,7 @@ export { emptyScriptEnvironment } from "./scripting/environment"
 export { dns01SolverMediator } from "./units/dns01-solver"
 export type {
   Container,
+  ContainerArgs,
   ContainerEnvironment,
   ContainerEnvironmentSource,
   ContainerEnvironmentVariable,
@@ -303,6 +309,13 @@ export {
   mapWorkloadVolume,
   podSpecDefaults,
 } from "./workload/mappers"
+export type {
+  AutoscaleArgs,
+  ContainerProbe,
+  DisruptionBudgetArgs,
+  SpreadArgs,
+  WorkloadAccountArgs,
+} from "./workload/options"
 export { createSchedulingTransform } from "./workload/scheduling"
 export type {
   CreateOrGetStatefulSetArgs,

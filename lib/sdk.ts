@@ -2,8 +2,10 @@
 //
 // Copies of the SDK read one another's resources and Outputs by most of these, so they rarely change. If one
 // does, a silent `undefined` could drop a secret's mark or an alias, so each is checked before its first use.
+import { pathToFileURL } from "node:url"
 import type { Output, Resource, ResourceTransformation } from "@pulumi/pulumi"
 import * as pulumi from "@pulumi/pulumi"
+import { CallSite, withFrames } from "./call-site"
 
 /** Refuses an SDK that lacks one of the names in `present`. */
 function check(present: Record<string, unknown>): void {
@@ -83,13 +85,41 @@ export function withoutChildren({ urn }: Resource): Resource {
  * when the program's code may run meanwhile, or when someone is looking for a leaked promise.
  */
 export function untraced<R extends Resource>(owner: Resource, construct: () => R): R {
-  if (transformationsOf(owner).length > 0 || process.env.PULUMI_DEBUG_PROMISE_LEAKS) return construct()
-  const limit = Error.stackTraceLimit
-  Reflect.set(Error, "stackTraceLimit", 0)
+  const isWatched = transformationsOf(owner).length > 0 || process.env.PULUMI_DEBUG_PROMISE_LEAKS
+  return declaredAt(CallSite.of(owner), () => (isWatched ? construct() : withFrames(0, construct)))
+}
+
+/** The function that gives the SDK a resource's frames, and how many of them the SDK takes for its constructors'. */
+type FrameSource = { holder: Record<string, unknown>; key: string; skipped: number }
+
+let frameSource: FrameSource | null | undefined
+
+function findFrameSource(): FrameSource | null {
+  const base = pulumi.Resource as unknown as Record<string, unknown>
+  if (base.stackTrace) return { holder: base, key: "stackTrace", skipped: 0 }
+  try {
+    const holder = require("@pulumi/pulumi/runtime/stackTrace")
+    return holder.getStackTrace ? { holder, key: "getStackTrace", skipped: 3 } : null
+  } catch {
+    return null
+  }
+}
+
+/** Has the SDK record the program's line as a resource's `sourcePosition`. One without these names records ours. */
+function declaredAt<R>(site: CallSite, construct: () => R): R {
+  if (frameSource === undefined) frameSource = findFrameSource()
+  if (!frameSource) return construct()
+  const { holder, key, skipped } = frameSource
+  const own = holder[key]
+  const frames = site.positions.map(({ file, ...place }) => ({
+    uri: file.startsWith("file:") ? file : pathToFileURL(file).href,
+    ...place,
+  }))
+  Reflect.set(holder, key, () => [...Array(skipped), ...frames])
   try {
     return construct()
   } finally {
-    Reflect.set(Error, "stackTraceLimit", limit)
+    Reflect.set(holder, key, own)
   }
 }
 
@@ -184,6 +214,15 @@ const checkMonitor = once((): void => {
 export function isRealEngine(): boolean {
   checkMonitor()
   return typeof (pulumi.runtime.getMonitor() as { getChannel?: unknown })?.getChannel === "function"
+}
+
+/** How many `transforms` the run has registered so far. Where the SDK no longer tells, there may be any number. */
+export function countTransforms(): number {
+  const { callbacks } = require("@pulumi/pulumi/runtime/state").getStore()
+  const registered: Map<string, { name: string }> | undefined = callbacks?._callbacks
+  if (!registered) return callbacks ? Number.POSITIVE_INFINITY : 0
+  // Hooks are kept in the same map, and only the name of their wrapper tells them apart.
+  return [...registered.values()].filter(({ name }) => name !== "cb").length
 }
 
 /** How the SDK names a transform to the engine. */

@@ -33,9 +33,16 @@ pub struct HardeningArgument;
 #[ts(rename = "HardeningSwitches", optional_fields)]
 pub struct Hardening {
     /// In a native policy a host name opens only its rule's ports, and no link-local or shared address.
+    ///
+    /// @remarks
+    /// The addresses left out are `169.254.0.0/16` and `100.64.0.0/10`, besides the private ranges. A rule without
+    /// ports still opens every port. While the switch is unset, a host name draws a warning; `false` silences it.
     #[serde(skip_serializing_if = "Option::is_none")]
     narrow_fqdn_fallback: Option<bool>,
     /// Wherever a policy allows DNS, it does so over TCP as well as UDP.
+    ///
+    /// @remarks
+    /// Another package's backend is given the switch, and decides for the lookups of host names.
     #[serde(skip_serializing_if = "Option::is_none")]
     dns_over_tcp: Option<bool>,
     /// `Namespace.create` makes no account for port forwarding.
@@ -83,6 +90,11 @@ impl Hardening {
         self.narrow_fqdn_fallback == Some(true)
     }
 
+    /// Whether the program has said, either way, how much a host name opens.
+    pub fn decides_fqdn_fallback(self) -> bool {
+        self.narrow_fqdn_fallback.is_some()
+    }
+
     /// Whether DNS is allowed over TCP as well as UDP.
     pub fn allows_dns_over_tcp(self) -> bool {
         self.dns_over_tcp == Some(true)
@@ -110,7 +122,7 @@ pub struct HardeningRequest {
 
 /// The switches that either argument sets.
 pub fn merge_hardening(HardeningRequest { inherited, own, beside }: HardeningRequest) -> Result<Hardening> {
-    beside.refuse_lookalikes(&["hardening"], keys_of::<Hardening>())?;
+    beside.refuse_lookalikes(&["hardening", "safeDefaults"], keys_of::<Hardening>())?;
     Hardening::merge(inherited, own)
 }
 

@@ -35,6 +35,7 @@ pub mod network;
 mod paths;
 pub mod policy;
 pub mod route;
+pub mod schema;
 pub mod script;
 pub mod shell;
 pub mod testing;

@@ -9,10 +9,17 @@
 //! assert_eq!(safe_label("example.com"), "example-com-a379a6f6");
 //! ```
 
+mod objects;
+
+pub(crate) use objects::{default_name, name_warning};
+
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::{Error, Result};
+
+/// What [`is_dns_label`] takes, for a message.
+pub(crate) const DNS_LABEL: &str = "up to 63 lower-case letters, digits and inner dashes";
 
 const LABEL_LENGTH: usize = 63;
 const SUBDOMAIN_LENGTH: usize = 253;
@@ -43,6 +50,29 @@ fn is_part(text: &str) -> bool {
 /// Whether `text` has only what a label's value may have: letters, digits, `-`, `_` and `.`.
 pub(crate) fn has_label_characters(text: &str) -> bool {
     text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
+}
+
+/// Whether `text` may be a label's value, unless it is empty, or its key without a prefix.
+pub(crate) fn is_label_word(text: &str) -> bool {
+    let is_edge = |c: char| c.is_ascii_alphanumeric();
+    text.len() <= LABEL_LENGTH
+        && text.starts_with(is_edge)
+        && text.ends_with(is_edge)
+        && has_label_characters(text)
+}
+
+/// Whether `text` may be a label's key.
+pub(crate) fn is_label_key(text: &str) -> bool {
+    text.split_once('/')
+        .map_or(is_label_word(text), |(prefix, name)| is_dns_subdomain(prefix) && is_label_word(name))
+}
+
+/// Whether `text` may be a key of a ConfigMap or a Secret.
+pub(crate) fn is_data_key(text: &str) -> bool {
+    text.len() <= SUBDOMAIN_LENGTH
+        && has_label_characters(text)
+        && !matches!(text, "" | ".")
+        && !text.starts_with("..")
 }
 
 /// Whether `text` may name a container or a volume.
@@ -89,10 +119,20 @@ pub fn safe_label(text: &str) -> String {
     if is_dns_label(text) {
         return text.to_owned();
     }
+    repaired_label(text, LABEL_LENGTH)
+}
+
+/// A DNS label of at most `length` that stands for `text` alone.
+fn repaired_label(text: &str, length: usize) -> String {
     let lower = text.to_lowercase();
     let dashed = lower.chars().map(|c| if is_alphanumeric(c) { c } else { '-' });
-    let stem: String = dashed.take(LABEL_LENGTH - SUFFIX_LENGTH).collect();
+    let stem: String = dashed.take(length - SUFFIX_LENGTH).collect();
     with_digest(stem.trim_matches('-'), text)
+}
+
+/// `text` if it may be a label's value, else a value that stands for it alone.
+pub(crate) fn safe_label_value(text: &str) -> String {
+    if text.is_empty() || is_label_word(text) { text.to_owned() } else { safe_label(text) }
 }
 
 /// `text` if it is a DNS subdomain, else a subdomain that stands for it alone.

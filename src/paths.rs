@@ -31,6 +31,11 @@ pub fn command_from(folder: &Path, program: &Path) -> String {
     start + &downs.join("/")
 }
 
+/// `path` with forward slashes on every system, as a report, a URL and a pattern have it.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Whether `text`, given in place of a path, is rather a file's content, which no error may show.
 pub fn is_content(text: &str) -> bool {
     // JSON, PEM, and the base64 of PEM, of JSON (so any JWT) and of a kubeconfig.

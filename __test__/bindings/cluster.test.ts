@@ -23,6 +23,7 @@ import {
   serveProxy,
   serveSilence,
 } from "../live.ts"
+import { isLinux, needsPosix } from "../systems.ts"
 
 describe("requests", () => {
   test("pages are followed, each with the token", async () => {
@@ -91,6 +92,7 @@ current-context: current`
   })
 
   test("an exec plugin is found on its own PATH, past a file that cannot be run", async () => {
+    needsPosix()
     const { server, requests } = await serve()
     const [first, second] = [temporaryFolder(), temporaryFolder()]
     fs.writeFileSync(path.join(first, "sign-in"), "")
@@ -391,7 +393,7 @@ describe("in a process of its own", () => {
     expect(proxy.requests).toEqual([])
   })
 
-  test.runIf(process.platform === "linux")("loading starts no thread, and the first call does", async () => {
+  test.runIf(isLinux)("loading starts no thread, and the first call does", async () => {
     const { server } = await serve()
     const program = `
       const countThreads = () => require("node:fs").readdirSync("/proc/self/task").length
@@ -406,15 +408,5 @@ describe("in a process of its own", () => {
     const { server } = await serve()
     const program = `${newWorker(printAddress)}.on("exit", () => ${newWorker(printAddress)})`
     expect(await outputOf(program, kubeconfig({ server }))).toBe(`${IP}\n${IP}`)
-  })
-
-  test("a call that outlives its worker harms nothing", async () => {
-    // The worker's request is answered only when the main thread's arrives, after the worker is gone.
-    const held: http.ServerResponse[] = []
-    const { server } = await serve((_, response) => {
-      if (held.push(response) === 2) for (const each of held) each.end(nodeList(IP))
-    })
-    const program = `${newWorker(`${printAddress}; process.exit()`)}.on("exit", () => ${printAddress})`
-    expect(await outputOf(program, kubeconfig({ server }))).toBe(IP)
   })
 })

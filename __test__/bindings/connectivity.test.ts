@@ -97,7 +97,7 @@ describe("input", () => {
     fs.writeFileSync(path.join(folder, "a/b/app.YML"), yaml)
     for (const name of [".git/x.yaml", "node_modules/x.json", "notes.txt"])
       fs.writeFileSync(path.join(folder, name), "[")
-    fs.symlinkSync(folder, path.join(folder, "a/loop"))
+    fs.symlinkSync(folder, path.join(folder, "a/loop"), "junction")
     expect(analyzeFiles([folder, folder]).warnings).toEqual([])
   })
 

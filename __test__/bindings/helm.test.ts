@@ -5,6 +5,7 @@ import path from "node:path"
 import { describe, expect, test } from "vitest"
 import { chartArchive, helmTemplateCommand, kubectlCommand } from "../../index.js"
 import { sha256, temporaryFolder } from "../commands.ts"
+import { isPosix, needsPosix } from "../systems.ts"
 
 /** Whole numbers below a limit, the same on every run. */
 function seeded(seed: number) {
@@ -27,7 +28,7 @@ describe("chartArchive", () => {
     return { home, environment: { PATH: home, RECORD: path.join(home, "record") } }
   }
 
-  test.each([
+  test.runIf(isPosix).each([
     ["file:///charts", ["demo"], ["--repo", "file:///charts"]],
     ["oci://registry.invalid/charts/", ["oci://registry.invalid/charts/demo"], []],
   ])("pulls from %s", async (repo, reference, rest) => {
@@ -74,10 +75,12 @@ describe("chartArchive", () => {
 })
 
 /** The arguments that a shell gives to the program of a line. */
-const wordsOf = (line: string) =>
-  execFileSync("sh", ["-c", `printf '%s\\0' ${line}`], { encoding: "utf8" })
+function wordsOf(line: string) {
+  needsPosix()
+  return execFileSync("sh", ["-c", `printf '%s\\0' ${line}`], { encoding: "utf8" })
     .split("\0")
     .slice(1, -1)
+}
 
 test("helmTemplateCommand: a shell reads back every key and value", () => {
   const { below, oneOf } = seeded(1)

@@ -7,6 +7,7 @@ import { Worker } from "node:worker_threads"
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest"
 import type { ClusterFromKubeconfigOptions } from "../../index.js"
 import { clusterFromKubeconfig, currentContext, kubeconfigText, scopeKubeconfig } from "../../index.js"
+import { isPosix } from "../systems.ts"
 
 const addon = path.resolve("index.js")
 const samples = path.resolve("__test__/fixtures/kubeconfigs")
@@ -118,7 +119,7 @@ describe("finding the file", () => {
     expectRefusal(() => textOf({ path: write("huge", Buffer.alloc(17 << 20)) }), "LIMIT_EXCEEDED", /16 MiB/)
   })
 
-  test.skipIf(process.platform === "win32")("a stream is read, up to the limit", () => {
+  test.runIf(isPosix)("a stream is read, up to the limit", () => {
     const program = `console.log(require(process.argv[1]).currentContext({ path: "/dev/stdin" }).cluster)`
     expect(`${spawnSync(process.execPath, ["-e", program, addon], { input: config() }).stdout}`).toBe(
       "prod\n",
@@ -163,7 +164,9 @@ describe("rewriting", () => {
 
   test("a relative command starts at the working directory", () => {
     const { command } = userOf({ exec: { command: "bin/login" } }).exec
-    expect([path.isAbsolute(command), path.resolve(command)]).toEqual([false, path.join(folder, "bin/login")])
+    expect(path.resolve(command)).toBe(path.join(folder, "bin/login"))
+    // No relative path leads to another drive of Windows.
+    expect(path.isAbsolute(command)).toBe(path.isAbsolute(path.relative(".", folder)))
   })
 
   test("absolute paths and plain commands cause none", () => {

@@ -1,6 +1,7 @@
 // Each line of the fixture is a call to the released /native, with what it returned or threw. The rules are
 // tested in Rust; these show that each binding still reads its arguments and writes its answer as it did.
 // One answer was corrected since: the Corefile has the white space of @highstate/k8s.
+// Two have gained a warning, about an endpoint's port that is not among its rule's.
 import fs from "node:fs"
 import { createRequire } from "node:module"
 import { expect, test } from "vitest"

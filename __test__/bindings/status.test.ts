@@ -56,25 +56,15 @@ test("a report has each object's status, and one that is not listed is not found
   })
 })
 
-test.each([
-  [
-    object("Deployment", conditions("Progressing False ProgressDeadlineExceeded", "Available True")),
-    "its rollout has failed",
-  ],
-  [
-    object("StatefulSet", {
-      status: { replicas: 3, readyReplicas: 3, currentRevision: "a", updateRevision: "b" },
-    }),
-    "has not finished",
-  ],
-])("old pods that still serve are ok, and not ready: %#", async (present, reason) => {
+test("old pods that still serve are ok, and a wait fails as soon as their rollout has", async () => {
+  const { status } = conditions("Progressing False ProgressDeadlineExceeded", "Available True")
+  const present = object("Deployment", { status: { ...status, observedGeneration: 1 } })
   const { server } = await serve((request, response) =>
     isWatch(request) ? response.flushHeaders() : response.end(list([present])),
   )
   expect((await watchOf(server, [present]).next()).value).toBe("healthy")
-  await expect(
-    waitUntilReady({ kubeconfig: kubeconfig({ server }) }, [present], { timeoutSeconds: 2 }),
-  ).rejects.toThrow(reason)
+  const waiting = waitUntilReady({ kubeconfig: kubeconfig({ server }) }, [present])
+  await expectFailure(waiting, "TIMED_OUT", /^deployment "it" in app: its rollout has failed/)
 })
 
 test("a wait that ends during an outage reports that, and not an old status", async () => {

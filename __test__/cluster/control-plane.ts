@@ -56,6 +56,7 @@ export type ControlPlane = {
 
 /**
  * Starts a control plane, and resolves once the `default` namespace has its service account.
+ * A `-` before a name of `moreControllers` turns that one off.
  * The API server listens on `address`, which only a test in a network namespace of its own may give.
  */
 export async function startControlPlane(
@@ -67,7 +68,7 @@ export async function startControlPlane(
 
   const group = await startServerGroup()
   try {
-    return await startServers(group, paths, [...CONTROLLERS, ...moreControllers], address)
+    return await startServers(group, paths, [...moreControllers, ...CONTROLLERS], address)
   } catch (error) {
     await group.stop()
     throw error

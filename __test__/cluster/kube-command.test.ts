@@ -48,6 +48,14 @@ test("the kubeconfig is in a file that only the user can read, and in no variabl
   expect(lines.join()).not.toContain(JSON.parse(plane.kubeconfig).users[0].user.token)
 })
 
+test("runs in the home folder of the machine that it runs on", async () => {
+  const said = await run(
+    'get namespace default -o name && test "$(pwd -P)" = "$HOME" && echo home',
+    temporaryFolder(),
+  )
+  expect(said).toBe("namespace/default\nhome\n")
+})
+
 test.each([
   ["fails", "get configmap absent", /exit status 1: .*NotFound/],
   ["is ended by a signal", "get namespaces && kill -TERM $$", /exit status 143/],

@@ -128,6 +128,63 @@ describe.skipIf(!crdFolder)("with the CRDs installed", { timeout: 120_000 }, () 
     expect(await names("httproutes")).toEqual(expect.arrayContaining(["own/bare", "own/full"]))
   })
 
+  test("it accepts shared gateways, their routes at every limit, and Ingresses", async () => {
+    const many = (count: number, make) => Array.from({ length: count }, (_, index) => make(index))
+    const { manifests } = await render(
+      () => {
+        const [namespace, other] = ["edge", "team"].map(name =>
+          k8s.Namespace.create(name, { cluster: cluster() }),
+        )
+        k8s.NetworkPolicy.isolateNamespace(namespace)
+        const fqdns = many(17, index => `n${index}.example.com`)
+        const pods = { selector: { app: "proxy" }, publicPorts: [80, 443] }
+        const infrastructure = { annotations: { tier: "public" } }
+        const gateways = {
+          tls: { gatewayClassName: "edge", fqdns, issuer: "public", http01: true, routeNamespaces: [other] },
+          own: {
+            gatewayClassName: "edge",
+            fqdn: "*.example.org",
+            secretName: "mine",
+            httpsPort: 8443,
+            infrastructure,
+          },
+          plain: { gatewayClassName: "edge", plain: true },
+          nginx: { ingressClassName: "nginx", fqdns: ["a.example.net", "*.example.net"], issuer: "public" },
+          bare: { ingressClassName: "any", plain: true },
+        }
+        const outside = { endpoints: k8s.parseEndpoints(["192.0.2.5:80"]) }
+        for (const [name, args] of Object.entries(gateways)) {
+          const accessPoint = new k8s.SharedGateway(name, { namespace, pods, ...args })
+          const { service } = k8s.Deployment.create(name, {
+            namespace: name === "tls" ? other : namespace,
+            container: { image: "a", ports },
+            networkPolicy: { isolateIngress: true },
+            route: { accessPoint, paths: many(130, index => `/p${index}`) },
+          })
+          const weighted = [outside, { endpoints: service.endpoints, weight: 9 }]
+          const backends = "gatewayClassName" in args ? weighted : [outside]
+          new k8s.AccessPointRoute(`${name}-more`, { accessPoint, backends })
+        }
+      },
+      { respond },
+    )
+    for (const kind of [
+      "Gateway",
+      "Certificate",
+      "HTTPRoute",
+      "Ingress",
+      "ReferenceGrant",
+      "NetworkPolicy",
+    ]) {
+      const sent = manifests
+        .filter(it => it.kind === kind)
+        .map(it => `${it.metadata.namespace}/${it.metadata.name}`)
+      expect(sent).not.toEqual([])
+      expect(await names(kind)).toEqual(expect.arrayContaining(sent))
+    }
+    expect(await names("httproutes")).toContain("team/tls.0.part-4")
+  })
+
   test("it accepts Cilium policies with every kind of peer", async () => {
     await render(
       () => {

@@ -16,6 +16,7 @@ import { render } from "../../dist/testing/index.js"
 import { cachedChart, LOCAL_COMMAND, setVariables, temporaryFolder } from "../commands.ts"
 import { runCase } from "../compat/harness.mjs"
 import { makeCluster, thrownBy } from "../support.ts"
+import { needsPosix } from "../systems.ts"
 
 const HELM = "kubernetes:helm.sh/v4:Chart"
 const metadata = { name: "demo" }
@@ -183,6 +184,15 @@ test("what is rendered from a secret is secret, in the command's state too", asy
   ])
 })
 
+test("a rendered chart withholds its last output from helm, without rendering again in an existing stack", async () => {
+  const chart = cachedChart()
+  const { resources } = await runCase("large", () => void new RenderedChart("demo", { chart }))
+  expect(resources[`highstate:k8s:RenderedChart$${LOCAL_COMMAND}::demo`]).toMatchObject({
+    inputs: { addPreviousOutputInEnv: false },
+    options: { ignoreChanges: ["addPreviousOutputInEnv"] },
+  })
+})
+
 test("a command runs on the command provider that its component inherits", async () => {
   const chart = cachedChart()
   const { resources, error } = await runCase("providers", () => {
@@ -214,6 +224,7 @@ test("getChartService ends in a preview that cannot render the chart", async () 
 })
 
 test("calls at once share a download that fails, and a later call tries again", async () => {
+  needsPosix()
   const folder = temporaryFolder()
   fs.writeFileSync(`${folder}/helm`, `#!/bin/sh\necho >> "${folder}/runs"\nexit 1\n`, { mode: 0o755 })
   setVariables({ PATH: folder, HIGHSTATE_CACHE_DIR: folder })

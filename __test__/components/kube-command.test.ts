@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi"
 import { expect, test } from "vitest"
 import { Deployment, KubeCommand, Namespace } from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
-import { LOCAL_COMMAND } from "../commands.ts"
+import { LOCAL_COMMAND, setVariables } from "../commands.ts"
 import { runCase } from "../compat/harness.mjs"
 import { makeCluster } from "../support.ts"
 
@@ -13,13 +13,29 @@ test("a secret keeps its own command secret, and the kubeconfig always is", asyn
   const { resources, plaintextState, returned } = await runCase("secret", ({ respond }) => {
     respond(LOCAL_COMMAND, () => ({ stdout: "done" }))
     const args = { cluster, create: ["annotate", pulumi.secret("hunter2")], delete: "get nodes" }
-    return new KubeCommand("nodes", args, { ignoreChanges: ["dir"] }).command.apply(it => it.wait())
+    return new KubeCommand("nodes", args, { ignoreChanges: ["stdin"] }).command.apply(it => it.wait())
   })
   expect(resources[LOCAL].inputs.create).toContain("kubectl annotate hunter2")
-  expect(resources[LOCAL].options.ignoreChanges).toEqual(["dir", "create", "update", "delete", "environment"])
+  expect(resources[LOCAL].options.ignoreChanges).toEqual([
+    "stdin",
+    "create",
+    "update",
+    "delete",
+    "environment",
+    "dir",
+  ])
   expect(plaintextState).toContain("kubectl get nodes")
   expect(plaintextState).not.toMatch(/hunter2|cluster-admin-token/)
   expect(returned).toBe("done")
+})
+
+test("no input depends on the machine, since a change would run the command again", async () => {
+  const inputsAt = async (HOME: string) => {
+    setVariables({ HOME, USERPROFILE: HOME })
+    const run = () => void new KubeCommand("nodes", { cluster, create: "get nodes" })
+    return (await runCase("home", run)).resources[LOCAL].inputs
+  }
+  expect(await inputsAt("/home/laptop")).toEqual(await inputsAt("/home/ci"))
 })
 
 test("execInto waits for its workload", async () => {

@@ -115,7 +115,7 @@ test.each([
   [{ container: { image: "a", resources: circular } }, "LIMIT_EXCEEDED", /self: is circular/],
   [{ replicas: Number.NaN }, "INVALID_ARGUMENT", /replicas: expected a finite number/],
   [
-    { containers: [{ image: "a" }, { port: 80 }] },
+    { containers: [{ image: "a" }, { port: "80" }] },
     "INVALID_ARGUMENT",
     /Deployment "web": containers\[1\]\.port: expected an object/,
   ],

@@ -25,6 +25,22 @@ test.each(["create", "patch"])("a secret that a transformation adds stays one, i
   expect(await isSecret(read)).toBe(true)
 })
 
+test("so does one that the transforms of the program's own component or of its stack add", async () => {
+  const add = ({ props, opts }) =>
+    props.kind === "ConfigMap" ? { props: { ...props, data: { a: pulumi.secret("b") } }, opts } : undefined
+  const under = opts => namespace => {
+    const parent = new pulumi.ComponentResource("test:index:App", "app", {}, opts)
+    return k8s.ConfigMap.patch("it", { namespace }, { parent }).data
+  }
+  const inStack = namespace => {
+    pulumi.runtime.registerResourceTransform(add)
+    return under({})(namespace)
+  }
+  expect(await isSecret(under({}))).toBe(false)
+  expect(await isSecret(under({ transforms: [add] }))).toBe(true)
+  expect(await isSecret(inStack)).toBe(true)
+})
+
 test("a secret label makes the selector secret", async () => {
   const selectorWith = tier => namespace =>
     k8s.Deployment.create("web", { namespace, container, template: { metadata: { labels: { tier } } } })

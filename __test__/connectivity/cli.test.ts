@@ -17,11 +17,15 @@ function cli(command: string, input = "", more: Record<string, string> = {}) {
   fs.writeFileSync(path.join(cwd, "next.yaml"), manifestsToYaml(tiers(9090)))
   fs.writeFileSync(path.join(cwd, "bad.yaml"), "a: 1\n\tb: 2\n")
   for (const [name, text] of Object.entries(more)) fs.writeFileSync(path.join(cwd, name), text)
-  const { status, stdout, stderr } = spawnSync(path.join(root, bin["highstate-k8s"]), command.split(" "), {
-    cwd,
-    input,
-    encoding: "utf8",
-  })
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [path.join(root, bin["highstate-k8s"]), ...command.split(" ")],
+    {
+      cwd,
+      input,
+      encoding: "utf8",
+    },
+  )
   return { status, stdout, stderr }
 }
 
@@ -153,6 +157,7 @@ test.each([
 })
 
 test("--help and --version", () => {
+  expect(cli("review --help").stdout).toContain("PULUMI AS INPUT")
   expect(cli("--help")).toMatchObject({ status: 0, stdout: expect.stringContaining("can-reach <from> <to>") })
   expect(cli("--version").stdout).toMatch(/^\d+\.\d+\.\d+\n$/)
 })

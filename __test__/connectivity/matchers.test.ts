@@ -52,7 +52,9 @@ test("the example is closed to every other pod and address", async () => {
   expect(shop).toDeny("internet", "web")
   expect(shop).not.toBeReachableOnlyFrom("database", "api")
   expect(shop.connectivity.exposures).toEqual([])
-  expect(fs.readFileSync(path.join(root, "README.md"), "utf8")).toContain(shop.connectivity.format("mermaid"))
+  expect(fs.readFileSync(path.join(root, "examples/shop/README.md"), "utf8")).toContain(
+    shop.connectivity.format("mermaid"),
+  )
 })
 
 test("without the pods' addresses, a pod may be in the load balancer's range, and that is no proof", async () => {

@@ -56,8 +56,8 @@ function cli(command: string, { input = "", files = {} } = {}) {
   }
   const options = { cwd, input, encoding: "utf8" } as const
   const { status, stdout, stderr } = spawnSync(
-    path.join(root, bin["highstate-k8s"]),
-    command.split(" "),
+    process.execPath,
+    [path.join(root, bin["highstate-k8s"]), ...command.split(" ")],
     options,
   )
   return { status, stdout, stderr }

@@ -3,11 +3,13 @@ import { spawn, spawnSync } from "node:child_process"
 import { once } from "node:events"
 import fs from "node:fs"
 import path from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
 import { expect, test } from "vitest"
 import { analyzeFiles, manifestsToYaml } from "../../index.js"
 import { bin } from "../../package.json"
 import { root } from "../../scripts/shell.mjs"
 import { temporaryFolder } from "../commands.ts"
+import { isLinux } from "../systems.ts"
 import { deployment } from "./manifests.ts"
 
 const program = path.join(root, bin["highstate-k8s"])
@@ -40,7 +42,17 @@ test("a reader that leaves early ends it quietly", async () => {
   expect([status, await errors]).toEqual([0, []])
 }, 120_000)
 
-test.skipIf(!fs.existsSync("/dev/full"))(
+test("it waits for a writer that pauses, as pulumi does", async () => {
+  const child = spawn(process.execPath, command("txt"), { stdio: ["pipe", "ignore", "pipe"] })
+  const [errors, closed] = [child.stderr.toArray(), once(child, "close")]
+  // More than a pipe holds, so that the program is reading by the time that this is written.
+  await new Promise(written => child.stdin.on("error", written).write("#\n".repeat(500_000), written))
+  await sleep(300)
+  child.stdin.end(input)
+  expect([(await closed)[0], (await errors).join("")]).toEqual([0, ""])
+}, 120_000)
+
+test.runIf(isLinux)(
   "a full disk is an error",
   () => {
     const full = fs.openSync("/dev/full", "w")

@@ -12,7 +12,10 @@ import { deployment, policy } from "./manifests.ts"
 function cli(command: string, files: Record<string, string>) {
   const cwd = temporaryFolder()
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), text)
-  return spawnSync(path.join(root, bin["highstate-k8s"]), command.split(" "), { cwd, encoding: "utf8" })
+  return spawnSync(process.execPath, [path.join(root, bin["highstate-k8s"]), ...command.split(" ")], {
+    cwd,
+    encoding: "utf8",
+  })
 }
 
 const bare = { "app.yaml": `# Two\n${manifestsToYaml([deployment("a/one"), deployment("a/two")])}` }

@@ -1,7 +1,9 @@
 // What the example lacks: charts, patches, reads, scripts and custom resources.
+
 import { execFileSync } from "node:child_process"
 import fs from "node:fs"
 import path from "node:path"
+import * as pulumi from "@pulumi/pulumi"
 import { expect, test } from "vitest"
 import * as k8s from "../../dist/index.js"
 import { findCrds } from "../../scripts/programs.mjs"
@@ -9,7 +11,7 @@ import { root } from "../../scripts/shell.mjs"
 import { waitForCrds } from "../cluster/crds.ts"
 import { setVariables, sha256, temporaryFolder } from "../commands.ts"
 import { withNewToken } from "./kubeconfigs.ts"
-import { created, deploy, observe, skipAwait, useEngine } from "./stack.ts"
+import { created, deploy, observe, reveals, skipAwait, storedText, useEngine } from "./stack.ts"
 
 const engine = useEngine()
 const admin = () => k8s.clusterFromKubeconfig({ path: engine.kubeconfig })
@@ -29,7 +31,7 @@ test("a chart's objects become components, and its main Service is changed", asy
       namespace: k8s.Namespace.create("chart", { cluster: admin() }),
       chart: { repo: "file:///no-such-repository", name: "web", version: "1.0.0", sha256: digest },
       values: { image: "example/web:2" },
-      service: { external: true },
+      service: { external: true, metadata: { annotations: { note: pulumi.secret("canary-note-value") } } },
       networkPolicy: { ingressRule: { fromAll: true } },
     })
     return {
@@ -38,6 +40,7 @@ test("a chart's objects become components, and its main Service is changed", asy
     }
   })
   const { outputs } = await deploy(stack)
+  expect(reveals(storedText(stack), "canary-note-value")).toBe(false)
   const { spec } = await get("/api/v1/namespaces/chart/services/web")
   expect(spec.type).toBe("NodePort")
   expect([outputs.image.value, outputs.nodePort.value]).toEqual(["example/web:2", spec.ports[0].nodePort])

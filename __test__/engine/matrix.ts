@@ -170,7 +170,16 @@ function ourArguments(cell, made) {
     },
     networkPolicy: { ingressRule: { fromAll: true } },
     ...(hasService(kind) && { service: { metadata: skipAwait } }),
+    ...(kind === "Deployment" && cell.change !== "replicas" && PRODUCTION),
   }
+}
+
+/** The twin has none of these objects, so no change may cost us one. */
+const PRODUCTION = {
+  serviceAccount: { rules: [{ resources: ["configmaps"], verbs: ["get"] }] },
+  replicas: undefined,
+  autoscale: { max: 3, cpu: "500m" },
+  disruptionBudget: true,
 }
 
 const CLAIM = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "100Mi" } } }

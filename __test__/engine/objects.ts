@@ -8,10 +8,12 @@ const BUILT_IN = [
   ),
   ...["deployments", "statefulsets", "daemonsets"].map(plural => `/apis/apps/v1/${plural}`),
   ...["jobs", "cronjobs"].map(plural => `/apis/batch/v1/${plural}`),
-  ...["rolebindings", "clusterroles", "clusterrolebindings"].map(
+  ...["roles", "rolebindings", "clusterroles", "clusterrolebindings"].map(
     plural => `/apis/rbac.authorization.k8s.io/v1/${plural}`,
   ),
-  "/apis/networking.k8s.io/v1/networkpolicies",
+  "/apis/autoscaling/v2/horizontalpodautoscalers",
+  "/apis/policy/v1/poddisruptionbudgets",
+  ...["networkpolicies", "ingresses"].map(plural => `/apis/networking.k8s.io/v1/${plural}`),
 ]
 
 /** Objects under keys such as `Deployment shop/web` and `Namespace shop`. */

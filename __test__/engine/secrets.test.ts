@@ -165,3 +165,18 @@ test("a secret in a Secret's own metadata is refused, since the provider would n
   await expect(stack.up()).rejects.toThrow('Secret "noted": metadata.annotations: holds a Pulumi secret')
   expect(leaked(stack)).toEqual([])
 })
+
+test("a secret that the transform of a parent adds to a patch", async () => {
+  const { plain, leaked } = canaries()
+  // In an inline program the SDK runs a transform outside the run, where it writes a secret Output as plain text.
+  const added = { [pulumi.runtime.specialSigKey]: pulumi.runtime.specialSecretSig, value: plain("added") }
+  const stack = await engine.stack("transformed", () => {
+    const namespace = k8s.Namespace.get("default", { name: "default", cluster: admin() })
+    const add = ({ props, opts }) =>
+      props.kind ? { props: { ...props, data: { a: added } }, opts } : undefined
+    const parent = new pulumi.ComponentResource("test:index:App", "app", {}, { transforms: [add] })
+    const dependsOn = k8s.ConfigMap.create("transformed", { namespace })
+    return { data: k8s.ConfigMap.patch("transformed", { namespace }, { parent, dependsOn }).data }
+  })
+  await expectNoLeak(stack, leaked)
+})

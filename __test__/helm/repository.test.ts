@@ -10,7 +10,7 @@ import { RenderedChart, resolveHelmChart } from "../../dist/index.js"
 import { render } from "../../dist/testing/index.js"
 import { findPrograms, HELM } from "../../scripts/programs.mjs"
 import { root } from "../../scripts/shell.mjs"
-import { runCommands, runProgram, setVariables, sha256, temporaryFolder } from "../commands.ts"
+import { asOnWindows, runCommands, runProgram, setVariables, sha256, temporaryFolder } from "../commands.ts"
 
 const { helm } = findPrograms(HELM).paths
 const packaged = fs.mkdtempSync(path.join(os.tmpdir(), "chart-"))
@@ -56,27 +56,33 @@ async function repository(send = (response: http.ServerResponse): unknown => res
   }
 }
 
-test("RenderedChart downloads a chart and renders it, with each value as it was written", async () => {
-  const { chart, cached } = await repository()
-  const motd = 'pa$word "x" `echo y` $(echo z) it\'s; a\nb'
-  const values = { motd, "ipam.mode": "kubernetes", list: "{a,b}", "ports[0]": "web", comma: "a\\,b" }
-  const { result } = await render(
-    () => new RenderedChart("demo", { chart, namespace: "shop", values }).manifest,
-    {
-      respond: runCommands(process.env),
-    },
-  )
+test.each([
+  ["a shell", program => program],
+  ["no shell", asOnWindows],
+])(
+  "RenderedChart downloads a chart and renders it through %s, with each value as it was written",
+  async (_, onMachine) => {
+    const { chart, cached } = await repository()
+    const motd = 'pa$word "x" `echo y` $(echo z) it\'s; a\nb'
+    const values = { motd, "ipam.mode": "kubernetes", list: "{a,b}", "ports[0]": "web", comma: "a\\,b" }
+    const { result } = await render(
+      onMachine(() => new RenderedChart("demo", { chart, namespace: "shop", values }).manifest),
+      {
+        respond: runCommands(process.env),
+      },
+    )
 
-  expect(result).toContain("namespace: shop")
-  expect(JSON.parse(atob(/values: (\S+)/.exec(result)[1]))).toEqual({
-    motd,
-    ipam: { mode: "kubernetes" },
-    list: ["a", "b"],
-    ports: ["web"],
-    comma: "a,b",
-  })
-  expect(cached()).toEqual(["demo-1.2.3.tgz"])
-})
+    expect(result).toContain("namespace: shop")
+    expect(JSON.parse(atob(/values: (\S+)/.exec(result)[1]))).toEqual({
+      motd,
+      ipam: { mode: "kubernetes" },
+      list: ["a", "b"],
+      ports: ["web"],
+      comma: "a,b",
+    })
+    expect(cached()).toEqual(["demo-1.2.3.tgz"])
+  },
+)
 
 test("calls in one process share a download, and later ones need none", async () => {
   const { chart, file, downloads } = await repository()

@@ -2,9 +2,6 @@
 import { root } from "../../scripts/shell.mjs"
 import { runProgram } from "../commands.ts"
 
-/** Only Linux counts mapped memory against `ulimit -d`. */
-export const canCap = process.platform === "linux"
-
 /** The cap, above what Node maps to start. That is several times more in Node 24 than in 20. */
 export const CAP_MEGABYTES = 1024
 

@@ -1,7 +1,8 @@
 // Each limit of docs/limits.md is met before the memory or the time runs out.
 import { describe, expect, test } from "vitest"
 import { temporaryFolder } from "../commands.ts"
-import { CAP_MEGABYTES, CAP_SECONDS, canCap, refusalUnderCap } from "./capped.ts"
+import { isLinux } from "../systems.ts"
+import { CAP_MEGABYTES, CAP_SECONDS, refusalUnderCap } from "./capped.ts"
 
 const ALIASES = `"a0: &a0 x\\n" + times(60, n => \`a\${n + 1}: &a\${n + 1} [*a\${n}, *a\${n}]\\n\`).join("")`
 const LONG_ALIASES = `"a: &a " + "x".repeat(1e6) + "\\nb:\\n" + "- *a\\n".repeat(1e5)`
@@ -122,7 +123,8 @@ const CASES: [string, string, RegExp][] = [
   ],
 ]
 
-describe.runIf(canCap)("under a cap on memory and time", { timeout: (CAP_SECONDS + 10) * 1000 }, () => {
+// Only Linux counts mapped memory against `ulimit -d`.
+describe.runIf(isLinux)("under a cap on memory and time", { timeout: (CAP_SECONDS + 10) * 1000 }, () => {
   test("the cap holds for memory outside the heap", async () => {
     const { message } = await refusalUnderCap(`Buffer.alloc(${CAP_MEGABYTES} * 2 ** 21, 1)`)
     expect(message).toMatch(/allocation failed/i)

@@ -12,6 +12,7 @@ import { startSandbox } from "./sandbox.ts"
 
 const CONTROLLERS = [
   ...WORKLOAD_CONTROLLERS,
+  "disruption",
   "endpointslice",
   "job",
   "nodelifecycle",

@@ -10,6 +10,8 @@ export const TOOLS_IMAGE = "example.com/tools:1"
 export const NAMED_USER_IMAGE = "example.com/named-user:1"
 /** The real CoreDNS. */
 export const DNS_IMAGE = "example.com/coredns:1"
+/** BusyBox and the real kubectl. */
+export const KUBECTL_IMAGE = "example.com/kubectl:1"
 
 const standIn = (name: string, version: string) => ({
   Cmd: ["sh", `/stand-ins/${name}.sh`],
@@ -20,6 +22,7 @@ const standIn = (name: string, version: string) => ({
 const IMAGES = {
   "example.com/pause:1": { Cmd: ["/bin/sleep", "inf"] },
   [TOOLS_IMAGE]: { Cmd: ["sh", "-c", "trap exit TERM; sleep inf & wait"] },
+  [KUBECTL_IMAGE]: { Cmd: ["sh", "-c", "trap exit TERM; sleep inf & wait"], Env: ["PATH=/bin", "HOME=/tmp"] },
   [NAMED_USER_IMAGE]: { Cmd: ["id"], User: "nobody" },
   [DNS_IMAGE]: { Entrypoint: ["/bin/coredns"] },
   "postgres:17": standIn("database", "17"),
@@ -29,15 +32,26 @@ const IMAGES = {
 }
 
 /** Writes `all.tar` into a new folder, in the format of `docker save`. */
-export function writeImages(folder: string, { busybox, coredns }: { busybox: string; coredns: string }) {
+export function writeImages(folder: string, { busybox, coredns, kubectl }: Record<string, string>) {
   fs.mkdirSync(folder)
   const base = writeLayer(folder, "base", root => fillWithBusyBox(root, busybox))
   const dns = writeLayer(folder, "dns", root =>
     fs.cpSync(coredns, path.join(root, "bin/coredns"), { dereference: true }),
   )
+  const client = writeLayer(folder, "client", root => {
+    fillWithBusyBox(root, busybox)
+    fs.cpSync(kubectl, path.join(root, "bin/kubectl"), { dereference: true })
+    // A position-independent build needs the system's loader, though no library.
+    const [loader] =
+      fs
+        .readFileSync(kubectl)
+        .toString("latin1", 0, 8192)
+        .match(/\/lib\w*\/ld-[\w.-]+/) ?? []
+    if (loader) fs.cpSync(loader, path.join(root, loader), { dereference: true })
+  })
 
   const manifest = Object.entries(IMAGES).map(([name, config], index) => {
-    const { file, digest } = name === DNS_IMAGE ? dns : base
+    const { file, digest } = { [DNS_IMAGE]: dns, [KUBECTL_IMAGE]: client }[name] ?? base
     const architecture = process.arch === "x64" ? "amd64" : process.arch
     const image = { architecture, os: "linux", config, rootfs: { type: "layers", diff_ids: [digest] } }
     fs.writeFileSync(path.join(folder, `${index}.json`), JSON.stringify(image))

@@ -14,12 +14,12 @@ const KUBECONFIG = "--kubeconfig=/run/node/kubeconfig"
 export function installNode(folder: string, plane: ControlPlane) {
   const { paths, missing } = findNodePrograms()
   if (missing.length > 0) throw new Error(`Cannot find ${missing.join(", ")}. Run npm run test:pods.`)
-  const { busybox, coredns, ...programs }: Record<string, string> = paths
+  const { busybox, coredns, kubectl, ...programs }: Record<string, string> = paths
   for (const [name, file] of Object.entries({ ...programs, enforcer: findEnforcer() }))
     fs.cpSync(file, path.join(folder, "bin", name), { dereference: true })
   fs.cpSync(new URL("node", import.meta.url), folder, { recursive: true })
   fs.writeFileSync(path.join(folder, "kubeconfig"), plane.kubeconfig)
-  writeImages(path.join(folder, "images"), { busybox, coredns })
+  writeImages(path.join(folder, "images"), { busybox, coredns, kubectl })
 }
 
 /** Starts what `installNode` put there, and resolves once each server says that it is healthy. */

@@ -120,8 +120,12 @@ export function writePlatform(project: string, { prelude = "", runtime = "", has
 export function becomeUnit({ hasCommon = true } = {}) {
   const project = enterProject()
   writePlatform(project, { hasCommon })
-  fs.symlinkSync(root, path.join(project, "node_modules/@highstate/k8s"))
-  fs.symlinkSync(path.join(root, "node_modules/@pulumi"), path.join(project, "node_modules/@pulumi"))
+  fs.symlinkSync(root, path.join(project, "node_modules/@highstate/k8s"), "junction")
+  fs.symlinkSync(
+    path.join(root, "node_modules/@pulumi"),
+    path.join(project, "node_modules/@pulumi"),
+    "junction",
+  )
   setVariables({ HIGHSTATE_RUNTIME_ENDPOINT: "unused", HIGHSTATE_RUNTIME_TOKEN: "unused" })
 }
 

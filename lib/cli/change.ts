@@ -3,6 +3,7 @@ import { statSync } from "node:fs"
 import type { AnalyzeOptions, Connectivity, ReviewReport, ReviewRequest } from "../native"
 import { readPipe, requirePreview, reviewChange } from "../native"
 import type { Options } from "./usage"
+import { isInteractive } from "./usage"
 
 type Read = (input: string[] | string, side: AnalyzeOptions["side"]) => Connectivity
 type Sides = [before: Connectivity, after: Connectivity]
@@ -27,7 +28,7 @@ function isPipe(input: string): boolean {
 /** Runs the command `review`. */
 export function review(operands: string[], read: Read, options: Options): ReviewReport {
   if (options.strict) throw new Error("review takes --fail-on high, medium or low in the place of --strict")
-  const inputs = operands.length > 0 || process.stdin.isTTY ? operands : ["-"]
+  const inputs = operands.length > 0 || isInteractive() ? operands : ["-"]
   const usage = "review needs <before> and <after>, or what pulumi preview --json --show-sames prints"
   return reviewChange(...readChange(inputs, read, usage), {
     format: options.format as ReviewRequest["format"],

@@ -20,6 +20,7 @@ import {
 } from "../native"
 import { readChange, review } from "./change"
 import type { Options } from "./usage"
+import { isInteractive } from "./usage"
 
 interface Outcome {
   /** What is left to print. Long output is written as it is made. */
@@ -65,7 +66,7 @@ const reader =
 
 async function analyze(inputs: string[], options: Options): Promise<Connectivity> {
   if (!isLive(options)) {
-    if (inputs.length === 0 && process.stdin.isTTY)
+    if (inputs.length === 0 && isInteractive())
       throw new Error("name a file or a folder, or pass --kubeconfig")
     return reader(options)(inputs.length > 0 ? inputs : ["-"])
   }
@@ -78,19 +79,9 @@ async function analyze(inputs: string[], options: Options): Promise<Connectivity
   })
 }
 
-/** Ignoring it would answer a wider question than was asked. */
-function refusePort({ port }: Options): void {
-  if (port !== undefined) throw new Error("--port is for can-reach alone")
-}
-
-function refuseIngress({ ingress }: Options): void {
-  if (ingress) throw new Error("--ingress is for connections alone")
-}
-
 /** Each takes its operands and the options. */
 export const COMMANDS = {
   async connections(inputs: string[], options: Options): Promise<Outcome> {
-    refusePort(options)
     const analysis = await analyze(inputs, options)
     const print = options.ingress ? printIngress : printConnections
     print(analysis, options.format as ConnectivityFormat)
@@ -102,7 +93,6 @@ export const COMMANDS = {
   },
 
   async "can-reach"([from, to, ...inputs]: string[], options: Options): Promise<Outcome> {
-    refuseIngress(options)
     const { format = "txt" } = options
     if (from === undefined || to === undefined) throw new Error("can-reach needs <from> and <to>; see --help")
     if (format !== "txt" && format !== "json") throw new Error("format: expected txt or json")
@@ -118,9 +108,7 @@ export const COMMANDS = {
   },
 
   async suggest(inputs: string[], options: Options): Promise<Outcome> {
-    refusePort(options)
-    refuseIngress(options)
-    if (isLive(options) || (inputs.length === 0 && process.stdin.isTTY))
+    if (isLive(options) || (inputs.length === 0 && isInteractive()))
       throw new Error("suggest reads manifests, and no cluster; name a file or a folder")
     const paths = inputs.length > 0 ? inputs : ["-"]
     const warnings = printSuggestion(paths, options.format as "yaml", fileOptions(options))
@@ -128,30 +116,16 @@ export const COMMANDS = {
   },
 
   async diff(inputs: string[], options: Options): Promise<Outcome> {
-    refusePort(options)
-    refuseIngress(options)
     const usage = "diff needs <before> and <after>, or --kubeconfig and <after>, or a Pulumi preview"
     if (isLive(options) && inputs.length !== 1) throw new Error(usage)
     const [before, after] = isLive(options)
       ? [await analyze([], options), reader(options)(inputs)]
       : readChange(inputs, reader(options), usage)
-    const warnings = before.diffWarnings(after)
-    const found = printDiff(before, after, options.format as "txt")
-    return {
-      isYes: found.isSame,
-      warnings: [...warnings, ...found.warnings],
-      caveats: [
-        ...before.caveats,
-        ...after.caveats,
-        ...warnings.filter(({ code }) => code === "not-modelled" || code === "ignored-field"),
-        ...(found.isInDoubt ? found.warnings : []),
-      ],
-    }
+    const { isSame, ...found } = printDiff(before, after, options.format as "txt")
+    return { isYes: isSame, ...found }
   },
 
   async review(inputs: string[], options: Options): Promise<Outcome> {
-    refusePort(options)
-    refuseIngress(options)
     // Whatever else runs in a cluster would count as deleted.
     if (isLive(options)) throw new Error("review reads no cluster; pass a preview, or two sets of manifests")
     return { ...review(inputs, reader(options), options), isYes: true, warnings: [], caveats: [] }

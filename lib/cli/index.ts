@@ -4,6 +4,7 @@ import type { ConnectivityWarning } from "../native"
 import { verdictOf, warningReport } from "../native"
 import { messageOf } from "../runtime/errors"
 import { COMMANDS } from "./commands"
+import { REVIEW_HELP } from "./review-help"
 import { readArguments, USAGE } from "./usage"
 
 /** The answer is no. Any failure is 2, so that CI can tell the two apart. */
@@ -11,16 +12,21 @@ const NO = 1
 const FAILED = 2
 const UNPROVEN = 3
 
+/** A command that ignored one of these would answer another question than was asked. */
+const COMMAND_OF_FLAG = { "fail-on": "review", port: "can-reach", ingress: "connections" }
+
 async function main(): Promise<number> {
   const { options, positionals } = readArguments()
   const [name = "", ...operands] = positionals
   if (options.help || options.version) {
-    process.stdout.write(options.help ? USAGE : `${require("../../package.json").version}\n`)
+    const help = name === "review" ? REVIEW_HELP : USAGE
+    process.stdout.write(options.help ? help : `${require("../../package.json").version}\n`)
     return 0
   }
   if (!Object.hasOwn(COMMANDS, name))
     throw new Error(`name one of the commands ${Object.keys(COMMANDS).join(", ")}; see --help`)
-  if (options["fail-on"] !== undefined && name !== "review") throw new Error("--fail-on is for review alone")
+  for (const [flag, command] of Object.entries(COMMAND_OF_FLAG))
+    if (flag in options && name !== command) throw new Error(`--${flag} is for ${command} alone`)
 
   const outcome = await COMMANDS[name as keyof typeof COMMANDS](operands, options)
   const counts = ({ code }: ConnectivityWarning): boolean => !options.ignore?.includes(code)

@@ -1,4 +1,5 @@
 // The command line's options, and its help.
+import { isatty } from "node:tty"
 import { parseArgs } from "node:util"
 import type { ConnectivityWarning } from "../native"
 
@@ -71,6 +72,9 @@ export function readArguments(): { options: Options; positionals: string[] } {
   return { options: values, positionals }
 }
 
+/** Whether standard input is a terminal. Touching `process.stdin` would make a pipe non-blocking, and fail a slow writer. */
+export const isInteractive = (): boolean => isatty(0)
+
 /** What `--help` prints. */
 export const USAGE = `Who can reach whom under Kubernetes network policies.
 
@@ -82,7 +86,7 @@ export const USAGE = `Who can reach whom under Kubernetes network policies.
 
 An input is a YAML or JSON file, a folder of them, or - for standard input, which is the default in a pipe.
 It may be the output of pulumi stack export, or of pulumi preview --json --show-sames, which alone gives
-diff and review both sides.
+diff and review both sides. highstate-k8s review --help has the details.
 A peer is name, namespace/name, namespace/name[Kind], an address, a subnet, internet, or * for anyone.
 <to> may be a Service too: namespace/name[Service], or its DNS name. --port is then the Service's.
 

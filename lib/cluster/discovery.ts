@@ -1,6 +1,9 @@
 // What only the cluster knows about itself.
+
 import type { Output } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
+import { announcing } from "../core/safe-defaults"
 import type {
   Address,
   Cluster,
@@ -11,7 +14,7 @@ import type {
 } from "../native"
 import * as native from "../native"
 import type { InputOptions } from "../runtime/calls"
-import { settleOptions } from "../runtime/calls"
+import { discreetly, settleOptions } from "../runtime/calls"
 import { chain, isPlain } from "../runtime/inputs"
 import { toSecretOutput } from "../runtime/outputs"
 import type { ClusterFromKubeconfigArgs } from "./kubeconfig"
@@ -24,6 +27,14 @@ export type DiscoverClusterArgs = ClusterFromKubeconfigArgs &
 /**
  * `clusterFromKubeconfig`, with what the cluster reports: its id, its nodes' external IPs, and whether
  * Cilium writes its policies. It asks in a preview too.
+ *
+ * - `id` is the uid of the namespace `kube-system`, unless you give one. It is part of URNs, and differs from the
+ *   default of `clusterFromKubeconfig`.
+ * - `externalIps` gains each node's first `ExternalIP`, unless `autoDetectExternalIps` is `false`.
+ *   `internalIpsPolicy` says whether the node's first `InternalIP` follows: `always`, `never`, or by default only if
+ *   it is `public`.
+ * - `networkPolicyImplRef` is Cilium's if there is a DaemonSet `kube-system/cilium`, unless you give one. If the server
+ *   refuses to say, there is a warning, and policies are native.
  */
 export function discoverCluster(options?: DiscoverClusterOptions): Promise<Exact<Cluster>>
 /** The same for a kubeconfig that is an Output. The result is a secret, and unknown while that is. */
@@ -31,9 +42,13 @@ export function discoverCluster(args: DiscoverClusterArgs): Output<Exact<Cluster
 export function discoverCluster(
   args: DiscoverClusterArgs = {},
 ): Promise<Exact<Cluster>> | Output<Exact<Cluster>> {
-  if (isPlain<DiscoverClusterOptions>(args)) return discover(args)
-  const resolved = settleOptions(args as InputOptions<DiscoverClusterOptions>)
-  return toSecretOutput(chain(resolved, options => discover(refuseEmptySources(args, options))))
+  return announcing(args, () => {
+    if (isPlain<DiscoverClusterOptions>(args)) return CallSite.follow(() => discover(args))
+    const resolved = settleOptions(args as InputOptions<DiscoverClusterOptions>)
+    return toSecretOutput(
+      chain(resolved, options => discreetly(args, () => discover(refuseEmptySources(args, options)))),
+    )
+  })
 }
 
 async function discover(options: DiscoverClusterOptions): Promise<Exact<Cluster>> {
@@ -58,5 +73,5 @@ export async function detectExternalIps(
   options?: LiveCallOptions,
 ): Promise<Exact<Address>[]> {
   const text = isKubeConfig(kubeConfig) ? kubeConfig.exportConfig() : kubeConfig
-  return native.detectExternalIps(text, internalIpsPolicy, options)
+  return CallSite.follow(async () => native.detectExternalIps(text, internalIpsPolicy, options))
 }

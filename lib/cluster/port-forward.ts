@@ -1,5 +1,7 @@
 // A Service's port, on loopback.
+
 import type { Input } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type {
   Exact,
   ForwardTarget,
@@ -11,7 +13,7 @@ import type {
 } from "../native"
 import * as native from "../native"
 import type { InputOptions } from "../runtime/calls"
-import { resolveNow } from "../runtime/calls"
+import { discreetly, resolveNow } from "../runtime/calls"
 
 /** A listening port-forward. It does not keep the process alive. */
 export interface PortForward {
@@ -34,37 +36,52 @@ const open = new Set<PortListener>()
 
 /**
  * Forwards a port on loopback to a ready pod of a Service, and to another when that is replaced. It resolves
- * once there is such a pod, and lasts until it is closed or the signal aborts.
+ * once there is such a pod, and lasts until it is closed, the signal aborts or the calling thread ends.
+ *
+ * - It listens on `127.0.0.1` and `::1`, where every user of the machine can connect.
+ * - Each connection looks for a ready pod, and waits for one up to `timeoutSeconds`. It ends when its pod does. A
+ *   connection that fails is reset, and `lastError` says why.
+ * - The user needs `get` on the Service, `list` on pods, and `create` on `pods/portforward`. A created Namespace's
+ *   `portForwardCluster` has these. Before Kubernetes 1.35, `get` can stand in for `create`.
+ * - It uses SPDY, or a WebSocket where SPDY is refused. A WebSocket needs `get` on `pods/portforward`, and from 1.35
+ *   `create` as well. It cannot tell the pod that the client has finished sending, so five seconds of silence after
+ *   that end the connection.
+ *
+ * @param target One of a Service's `endpoints`, or `{ service, namespace, port }`.
  */
-export async function portForward(
+export function portForward(
   cluster: Input<LiveCluster>,
   target: Input<ForwardTarget> | InputOptions<Exclude<ForwardTarget, L3Endpoint>>,
   options?: PortForwardOptions,
 ): Promise<PortForward> {
-  const args = await resolveNow<{ cluster: LiveCluster; target: ForwardTarget }>(
-    "portForward",
-    { cluster, target },
-    options,
-  )
-  const listener = await native.portForward(args.cluster, args.target, options)
-  const signal = options?.signal
-  const close = (): Promise<void> => {
-    open.delete(listener)
-    signal?.removeEventListener("abort", close)
-    return listener.close()
-  }
-  open.add(listener)
-  signal?.addEventListener("abort", close)
-  if (signal?.aborted) await close()
+  return CallSite.follow(async () => {
+    const args = await resolveNow<{ cluster: LiveCluster; target: ForwardTarget }>(
+      "portForward",
+      { cluster, target },
+      options,
+    )
+    const listener = await discreetly({ target }, () =>
+      native.portForward(args.cluster, args.target, options),
+    )
+    const signal = options?.signal
+    const close = (): Promise<void> => {
+      open.delete(listener)
+      signal?.removeEventListener("abort", close)
+      return listener.close()
+    }
+    open.add(listener)
+    signal?.addEventListener("abort", close)
+    if (signal?.aborted) await close()
 
-  const { port } = listener
-  return {
-    host: HOST,
-    port,
-    endpoint: native.parseEndpoint(`${HOST}:${port}`, 4),
-    get lastError() {
-      return listener.lastError ?? undefined
-    },
-    close,
-  }
+    const { port } = listener
+    return {
+      host: HOST,
+      port,
+      endpoint: native.parseEndpoint(`${HOST}:${port}`, 4),
+      get lastError() {
+        return listener.lastError ?? undefined
+      },
+      close,
+    }
+  })
 }

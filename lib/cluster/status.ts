@@ -1,5 +1,7 @@
 // The status of objects, as it changes.
+
 import type { Input } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type { InputArray } from "../core/common"
 import type { Resource } from "../core/resource"
 import type {
@@ -16,8 +18,17 @@ type Entities = InputArray<WatchedObject | Resource>
 type Resolved = { cluster: LiveCluster; entities: WatchedObject[] }
 
 /**
- * Reports how the objects are: at once, and after each change. It lasts through restarts of the API server,
- * until the loop is left or the signal aborts. An object of a kind without a rule is left out.
+ * Reports the status of objects: once at the start, and then 200 ms after each change. A slow reader skips to the
+ * latest report. It runs until the loop is left or the signal aborts.
+ *
+ * `entities` are components, entities or manifests. Deployments, StatefulSets, Services, PersistentVolumeClaims,
+ * Gateways and Certificates are reported, and other kinds are left out.
+ *
+ * The user needs `list` and `watch` on each kind. A role that names objects is enough if only one object of a kind is
+ * watched in its namespace.
+ *
+ * A failure before the first report ends the watch. After that it lists again whenever the server ends a watch,
+ * answers 410 or restarts, and fails only after `outageSeconds`.
  */
 export function watchStatus(
   cluster: Input<LiveCluster>,
@@ -66,14 +77,27 @@ export function watchStatus(
 }
 
 /**
- * Resolves once every object is well, and runs its latest spec. An object in error may
- * yet recover, so it waits until the timeout, whose error says what is not ready.
+ * Resolves once every Deployment, StatefulSet and DaemonSet is rolled out, as `kubectl rollout status` decides it, and
+ * every other object that `watchStatus` reports is `ok` for its latest spec. It needs the same rights as that.
+ *
+ * - An object that is missing or in error may recover, so the wait goes on. After `timeoutSeconds` it rejects with the
+ *   code `TIMED_OUT`, and names what is not ready.
+ * - It rejects at once, with the same code, when a Deployment exceeds its `progressDeadlineSeconds`.
+ * - Like kubectl, it does not wait for the surplus pods of a scale-down to end.
+ * - Under the update strategy `OnDelete`, for which kubectl has no answer, it waits until all pods are ready, whichever
+ *   revision they run.
+ * - It refuses a Job, a Pod or a ReplicaSet, for which it has no rule. Kinds that are ready at once, such as a
+ *   ConfigMap, are left out.
+ *
+ * @returns The last report. As with `watchStatus`, it lists no DaemonSets.
  */
-export async function waitUntilReady(
+export function waitUntilReady(
   cluster: Input<LiveCluster>,
   entities: Entities,
   options?: WaitUntilReadyOptions,
 ): Promise<StatusReport> {
-  const args = await resolveNow<Resolved>("waitUntilReady", { cluster, entities }, options)
-  return native.waitUntilReady(args.cluster, args.entities, options)
+  return CallSite.follow(async () => {
+    const args = await resolveNow<Resolved>("waitUntilReady", { cluster, entities }, options)
+    return native.waitUntilReady(args.cluster, args.entities, options)
+  })
 }

@@ -29,7 +29,15 @@ export type Condition = {
 
 /** The arguments of every namespaced kind. */
 export type ScopedResourceArgs = {
-  /** The object's name. It defaults to `metadata.name`, then to the Pulumi name. */
+  /**
+   * The object's name. It defaults to `metadata.name`, then to the Pulumi name. Objects are never auto-named.
+   *
+   * A Pulumi name that Kubernetes refuses for the kind, such as `webApp`, is repaired: it is put into lower case,
+   * gets dashes for other characters, is cut to fit, and ends in a digest. For a Service a warning gives the result.
+   * A name that you give is never changed. If Kubernetes would refuse it, you get a warning. So does a name that
+   * works only in some cases: a Service's that starts with a digit, a Job's of over 63 characters, and a
+   * StatefulSet's of over 52.
+   */
   name?: Input<string>
   /** Where the object lives. It also supplies the cluster and the provider. */
   namespace: Input<Namespace>

@@ -1,4 +1,5 @@
 // Create, patch, get and wrap, once for all kinds.
+
 import type { types } from "@pulumi/kubernetes"
 import type {
   ComponentResource,
@@ -7,10 +8,11 @@ import type {
   CustomResourceOptions,
   Inputs,
 } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type { Cluster, KindRow, MetadataRequest, ObjectMarks } from "../native"
 import { objectMetadata } from "../native"
 import { cross } from "../runtime/bridge"
-import { constructs, isTransformed } from "../runtime/component"
+import { constructs, mayBeTransformed } from "../runtime/component"
 import { isPatched, notePatch, SHARED_OUTPUTS, unconcealed } from "../runtime/concealment"
 import { Dependencies } from "../runtime/dependencies"
 import { refusal } from "../runtime/errors"
@@ -26,7 +28,7 @@ import type { Target } from "../runtime/provider"
 import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
-import { forDeploymentOnly, isRealEngine, untraced } from "../sdk"
+import { forDeploymentOnly, isRealEngine } from "../sdk"
 import type { Namespace } from "./namespace"
 import type { Resource } from "./resource"
 
@@ -112,7 +114,7 @@ export interface Kind<Component, Args, Implied = undefined> {
   /** Runs under the real engine, for an object that is created. */
   additions?(draft: Draft<Args>, survey: Survey, implied: Implied): Promise<Additions> | Additions
   /** Arguments that the kind's rule for metadata reads. */
-  metadata?(args: Args, about: string): { [Key in keyof MetadataRequest]?: unknown }
+  metadata?(args: Args, about: string, draft: Draft<Args>): { [Key in keyof MetadataRequest]?: unknown }
 }
 
 const TYPE_NAMES: Record<Mode, (kind: string) => string> = {
@@ -179,7 +181,11 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     return `${this.kind.name} ${JSON.stringify(name)}`
   }
 
-  private assemble(
+  private assemble(...[mode, name, given, opts, make]: Parameters<typeof this.build>): Component {
+    return CallSite.here(opts?.parent).run(() => this.build(mode, name, given, opts, make))
+  }
+
+  private build(
     mode: Mode,
     name: string,
     given: object,
@@ -225,7 +231,8 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
     const conceals = (options?: CustomResourceOptions) => options?.additionalSecretOutputs?.includes(key)
     if (!live.secret || conceals(opts) || !conceals(await making.added)) return live
     // What a transformation adds may be a secret, but for a Secret's metadata, which takes none.
-    const mayHaveMore = mode !== "get" && this.kind.name !== "Secret" && isTransformed(await self())
+    const mayHaveMore =
+      mode !== "get" && this.kind.name !== "Secret" && (await mayBeTransformed(await self()))
     return mayHaveMore ? live : unconcealed(live, key, making.inputs?.[key])
   }
 
@@ -250,6 +257,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       name,
       metadata,
       namespace: namespaceNameOf(namespace),
+      mayBeRepaired: true,
     }
     if (mode === "create") return { ...(await namingOf(target, subject)), target }
     // A patch's name is that of another's object.
@@ -260,7 +268,9 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
   private async additions(draft: Draft<Args>, implied: Implied): Promise<Naming & Additions> {
     const survey = await (draft.survey as Promise<Survey>)
     const own = await this.kind.additions?.(draft, survey, implied)
-    const isShared = isPatched(this.kind.name, survey.given ?? survey.kept ?? draft.name)
+    const known = survey.given ?? survey.kept
+    const names = known === undefined ? [draft.name, ...(survey.defaults ?? [])] : [known]
+    const isShared = names.some(name => isPatched(this.kind.name, name))
     const options = {
       ignoreChanges: survey.ignoreChanges,
       additionalSecretOutputs: isShared ? SHARED_OUTPUTS : undefined,
@@ -285,7 +295,7 @@ export class Lifecycle<Component extends Resource, Args extends CommonArgs, Impl
       ...namedBy(additions ?? DEFAULT_NAMING, name),
     }
     const metadata = metadataOf(
-      { ...identity, metadata: args.metadata, ...kind.metadata?.(args, draft.about) },
+      { ...identity, metadata: args.metadata, ...kind.metadata?.(args, draft.about, draft) },
       draft.about,
     )
     // One unknown or secret label must not hide the name from all that refers to this object.
@@ -341,8 +351,7 @@ async function register(
 ): Pending<CustomResource> {
   const [resolved, parent, own] = await Promise.all([cluster, self(), more])
   const target = await targetOf(resolved)
-  if (target)
-    return new Settled(untraced(parent, () => make(mainOptions(opts, parent, merged(target.options, own)))))
+  if (target) return new Settled(make(mainOptions(opts, parent, merged(target.options, own))))
   leaveOut(about)
   return resolved.revealed().asUnknown()
 }

@@ -1,49 +1,77 @@
 import type { core, types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Inputs, Output } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type {
   Cluster,
   EntityLocation,
   Exact,
   Hardening,
+  HardeningSwitches,
   NamespacedResourceEntity,
   NamespaceEntity,
   ResourceEntity,
 } from "../native"
 import { locateEntity } from "../native"
-import { onlyGroups } from "../runtime/component"
-import { handDown, switchesOf } from "../runtime/hardening"
+import { constructs, onlyGroups } from "../runtime/component"
+import { countAsChildren } from "../runtime/family"
 import type { Source } from "../runtime/inputs"
-import { compute } from "../runtime/inputs"
+import { compute, dig } from "../runtime/inputs"
 import { rowOf } from "../runtime/kinds"
 import { withParentlessAlias } from "../runtime/options"
 import type { Property } from "../runtime/outputs"
-import { asInput, defineOutputs } from "../runtime/outputs"
+import { asInput, defineOutputs, toOutput } from "../runtime/outputs"
 import { placeholderName } from "../runtime/preview"
 import { settleCluster } from "../runtime/provider"
 import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "./adoption"
 import type { Parts } from "./lifecycle"
 import { Lifecycle } from "./lifecycle"
 import { entityOf, Resource } from "./resource"
+import { guard, isSafe } from "./safe-defaults"
 import { ClusterAccessScope } from "./scope"
 
 type Spec = types.output.core.v1.NamespaceSpec
 type Status = types.output.core.v1.NamespaceStatus
 
 type HardeningArgs = {
-  /** Tighter defaults for it, and for the policies and workloads that are given it. It is not an Input. */
+  /**
+   * Tighter defaults for it, and for the policies and workloads that are given it. It is not an Input. Each switch
+   * is off by default, and on with `safeDefaults`.
+   *
+   * `true` and `false` set every switch. An object sets those that it names, and an unknown key is refused. The
+   * switches do not travel in an entity, and do not change the pods of a chart. They set no label: to have the
+   * cluster enforce the profile, add `pod-security.kubernetes.io/enforce: restricted` to `metadata.labels`.
+   */
   hardening?: Hardening
+}
+
+type ExistingNamespaceArgs = HardeningArgs & {
+  /** Keeps the cluster's `safeDefaults` from hardening what the program creates in it. */
+  safeDefaults?: false
 }
 
 /** The arguments of `Namespace.create` and `patch`. */
 export type NamespaceArgs = HardeningArgs & {
   /** The cluster that it is in, and with it everything made in this namespace. */
   cluster: Input<Cluster>
-  /** Its name. It defaults to `metadata.name`, then to the Pulumi name. */
+  /** Its name. It defaults to `metadata.name`, then to the Pulumi name, which is repaired with a warning if invalid. */
   name?: Input<string>
   /** Labels, annotations and so on. */
   metadata?: Input<types.input.meta.v1.ObjectMeta>
-  /** Lets its pods be privileged, by the label `pod-security.kubernetes.io/enforce`. */
+  /** Lets its pods be privileged, by the label `pod-security.kubernetes.io/enforce`. The default is `false`. */
   privileged?: Input<boolean>
+  /**
+   * Denies the traffic of the namespace's pods except DNS, and turns on every switch of `hardening`. The default is
+   * the cluster's `safeDefaults`, and else `false`. It is not an Input.
+   *
+   * - The NetworkPolicy `safe-defaults` denies all ingress, and all egress but DNS. This package's workloads and
+   *   charts wait for it. A plain Pulumi resource does so with `dependsOn: [namespace]`.
+   * - The namespace's Pod Security labels enforce `baseline`, which keeps pods off the host's network where no
+   *   policy applies, and warn of `restricted`. A label in `metadata` wins, and `privileged` replaces both.
+   * - `hardening` overrides the switches one by one.
+   * - `true` is refused for a namespace that exists already and is patched or read. One that is imported, or is
+   *   named `default`, `kube-*` or `openshift-*`, does not take the cluster's setting, and must give its own.
+   */
+  safeDefaults?: boolean
 }
 
 /** The arguments of `Namespace.createOrPatch` and `createOrGet`. */
@@ -55,7 +83,7 @@ export type CreateOrGetNamespaceArgs = NamespaceArgs & {
 }
 
 /** The arguments of `Namespace.wrap`. */
-export type WrappedNamespaceArgs = HardeningArgs & {
+export type WrappedNamespaceArgs = ExistingNamespaceArgs & {
   /** The resource to stand for. */
   namespace: Input<core.v1.Namespace>
   /** The cluster that it is in. */
@@ -63,7 +91,7 @@ export type WrappedNamespaceArgs = HardeningArgs & {
 }
 
 /** The arguments of `Namespace.get`. */
-export type ExternalNamespaceArgs = HardeningArgs & {
+export type ExternalNamespaceArgs = ExistingNamespaceArgs & {
   /** The name of the namespace to read. */
   name: Input<string>
   /** The cluster to read it from. */
@@ -105,12 +133,18 @@ export abstract class Namespace extends Resource {
     return entityOf(this)
   }
 
-  /** The cluster as an account that may only forward ports in this namespace. Only a created one has it, unless hardened. */
+  /**
+   * The cluster as an account that may only forward ports in this namespace. Only a created one has it, unless hardened.
+   * Where `safeDefaults` come from a cluster inside an Output of your own, this is an Output of `undefined`.
+   */
   get portForwardCluster(): Output<Exact<Cluster>> | undefined {
     return undefined
   }
 
-  /** Creates the namespace, and in it an account for port forwarding, unless `hardening` says otherwise. */
+  /**
+   * Creates the namespace. Unless `hardening` has `noPortForwardAccount`, it also makes a ServiceAccount, a
+   * ClusterRole, a RoleBinding and a token for port forwarding in it, which are its `portForwardCluster`.
+   */
   static create(name: string, args: NamespaceArgs, opts?: ComponentResourceOptions): Namespace {
     return lifecycle.create(name, args, opts)
   }
@@ -149,8 +183,9 @@ export abstract class Namespace extends Resource {
   ): Promise<Namespace> {
     const entity = args.resource || args.existing
     // The read that `for` gives is shared, and hardening it would reach others' workloads.
-    if (entity && args.hardening)
-      return Namespace.get(name, { ...targetOf(entity, args), hardening: args.hardening }, opts)
+    const { hardening, safeDefaults } = args
+    if (entity && (hardening || safeDefaults !== undefined))
+      return lifecycle.get(name, { ...targetOf(entity, args), ...{ hardening, safeDefaults } }, opts)
     if (args.resource) return Namespace.forResourceAsync(args.resource, args.cluster)
     return args.existing
       ? Namespace.forAsync(args.existing, args.cluster)
@@ -182,22 +217,29 @@ export abstract class Namespace extends Resource {
 }
 
 class ManagedNamespace extends Namespace {
-  readonly #portForward?: ClusterAccessScope
+  readonly #portForward?: ClusterAccessScope | Promise<ClusterAccessScope | undefined>
+  #portForwardCluster?: Output<Exact<Cluster>>
 
-  constructor({ head, cluster, metadata, live, mode, name, about, args }: Parts<NamespaceArgs>) {
+  constructor(parts: Parts<NamespaceArgs>) {
+    const { head, cluster, metadata, live, mode, name } = parts
     super(...head, asInput(cluster), metadata, live<Spec>("spec"), live<Status>("status"))
-    const hardening = switchesOf(about, args)
-    if (hardening) handDown(this, hardening)
-    if (mode === "create" && !hardening?.noPortForwardAccount) {
-      const scope = { namespace: this, rules: PORT_FORWARD_RULES }
-      this.#portForward = new ClusterAccessScope(`${name}-port-forward`, scope, { parent: this })
+    const hardening = guard(this, parts)
+    const makeAccount = (switches: HardeningSwitches | undefined): ClusterAccessScope | undefined => {
+      if (mode !== "create" || switches?.noPortForwardAccount) return undefined
+      const args = { namespace: this, rules: PORT_FORWARD_RULES }
+      const scope = new ClusterAccessScope(`${name}-port-forward`, args, { parent: this })
+      countAsChildren(this, scope)
+      return scope
     }
-    // After its own account, which does count.
+    this.#portForward =
+      hardening instanceof Promise ? constructs(this, hardening.then(makeAccount)) : makeAccount(hardening)
     onlyGroups(this)
   }
 
   override get portForwardCluster(): Output<Exact<Cluster>> | undefined {
-    return this.#portForward?.cluster
+    if (!(this.#portForward instanceof Promise)) return this.#portForward?.cluster
+    this.#portForwardCluster ??= toOutput(dig<Exact<Cluster>>(this.#portForward, "cluster"))
+    return this.#portForwardCluster
   }
 }
 
@@ -205,7 +247,10 @@ const lifecycle = new Lifecycle<Namespace, NamespaceArgs>(
   {
     name: "Namespace",
     construct: parts => new ManagedNamespace(parts),
-    metadata: ({ privileged }) => ({ privileged }),
+    metadata: ({ privileged }, _about, draft) => ({
+      privileged,
+      safeDefaults: draft.mode === "create" && isSafe(draft),
+    }),
     body: () => ({}),
   },
   args => ({ cluster: settleCluster((args as NamespaceArgs).cluster) }),
@@ -236,15 +281,17 @@ function read(entity: ResourceEntity, cluster: Source<Cluster>, naming: Naming):
   })
 }
 
-async function readAsync(
+function readAsync(
   entity: Source<ResourceEntity>,
   cluster: Source<Cluster>,
   naming: Naming,
 ): Promise<Namespace> {
-  const identity = await identityOf(entity)
-  if (identity.known) return read(identity.value, cluster, naming)
-  const args = { name: identity, cluster }
-  return lifecycle.get(placeholderName(), args, undefined)
+  return CallSite.follow(async site => {
+    const identity = await identityOf(entity)
+    if (identity.known) return site.run(() => read(identity.value, cluster, naming))
+    const args = { name: identity, cluster }
+    return lifecycle.get(placeholderName(), args, undefined)
+  })
 }
 
 /** @internal `Namespace.forResource`, of a cluster that is already being resolved. */

@@ -1,6 +1,8 @@
 // The lifecycle of a kind that lives in a namespace, with the statics that take an entity.
+
 import type { ComponentResourceOptions } from "@pulumi/pulumi"
 import { Resource as PulumiResource } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type { Cluster, NamespacedResourceEntity } from "../native"
 import { locateEntity } from "../native"
 import { cross } from "../runtime/bridge"
@@ -81,7 +83,7 @@ export function namespacedBase({ head, metadata, namespace }: Parts<unknown, unk
 /** An instance of a kind whose class only declares its `outputs`. */
 export function instantiate<Component extends NamespacedResource>(
   Class: { prototype: Component },
-  parts: Parts<unknown>,
+  parts: Parts<unknown, unknown>,
   outputs: Outputs<Component>,
 ): Component {
   const component: Component = Reflect.construct(
@@ -115,11 +117,13 @@ export class NamespacedLifecycle<
     })
   }
 
-  async forAsync(entity: Source<Entity>, cluster: Source<Cluster>): Promise<Component> {
-    const identity = await identityOf(entity)
-    if (identity.known) return this.for(identity.value, cluster, entity)
-    const args = { name: identity, namespace: identity }
-    return this.get(placeholderName(), args, undefined)
+  forAsync(entity: Source<Entity>, cluster: Source<Cluster>): Promise<Component> {
+    return CallSite.follow(async site => {
+      const identity = await identityOf(entity)
+      if (identity.known) return site.run(() => this.for(identity.value, cluster, entity))
+      const args = { name: identity, namespace: identity }
+      return this.get(placeholderName(), args, undefined)
+    })
   }
 
   async createOrGet(

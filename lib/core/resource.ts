@@ -26,7 +26,57 @@ export interface EntityBase {
   metadata: Output<ObjectMeta>
 }
 
-/** A component that stands for one Kubernetes object. Programs may extend it for kinds of their own. */
+/**
+ * A component that stands for one Kubernetes object. Programs may extend it for kinds of their own.
+ *
+ * **Renames.** With an alias, an object keeps its name in the cluster, and a workload keeps its labels and the
+ * names of its containers. The object records that, so the alias can go after one update:
+ *
+ * - The label `highstate.io/renamed-to` is a digest of the present Pulumi name.
+ * - The annotation `highstate.io/renamed-by` names the project and the stack. It follows `pulumi stack rename`.
+ * - On a workload, the annotation `highstate.io/first-name` is the name that its labels follow.
+ *
+ * A stack with such objects notes that in a component of the type `highstate:k8s:KeptNames`, and its update is
+ * refused while the cluster cannot be read. So is a new resource whose default name a renamed object still has.
+ * The labels of a workload kind of your own follow its new name. A workload that you take over with `import` or an
+ * alias keeps its selector if you give that as `selector`.
+ *
+ * **Replacements.** A warning names the field before one of these replaces a workload:
+ *
+ * - Deployment and DaemonSet: `selector`.
+ * - StatefulSet: `selector`, `serviceName`, `volumeClaimTemplates`, `podManagementPolicy` and `revisionHistoryLimit`.
+ * - Job: `selector`, `template`, `completions` and `parallelism`.
+ *
+ * **Options.** The provider is always the cluster's. Pulumi hands `transformations`, `transforms` and `aliases` down
+ * to the children, but an alias with a `kubernetes:` type goes to the main object. So do `hooks`, except on a
+ * `Chart`, a scope, `get` and `wrap`, where they stay on the component.
+ *
+ * A workload's Service, routes and certificates, a scope's objects, a Cilium policy and a command stand beside their
+ * component in Pulumi's tree, under your own nearest component or else the stack. `protect`, `retainOnDelete`,
+ * `deletedWith` and `--target-dependents` reach them. To hold several environments with the same names in one
+ * program, put each under a component of its own type: a URN holds the types of its parents and not their names.
+ *
+ * `dependsOn: [component]` waits for all of those objects too, except for the routes of a workload or a chart. To
+ * wait for those, depend on its `routes`. `dependsOn: [namespace]` does not wait for the components that have the
+ * Namespace as their `parent`.
+ *
+ * **Previews.** For a new object, `metadata`, `spec` and `status` are the provider's answer, so a uid or a cluster IP
+ * in them may be absent or made up. Its `entity` is unknown, and so is one annotation of a workload that mounts it.
+ * The objects in a new scope's `cluster` are left out until its account exists, and a function that must return a
+ * component then names it `[unknown 1]`. A patch of a container that is not its pod's first shows an update in every
+ * preview, because of how the provider compares lists.
+ *
+ * **Secrets.** A secret cluster does not make manifests secret. They hold only its id, name, addresses, quirks and
+ * policy settings, which are written in the clear. For `get` and `patch`, the object's `metadata`, `spec` and data
+ * are encrypted in the state, and a workload's `spec` and `entity` are Pulumi secrets. So is a `metadata` into whose
+ * annotations a tool such as kapp has copied the object. In a program with transformations or transforms, which may
+ * add secrets, so are those outputs of any object that it patches.
+ *
+ * **Entities.** `for` reads an entity's object once for each program. An entity of another cluster is refused.
+ *
+ * **Compared with `@highstate/k8s`.** `createOrPatch` and a repeated `for` refuse an entity of another cluster.
+ * The patch of `createOrPatch` gets your resource options, and no `spec.existing`.
+ */
 export abstract class Resource extends Component {
   /** The `apiVersion` of the kind. */
   static readonly apiVersion: string

@@ -1,24 +1,26 @@
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Input, Output, Resource as PulumiResource } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type {
   Cluster,
   Exact,
   IssuedKubeconfig,
   IssueKubeconfigOptions,
   KubeconfigExtras,
+  RbacRule,
   ResourceEntity,
   ScopePreset,
 } from "../native"
 import {
   CLUSTER_UID,
   issueKubeconfig,
+  planScopeRules,
   resourceRules,
   scopedCluster,
-  scopeRules,
   secretValue,
 } from "../native"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { settleOptions } from "../runtime/calls"
 import { Component, constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
@@ -42,7 +44,16 @@ type PolicyRule = types.input.rbac.v1.PolicyRule
 export type ClusterAccessScopeArgs = {
   /** The home of the account. It also supplies the cluster. */
   namespace: Input<Namespace>
-  /** Ready-made rules, placed before the others. With `resources`, they hold for those objects alone. */
+  /**
+   * Ready-made rules, placed before the others. The default is none.
+   *
+   * - `read-only` has `get`, `list` and `watch` on workloads, pods and their logs, Services, ConfigMaps, claims,
+   *   events, policies, routes and certificates.
+   * - `deployer` allows `kubectl set image`, `scale`, and `rollout restart`, `undo` and `status`, on Deployments,
+   *   StatefulSets and DaemonSets. It reads pods, and creates and deletes nothing.
+   *
+   * With `resources` they hold for those objects alone, though a deployer still reads every pod and revision.
+   */
   preset?: Input<ScopePreset>
   /** One rule, placed before `rules`. */
   rule?: Input<PolicyRule>
@@ -50,18 +61,28 @@ export type ClusterAccessScopeArgs = {
   rules?: InputArray<PolicyRule>
   /**
    * Objects to narrow the rules to. A rule is narrowed if it names exactly the group and the plural of
-   * one of them. Any other rule stays as wide as it was written.
+   * one of them. Any other rule stays as wide as it was written, so `[]` narrows none of your rules.
+   *
+   * Narrowing is by name alone, so it also holds for an object of that name in each other namespace of the scope.
+   * Requests to `create` and `deletecollection` have no name, so a narrowed rule cannot grant them, and you get a
+   * warning. `list` and `watch` work only with a field selector on `metadata.name`.
    */
   resources?: InputArray<Resource | ResourceEntity>
   /** Whether the rules hold in `namespace`. The default is `true`. */
   allowOriginNamespace?: Input<boolean>
   /** Further namespaces in which the rules hold. */
   extraNamespaces?: InputArray<NamespaceLike>
-  /** Makes the rules hold in the whole cluster, whatever the two arguments above say. */
+  /** Makes the rules hold in the whole cluster, whatever the two arguments above say. The default is `false`. */
   clusterWide?: Input<boolean>
-  /** Sets the namespace of the kubeconfig's context, so that kubectl needs no `-n`. `true` means `namespace`. */
+  /**
+   * Sets the namespace of the kubeconfig's context, so that kubectl needs no `-n`. `true` means `namespace`. By
+   * default the context has none.
+   */
   contextNamespace?: Input<boolean | NamespaceLike>
-  /** Reads a certificate authority's file into the kubeconfig, so that it works on another machine. */
+  /**
+   * Reads a certificate authority's file into the kubeconfig, so that it works on another machine. The default
+   * is `false`, which keeps the path.
+   */
   inlineCa?: Input<boolean>
   /** With `false` there is no token Secret, and so no `cluster`: use `issueKubeconfig`. The default is `true`. */
   permanentToken?: boolean
@@ -83,7 +104,14 @@ function describeObject(resource: PulumiResource): object {
  * A ServiceAccount with the given rights, and a cluster entity that acts as it.
  *
  * Its objects are not its children. They stand under its nearest ancestor that is not of this package, so
- * its name must be unique there.
+ * its name must be unique there, in lower case too. The ClusterRole of a scope without rules shows an update in
+ * every preview, because of how the provider compares lists.
+ *
+ * **Compared with `@highstate/k8s`.** A near miss of a known key is refused, such as `resource`, or `resourceName`
+ * in a rule. So are `resourceNames` outside a rule, a token Secret without a token, and a kubeconfig without a
+ * cluster. The scope's objects get its `dependsOn`, `protect`, `retainOnDelete` and `deletedWith`, and `cluster`
+ * waits for the bindings. The first RoleBinding is named `{name}` and the others `{name}.{namespace}`, where the
+ * original failed, so reordering the namespaces replaces bindings.
  */
 export class ClusterAccessScope extends Component {
   /** The name of the ServiceAccount. */
@@ -106,10 +134,10 @@ export class ClusterAccessScope extends Component {
     if (typeof permanentToken !== "boolean")
       throw refusal(`${about}: permanentToken: expected a plain boolean`)
     const granted = cross(
-      scopeRules,
+      planScopeRules,
       { ...keysOf(args), preset, rule, rules, resources },
-      { about, refer: describeObject },
-    )
+      { about, refer: describeObject, warningsOf },
+    ).then(it => it.member<RbacRule[]>("rules"))
     const extraNamespaces = reshape(args.extraNamespaces, list =>
       Array.isArray(list) ? list.map(namespaceNameOf) : list,
     )
@@ -129,7 +157,14 @@ export class ClusterAccessScope extends Component {
     defineOutputs<ClusterAccessScope>(this, { serviceAccountName })
   }
 
-  /** The cluster, as the account. It is a secret, and resolves once the account has its rights. */
+  /**
+   * The cluster, as the account. It is a secret, and resolves once the token and every binding exist.
+   *
+   * Its kubeconfig has the current context's cluster, with its `proxy-url`, and the account's token. It has none of
+   * your own credentials. The token does not expire, and replacing its Secret revokes it. By default the context
+   * has no namespace, and a `certificate-authority` path stays a path: see `contextNamespace` and `inlineCa`.
+   * For a token that you hold already, `scopeKubeconfig` of the `/native` entry writes the kubeconfig.
+   */
   get cluster(): Output<Exact<Cluster>> {
     this.#cluster ??= toSecretOutput(chain(this.#objects, objects => this.#scope(objects)))
     return this.#cluster
@@ -188,14 +223,16 @@ export class ClusterAccessScope extends Component {
   }
 
   /** @deprecated Use the constructor, with `rules` and `resources`. */
-  static async forResources(
+  static forResources(
     name: string,
     resources: InputArray<NamespacedResource>,
     verbs: string[],
   ): Promise<ClusterAccessScope> {
-    const namespace = asInput(await commonNamespace(resources))
-    const rules = asInput(cross(resourceRules, { resources, verbs }, { refer: describeObject }))
-    return new ClusterAccessScope(name, { namespace, rules })
+    return CallSite.follow(async site => {
+      const namespace = asInput(await commonNamespace(resources))
+      const rules = asInput(cross(resourceRules, { resources, verbs }, { refer: describeObject }))
+      return site.run(() => new ClusterAccessScope(name, { namespace, rules }))
+    })
   }
 }
 

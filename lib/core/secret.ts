@@ -9,6 +9,9 @@ import { rowOf } from "../runtime/kinds"
 import { LazyOutput, toOutput } from "../runtime/outputs"
 import { isRealEngine } from "../sdk"
 import type { ExistingArgs, ExternalResourceArgs, ScopedResourceArgs, WrappedResourceArgs } from "./common"
+import type { DataFileArgs } from "./data-files"
+import { withFiles } from "./data-files"
+import { withKnownKeys } from "./data-keys"
 import { warnOfLargeData } from "./data-size"
 import type { Kind } from "./lifecycle"
 import { instantiate, NamespacedLifecycle } from "./namespaced"
@@ -16,6 +19,7 @@ import { entityOf, NamespacedResource } from "./resource"
 
 /** The arguments of `Secret.create` and `patch`. */
 export type SecretArgs = ScopedResourceArgs &
+  DataFileArgs &
   Omit<types.input.core.v1.Secret, "apiVersion" | "kind" | "metadata">
 
 /** The arguments of `Secret.createOrPatch` and `createOrGet`. */
@@ -30,7 +34,14 @@ export type WrappedSecretArgs = WrappedResourceArgs & {
 /** The arguments of `Secret.get`. */
 export type ExternalSecretArgs = ExternalResourceArgs
 
-/** A Secret. Its data is a Pulumi secret wherever it goes. */
+/**
+ * A Secret. Its data is a Pulumi secret wherever it goes.
+ *
+ * New data replaces a Secret, as it does a ConfigMap or the ConfigMap of a `ScriptBundle`. The pods that read it
+ * through a mount, a variable, `environmentSources` or `getValue` then roll, because an annotation of their template
+ * changes: `highstate.io/dependency-hash-…` for mounts, and `highstate.io/sources` for the rest. A Job is deleted and
+ * runs again. A Secret in `imagePullSecrets` rolls nothing, since running pods do not read it.
+ */
 export abstract class Secret extends NamespacedResource {
   static override readonly apiVersion: string = rowOf("Secret").apiVersion
   static override readonly kind: string = "Secret"
@@ -114,19 +125,24 @@ async function withoutSecrets(metadata: unknown, about: string): Promise<unknown
 const kind: Kind<Secret, SecretArgs> = {
   name: "Secret",
   construct: parts =>
-    instantiate<Secret>(Secret, parts, {
-      data: concealed(parts.live("data")),
-      stringData: concealed(parts.live("stringData")),
-    }),
+    withKnownKeys(
+      instantiate<Secret>(Secret, parts, {
+        data: concealed(parts.live("data")),
+        stringData: concealed(parts.live("stringData")),
+      }),
+      parts,
+    ),
   // A later `kubectl apply` would copy the data into an annotation.
   additions: () => ({ options: { additionalSecretOutputs: SHARED_OUTPUTS } }),
   metadata: ({ metadata }, about) =>
     metadata && isRealEngine() ? { metadata: withoutSecrets(metadata, about) } : {},
   confidential: ["data", "stringData"],
-  body({ about, args: { data, stringData, type, immutable } }) {
-    warnOfLargeData(about, stringData, data)
+  body({ about, args }) {
+    const { data, stringData, type, immutable } = args
+    const all = withFiles(about, args, { isSecret: true, text: stringData, encoded: data })
+    if (!all) warnOfLargeData(about, stringData, data)
     return {
-      data: data && settle(data).then(it => it.concealed()),
+      data: all ? all("encoded") : data && settle(data).then(it => it.concealed()),
       stringData: stringData && settle(stringData).then(it => it.concealed()),
       type,
       immutable,

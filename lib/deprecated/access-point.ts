@@ -74,7 +74,11 @@ async function use(args: UseAccessPointArgs): Promise<UseAccessPointResult> {
   return { gateway, dnsRecordSets: [], networkPolicies }
 }
 
-/** @deprecated Use the `route` of a workload or a chart. */
+/**
+ * It takes today's access point, as does `useStandardAcessPoint`, and refuses one with DNS providers or `clientAuth`.
+ *
+ * @deprecated Use the `route` of a workload or a chart.
+ */
 export async function useAccessPoint(args: UseAccessPointArgs): Promise<UseAccessPointResult> {
   // `async` makes a promise that `keepsRunning` has not handled, so a failure counts though nothing awaits it.
   return keepsRunning(use(args))

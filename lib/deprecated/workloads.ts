@@ -3,7 +3,7 @@ import type { WorkloadServiceArgs } from "../workload/arguments"
 import { getWorkloadServiceComponents, workloadServiceExtraArgs } from "../workload/components"
 import { Workload } from "../workload/workload"
 
-/** @deprecated Use `Workload`. */
+/** @deprecated Use `Workload`. This is an alias of it, so Jobs are instances too. */
 export const ExposableWorkload = Workload
 /** @deprecated Use `Workload`. */
 export type ExposableWorkload = Workload

@@ -8,7 +8,7 @@ import type {
   TlsCertificateEntity,
 } from "../native"
 import { planAccessPointRoute } from "../native"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { Component, constructs, owns } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { argumentsOf, combine, dig, omit } from "../runtime/inputs"
@@ -27,6 +27,7 @@ import type { Put } from "./issue-certificate"
 import { issueCertificate } from "./issue-certificate"
 import type { AccessPointRouteArgs } from "./route-arguments"
 import { serveRoute } from "./serve-route"
+import { SharedGateway } from "./shared-gateway"
 
 type Options = ComponentResourceOptions | undefined
 
@@ -70,9 +71,15 @@ forDeploymentOnly(TlsCertificate)
 
 /** The part of a route that its gateway serves. */
 export class GatewayRoute extends Component {
-  /** What its gateway made: with ours, an `HttpRoute`, `TcpRoute`, `UdpRoute` or `TlsRoute`. */
+  /**
+   * What its gateway made. With `accessPoint()` that is an `HttpRoute`, `TcpRoute`, `UdpRoute` or `TlsRoute`,
+   * and with a `SharedGateway` the plain resource of the HTTPRoute or the Ingress.
+   */
   readonly resource: Output<Resource>
-  /** Where the gateway answers. */
+  /**
+   * The addresses that the Gateway or the Ingress had when Pulumi last read it. To wait for a Gateway's on the
+   * first update, set `PULUMI_K8S_AWAIT_ALL=true`.
+   */
   readonly endpoints: Output<Exact<L3Endpoint>[]>
 
   /** @internal */
@@ -95,7 +102,24 @@ export class GatewayRoute extends Component {
 
 const certificates = perRun(() => new Map<string, { certificate: TlsCertificate; names: string }>())
 
-/** Publishes backends through an access point, with a certificate where one is due. */
+/**
+ * Publishes backends through an access point, with a certificate where one is due.
+ *
+ * It makes a ReferenceGrant for each Service or Secret that it uses in another namespace, naming that object
+ * alone. A route with more host names or paths than the Gateway API takes is spread over several objects.
+ *
+ * A preview that does not know one of its arguments leaves the route's objects out, and warns. That includes
+ * the `endpoints` of a new Service. Another package's gateway, issuer or controller gets its arguments
+ * resolved, so a secret among them loses its mark.
+ *
+ * **Compared with `@highstate/k8s`.** These are refused: an unknown key in a rule or in `clientAuth`, a near miss
+ * of a known key or another word for it such as `host`, a gateway of another cluster, TCP, UDP or TLS without a
+ * backend, and TLS without a host name. A failure's message includes its cause.
+ *
+ * These failed, and now work: HTTP without a certificate, `fqdns` alone, which gets one, HTTPS without
+ * `k8s.namespace`, and a backend with several addresses. The older `tlsCertificate`, `gatewayNativeData` and
+ * `tlsCertificateNativeData` are accepted and ignored.
+ */
 export class AccessPointRoute extends Component {
   /** The part that the gateway serves. */
   readonly route: Output<GatewayRoute>
@@ -106,13 +130,14 @@ export class AccessPointRoute extends Component {
 
   constructor(name: string, given: AccessPointRouteArgs, opts?: ComponentResourceOptions) {
     const about = `Route ${JSON.stringify(name)}`
-    const args = argumentsOf(about, given)
+    const own = argumentsOf(about, given)
+    const args = { ...own, accessPoint: SharedGateway.entityOf(own.accessPoint) }
     super(ROUTE_TYPE, name, withoutHooks(opts))
     const request = {
       args: omit(args, ["accessPoint", "metadata", "certificate"]),
-      accessPoint: accessPointFacts(args.accessPoint, "clientAuth"),
+      accessPoint: accessPointFacts(args.accessPoint, "clientAuth", "isShared"),
     }
-    const parts = cross(planAccessPointRoute, request, { about }).then(plan => {
+    const parts = cross(planAccessPointRoute, request, { about, warningsOf }).then(plan => {
       if (!plan.known) leaveOut(about)
       return plan.revealed().map(() => carryOut(plan, name, args, opts, this))
     })

@@ -26,9 +26,23 @@ export type AccessPointArgs = {
   httpPort?: Input<number>
   /** The port of HTTPS listeners. The default is 443. */
   httpsPort?: Input<number>
+  /**
+   * Gives each Gateway a name that can start the name of a Service. A workload's route is named like `web.0`,
+   * and controllers such as Istio cannot serve a Gateway with a dot in its name.
+   *
+   * Changing this replaces the existing Gateways that it renames, and their addresses. By default the names stay,
+   * with a warning if the class looks like that of such a controller. `false` turns the warning off.
+   */
+  safeNames?: Input<boolean>
 }
 
-/** Describes a gateway class and an issuer that the cluster has, for the `route` of a workload or a chart. */
+/**
+ * Describes a gateway class and an issuer that the cluster has, for the `route` of a workload or a chart.
+ *
+ * Each route gets a Gateway and a certificate of its own, and with some controllers a load balancer. It makes no
+ * redirect and no network policy. Its Gateway waits for the certificate, so the issuer must use DNS-01. For HTTP,
+ * a `SharedGateway` has none of these limits.
+ */
 export function accessPoint(given: AccessPointArgs): Output<Exact<AccessPoint>> {
   const args = argumentsOf("accessPoint", given)
   // The kubeconfig stays on this side, so that a preview without it still knows the rest.

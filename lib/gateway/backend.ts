@@ -17,6 +17,8 @@ export type FullBackendRef = {
   namespace?: Input<string | undefined>
   /** Its port. */
   port: Input<number>
+  /** Its share of the traffic, from 0 to 1,000,000. The default is 1. */
+  weight?: Input<number>
 }
 
 /** A port of a Service, by resource. */
@@ -25,6 +27,8 @@ export type ServiceBackendRef = {
   service: Input<core.v1.Service | Service>
   /** The default is its first port. */
   port?: Input<number>
+  /** Its share of the traffic, from 0 to 1,000,000. The default is 1. */
+  weight?: Input<number>
 }
 
 /** Where a route sends its traffic. A Service alone means its first port. */

@@ -11,10 +11,10 @@ import { ownFields } from "../core/lifecycle"
 import { instantiate, NamespacedLifecycle, namespacedSite } from "../core/namespaced"
 import { entityOf, NamespacedResource } from "../core/resource"
 import type { Cluster, Exact, L3Endpoint, NamespacedResourceEntity } from "../native"
-import { gatewaySpec, parseEndpoint } from "../native"
-import { cross } from "../runtime/bridge"
+import { parseEndpoint, planGatewaySpec } from "../native"
+import { cross, warningsOf } from "../runtime/bridge"
 import { overwriteGuard } from "../runtime/identity"
-import { chain, settle } from "../runtime/inputs"
+import { chain, dig, settle } from "../runtime/inputs"
 import { rowOf } from "../runtime/kinds"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
 import { merged, withFormerName } from "../runtime/options"
@@ -44,6 +44,9 @@ export type WrappedGatewayArgs = WrappedResourceArgs & {
 
 /** The arguments of `Gateway.get`. */
 export type ExternalGatewayArgs = ExternalResourceArgs
+
+/** @internal The Gateways that have a listener for their routes, since the other only redirects. */
+export const routeListeners = new WeakMap<Gateway, string>()
 
 const createdOnce = perRun(() => new Map<string, { gateway: Gateway; patches: number }>())
 
@@ -148,5 +151,7 @@ const lifecycle = new NamespacedLifecycle<Gateway, GatewayArgs>({
   name: "Gateway",
   construct: parts =>
     instantiate<Gateway>(Gateway, parts, { spec: parts.live("spec"), status: parts.live("status") }),
-  body: ({ args, about }) => ({ spec: cross(gatewaySpec, ownFields(args), { about }) }),
+  body: ({ args, about }) => ({
+    spec: dig(cross(planGatewaySpec, ownFields(args), { about, warningsOf }), "spec"),
+  }),
 })

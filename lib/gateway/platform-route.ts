@@ -6,8 +6,8 @@ import type { ComponentResourceOptions } from "@pulumi/pulumi"
 import type { AccessPoint } from "../native"
 import { planAccessPointRoute } from "../native"
 import { loadInUnit } from "../platform/optional"
-import { cross } from "../runtime/bridge"
-import { omit, peel, reshape, settle } from "../runtime/inputs"
+import { cross, warningsOf } from "../runtime/bridge"
+import { chain, dig, omit, peel, reshape, settle } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
@@ -42,19 +42,20 @@ export async function platformRoutes(): Promise<RouteMaker | undefined> {
 
 async function platformArguments(given: Arguments, about: string): Pending<object> {
   const args = given.value
-  const type = await peel(args.type)
+  const isShared = dig(args.accessPoint, "gateway", "isShared")
+  const type = await chain(args.type, own => own ?? chain(isShared, is => (is ? "http" : undefined)))
   if (!type.known) return type.asUnknown()
 
   // Each question reads only its own members, so that a preview which lacks one can answer the others.
-  const ask = (keys: string[], accessPoint: unknown = { gateway: {} }) => {
+  const ask = (keys: string[], accessPoint: unknown = { gateway: {} }, options = {}) => {
     const members = Object.fromEntries(keys.map(key => [key, args[key]]))
-    return cross(planAccessPointRoute, { args: { ...members, type }, accessPoint }, { about })
+    return cross(planAccessPointRoute, { args: { ...members, type }, accessPoint }, { about, ...options })
   }
-  const facts = reshape(accessPointFacts(args.accessPoint), all => omit(all, ["dnsProviders"]))
+  const facts = reshape(accessPointFacts(args.accessPoint, "isShared"), all => omit(all, ["dnsProviders"]))
   const [named, plain, choice] = await Promise.all([
     ask(NAME_KEYS),
     ask(PLAIN_KEYS),
-    ask([...NAME_KEYS, ...PLAIN_KEYS], facts),
+    ask([...NAME_KEYS, ...PLAIN_KEYS], facts, { warningsOf }),
     // The platform would ignore a misspelt key.
     ask(Object.keys(omit(args, UNCHECKED_KEYS))),
   ])

@@ -2,6 +2,7 @@
 import type { Input } from "@pulumi/pulumi"
 import type { DeepInput, InputArray } from "../core/common"
 import type { AccessPoint, ClientAuth, L4Endpoint, RouteType } from "../native"
+import type { SharedGateway } from "./shared-gateway"
 
 /** A record whose values may be Inputs too. */
 export type InputRecord<T> = Input<Record<string, Input<T>>>
@@ -9,14 +10,20 @@ export type InputRecord<T> = Input<Record<string, Input<T>>>
 type Paths = {
   /** One path prefix, placed before `paths`. */
   path?: Input<string>
-  /** The path prefixes that are published. Only `http` has them, and the default is `/`. */
+  /**
+   * The path prefixes that are published. Only `http` has them, and the default is `/`. An empty list is
+   * refused by a `SharedGateway`; elsewhere it publishes `/`, with a warning.
+   */
   paths?: InputArray<string>
 }
 
 type Backend = {
-  /** The ways to reach one backend. */
+  /**
+   * The ways to reach one backend: a Service's `endpoints`, or addresses outside the cluster. A host name
+   * becomes a Service of type ExternalName, with a warning, since many gateways refuse those.
+   */
   endpoints: InputArray<L4Endpoint>
-  /** Ignored: backends share the traffic equally. */
+  /** Its share of the traffic, from 0 to 1,000,000. The default is 1. */
   weight?: Input<number>
 }
 
@@ -28,19 +35,35 @@ type Backends = {
 }
 
 type Listening = {
-  /** What the route carries. `tls` is passed through, and not terminated. */
-  type: RouteType
+  /**
+   * What the route carries. `tls` is passed through, and not terminated. A `SharedGateway` carries only `http`,
+   * which is the default there. Any other access point requires it.
+   *
+   * In a Highstate unit it may be an Output, and a preview that does not know it leaves the route out, with a
+   * warning. There, a preview that does not know `plain` or the names keeps the certificate.
+   */
+  type?: RouteType
   /** One name, placed before `fqdns`. */
   fqdn?: Input<string | undefined>
-  /** The names that the route answers for. An `http` route with a name gets a certificate. */
+  /**
+   * The host names that the route answers for.
+   *
+   * With a `SharedGateway` they must be among the gateway's, the default is all of those, and an empty list is
+   * refused. Otherwise the default is every name, as is an empty list, with a warning. An `http` route with a
+   * name then gets a certificate from the first issuer whose zones cover all its names, and fails if none does.
+   * It is not encrypted if the access point has no issuer, or, with a warning, if it has no name.
+   */
   fqdns?: InputArray<string>
-  /** Serves HTTP without a certificate, although the access point has issuers. */
+  /** Serves HTTP without a certificate, although the access point has issuers. The default is false. */
   plain?: Input<boolean>
   /** @deprecated Use `plain`. */
   insecure?: Input<boolean>
   /** The listener's port. The default is the access point's for `http`, and else the backend's. */
   port?: Input<number | undefined>
-  /** Requires a certificate of clients. The default is the gateway's. */
+  /**
+   * Requires a certificate of clients. The default is the gateway's. It needs a gateway whose
+   * `controllerImplRef` names a package that implements it, and the route is made after that package's resources.
+   */
   clientAuth?: Input<DeepInput<ClientAuth> | undefined>
   /** For the implementations. Ours read `k8s.namespace`, a `Namespace`. */
   metadata?: Input<Record<string, unknown>>
@@ -49,8 +72,11 @@ type Listening = {
 }
 
 type Through = {
-  /** The gateway and the issuers to use. */
-  accessPoint: Input<AccessPoint>
+  /**
+   * A `SharedGateway`, or the result of `accessPoint()`. Outside a Highstate unit no DNS records are made, so a
+   * route with a name is refused if its access point has DNS providers.
+   */
+  accessPoint: Input<AccessPoint> | SharedGateway
 }
 
 /** The arguments of `AccessPointRoute`. */
@@ -74,13 +100,16 @@ type ToService = ToPort & {
 
 type RouteTo<Target> = Listening &
   Target & {
-    /** With rules, only their paths and the route's own are published. */
+    /**
+     * Further paths, each with its own `servicePort`. With rules, `/` is published only if the route names it,
+     * or a rule names no path. An empty record publishes `/`, with a warning.
+     */
     rules?: InputRecord<Target>
     /** @deprecated Use `servicePort`. */
     targetPort?: Input<number | string>
   }
 
-/** A route to a workload's Service. */
+/** A route to a workload's Service. It gets none of the workload's resource options, such as `protect`. */
 export type WorkloadRouteArgs = RouteTo<ToPort> & Through
 
 /** A route to one of a chart's Services. Its access point defaults to the chart's. */

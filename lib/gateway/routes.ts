@@ -4,15 +4,15 @@ import type { ComponentResourceOptions, CustomResource, Input, Output } from "@p
 import type { DeepInput, InputArray, ScopedResourceArgs } from "../core/common"
 import { clusterOf } from "../core/resource"
 import type { RouteKind } from "../native"
-import { objectMetadata, prefixMatch, routeSpec } from "../native"
-import { cross } from "../runtime/bridge"
+import { planRouteSpec, prefixMatch } from "../native"
+import { cross, warningsOf } from "../runtime/bridge"
 import { Component, constructs } from "../runtime/component"
 import { Dependencies } from "../runtime/dependencies"
 import { refusal } from "../runtime/errors"
-import { argumentsOf, omit, peel, reshape } from "../runtime/inputs"
+import { argumentsOf, dig, omit, peel, reshape } from "../runtime/inputs"
 import { registerObject, rowOf } from "../runtime/kinds"
 import { chosen, nameOf } from "../runtime/live"
-import { namedBy, namingOf } from "../runtime/naming"
+import { metadataOf, namedBy, namingOf } from "../runtime/naming"
 import { mainOptions, withoutHooks } from "../runtime/options"
 import { defineOutputs } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
@@ -22,7 +22,7 @@ import { Settled } from "../runtime/settled"
 import type { HttpRouteFilter, HttpRouteMatch, ParentRef, RouteSpec, RouteStatus } from "./api-types"
 import type { BackendRef } from "./backend"
 import { referToBackend } from "./backend"
-import { Gateway } from "./gateway"
+import { Gateway, routeListeners } from "./gateway"
 
 type RouteArgs = Omit<ScopedResourceArgs, "namespace"> & {
   /** The gateway to attach to. The route goes in its namespace. */
@@ -50,13 +50,13 @@ export type HttpRouteRuleMatchOptions = DeepInput<HttpRouteMatch> | string
 export type HttpRouteRuleArgs = Backends & {
   /** One match, placed before `matches`. */
   match?: Input<HttpRouteRuleMatchOptions>
-  /** The requests that the rule takes. The default is all of them. */
+  /** The requests that the rule takes. The default is all of them. So is an empty list, with a warning. */
   matches?: InputArray<HttpRouteRuleMatchOptions>
   /** One filter, placed before `filters`. */
   filter?: Input<DeepInput<HttpRouteFilter>>
   /** What is done to them on the way. */
   filters?: InputArray<DeepInput<HttpRouteFilter>>
-  /** Durations such as `5s`. */
+  /** Durations such as `5s`. The defaults are the gateway controller's. */
   timeouts?: Input<{ backendRequest?: Input<string>; request?: Input<string> }>
   /** Unique within the route. */
   name?: Input<string>
@@ -145,20 +145,21 @@ export abstract class Route extends Component {
       component: this,
       apiVersion: rowOf(kind).apiVersion,
       kind,
+      mayBeRepaired: true,
       ...names,
     })
-    const metadata = cross(objectMetadata, { ...names, ...namedBy(naming, name) }, { about })
-    const spec = cross(
-      routeSpec,
+    const metadata = metadataOf({ kind, ...names, ...namedBy(naming, name) }, about)
+    const checked = cross(
+      planRouteSpec,
       {
         kind,
-        gateway: { name: nameOf(gateway), namespace },
+        gateway: { name: nameOf(gateway), namespace, listener: routeListeners.get(gateway) },
         args: omit(args, ["gateway", "name", "namespace", "metadata"]),
       },
-      { about, refer: referToBackend },
+      { about, refer: referToBackend, warningsOf },
     )
     const dependencies = new Dependencies()
-    const props = dependencies.loosen({ metadata, spec })
+    const props = dependencies.loosen({ metadata, spec: dig(checked, "spec") })
     const more = { ...target.options, ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
     return new Settled(
       registerObject(rowOf(kind), "", name, props, mainOptions(opts, this, more)) as RouteResource,
@@ -166,7 +167,11 @@ export abstract class Route extends Component {
   }
 }
 
-/** An HTTPRoute. It makes no ReferenceGrant for a backend in another namespace. */
+/**
+ * An HTTPRoute. It makes no ReferenceGrant for a backend in another namespace.
+ *
+ * **Compared with `@highstate/k8s`.** A rule's `name` is sent, and a route without rules now works.
+ */
 export class HttpRoute extends Route {
   constructor(name: string, args: HttpRouteArgs, opts?: ComponentResourceOptions) {
     super("HttpRoute", "HTTPRoute", name, args, opts)

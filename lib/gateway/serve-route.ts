@@ -1,4 +1,5 @@
-// Our implementation of a gateway: each route gets a Gateway of its own.
+// Our implementation of a gateway. Unless that is a shared one, each route gets a Gateway of its own.
+
 import { core } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Output, Resource } from "@pulumi/pulumi"
 import { identityOf } from "../core/adoption"
@@ -10,17 +11,15 @@ import type { ServiceArgs } from "../kinds/service-spec"
 import type {
   ClientAuth,
   Cluster,
-  Exact,
   GatewayRoutePlan,
   ImplementationReference,
-  L3Endpoint,
   NamespaceEntity,
 } from "../native"
-import { gatewaySettings, planGatewayRoute } from "../native"
-import { cross } from "../runtime/bridge"
+import { gatewaySettings, planLoneRoute } from "../native"
+import { cross, warningsOf } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import { countAsChildren } from "../runtime/family"
-import { chain, dig, pick, reshape, settle } from "../runtime/inputs"
+import { chain, dig, omit, pick, reshape, settle } from "../runtime/inputs"
 import { registerObject, rowOf } from "../runtime/kinds"
 import { chosen, nameOf } from "../runtime/live"
 import { impliedOptions, mainOptions, merged } from "../runtime/options"
@@ -30,10 +29,12 @@ import { leaveOut } from "../runtime/preview"
 import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
+import { untraced } from "../sdk"
 import { clientAuthMediator, NAMESPACE_KEY } from "./contracts"
 import { Gateway } from "./gateway"
-import type { Route } from "./routes"
 import { HttpRoute, TcpRoute, TlsRoute, UdpRoute } from "./routes"
+import type { Served, SharedFacts } from "./shared-route"
+import { serveSharedRoute } from "./shared-route"
 
 type Options = ComponentResourceOptions | undefined
 
@@ -43,13 +44,15 @@ const ROUTES = { HTTPRoute: HttpRoute, TCPRoute: TcpRoute, UDPRoute: UdpRoute, T
 export async function gatewayFacts(data: unknown): Pending<unknown> {
   const facts = reshape(
     data as Record<string, unknown>,
-    ({ cluster, namespace, className, httpPort, httpsPort, controllerImplRef }) => ({
+    ({ cluster, namespace, className, httpPort, httpsPort, controllerImplRef, safeNames, shared }) => ({
       cluster: clusterFacts(cluster as Cluster, "id", "name"),
       namespace: identityOf(namespace as NamespaceEntity),
       className,
       httpPort,
       httpsPort,
       controllerImplRef: controllerImplRef && {},
+      safeNames,
+      shared,
     }),
   )
   return (await settle(facts)).revealed()
@@ -84,14 +87,11 @@ async function namespaceFor(args: unknown, data: unknown): Pending<Namespace> {
 }
 
 /** Registers what the plan of a route says. `args` and `data` may hold Inputs. */
-export async function serveRoute(
-  name: string,
-  args: unknown,
-  data: unknown,
-  opts: Options,
-): Pending<{ resource: Route; endpoints: Output<Exact<L3Endpoint>[]> }> {
+export async function serveRoute(name: string, args: unknown, data: unknown, opts: Options): Pending<Served> {
   const about = `Route ${JSON.stringify(name)}`
   const facts = gatewayFacts(data)
+  const shared = (await facts).member<SharedFacts>("shared")
+  if (shared.known && shared.value) return serveSharedRoute(name, args, data, shared, opts)
   await cross(gatewaySettings, facts, { about })
   const namespace = await namespaceFor(args, data)
   const request = {
@@ -104,7 +104,7 @@ export async function serveRoute(
     })),
     secret: secretOf(args, about),
   }
-  const plan = await cross(planGatewayRoute, request, { about })
+  const plan = await cross(planLoneRoute, request, { about, warningsOf })
   if (!plan.known) {
     leaveOut(about)
     return plan.asUnknown()
@@ -126,7 +126,16 @@ export async function serveRoute(
   const options = parent
     ? mainOptions(opts, parent, { dependsOn: guards })
     : merged(opts ?? {}, { dependsOn: guards })
-  const resource = new ROUTES[kind](name, { ...plan.member("route").members(), gateway } as never, options)
+  // An empty list of names draws a warning, which is for a program that wrote one.
+  const argsOf = (own: Record<string, unknown>): never => {
+    const isNameless = Array.isArray(own.hostnames) && own.hostnames.length === 0
+    return { ...plan.with(isNameless ? omit(own, ["hostnames"]) : own).members(), gateway } as never
+  }
+  const resource = new ROUTES[kind](name, argsOf(plan.value.route), options)
+  for (const [part, own] of Object.entries(plan.value.parts ?? {})) {
+    const more = parent ? impliedOptions(opts, parent, { dependsOn: guards }) : options
+    new ROUTES[kind](part, argsOf(own), more)
+  }
   return new Settled({ resource, endpoints: gateway.endpoints })
 }
 
@@ -173,10 +182,14 @@ async function registerSupport(
     if (opts?.parent) countAsChildren(opts.parent, service)
     if (!subsets || !target) continue
     const metadata = { name, namespace: toOutput(chosen<string>(service, "metadata", "namespace")) }
-    new core.v1.Endpoints(
-      name,
-      { metadata, subsets: marked(subsets) },
-      impliedOptions(opts, service, { ...target.options, ...place.transformations }),
+    untraced(
+      service,
+      () =>
+        new core.v1.Endpoints(
+          name,
+          { metadata, subsets: marked(subsets) },
+          impliedOptions(opts, service, { ...target.options, ...place.transformations }),
+        ),
     )
   }
   // Without a provider of ours, Pulumi would use the machine's own kubeconfig.

@@ -4,7 +4,7 @@ import type { Namespace } from "../core/namespace"
 import type { Service } from "../kinds/service"
 import type { L4Endpoint, PortChoice } from "../native"
 import { endpointsOnPort, routeTargets, serviceEndpoints } from "../native"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
 import type { Source } from "../runtime/inputs"
 import { chain, dig, omit, peel, pick, reshape } from "../runtime/inputs"
@@ -19,6 +19,7 @@ import { isOurs } from "./access-point"
 import { AccessPointRoute, ROUTE_TYPE } from "./access-point-route"
 import { NAMESPACE_KEY } from "./contracts"
 import { platformRoutes } from "./platform-route"
+import { SharedGateway } from "./shared-gateway"
 
 const CHOICE_KEYS = ["serviceName", "servicePort", "targetPort"]
 const REPLACED_KEYS = [
@@ -44,7 +45,7 @@ export interface RouteOwner {
 /** Those of a Service's endpoints that a preview knows: its DNS name. They are all that our gateway reads. */
 function endpointsByName(service: Service): Pending<L4Endpoint[]> {
   return cross(serviceEndpoints, {
-    cluster: clusterFacts(service.settledCluster, "id", "name"),
+    cluster: clusterFacts(service.settledCluster, "id", "name", "clusterDomain"),
     metadata: { name: nameOf(service), namespace: chosen(service, "metadata", "namespace") },
     spec: { ports: chosen(service, "spec", "ports"), selector: chosen(service, "spec", "selector") },
   })
@@ -85,14 +86,16 @@ export async function serviceRoute(
   const route = pick(given, "path", "paths", "rules", ...CHOICE_KEYS)
   const request = { route, defaults: { servicePort: owner.servicePort } }
   // Were an `undefined` rule dropped, the route would have none, and so publish every path.
-  const plan = await cross(routeTargets, request, { about, keepUndefined: true })
+  const plan = await cross(routeTargets, request, { about, keepUndefined: true, warningsOf })
   if (!plan.known) {
     leaveOut(about)
     return plan.asUnknown()
   }
-  const accessPoint = given.value.accessPoint ?? owner.accessPoint
+  const accessPoint = SharedGateway.entityOf(given.value.accessPoint ?? owner.accessPoint)
   if (!accessPoint)
-    throw refusal(`${about}: accessPoint: an access point is required; accessPoint() makes one`)
+    throw refusal(
+      `${about}: accessPoint: an access point is required; give a SharedGateway, or accessPoint()`,
+    )
 
   const platform = await platformRoutes()
   const isByName = !platform && (await isOurs(dig(accessPoint, "gateway")))

@@ -1,5 +1,6 @@
 import type { helm } from "@pulumi/kubernetes"
 import type { ComponentResourceOptions, Output } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import { namespacedSite } from "../core/namespaced"
 import type { AccessPointRoute } from "../gateway/access-point-route"
 import type { Service } from "../kinds/service"
@@ -18,7 +19,24 @@ import { install } from "./install"
 import { policiesOf } from "./policies"
 import { routesOf } from "./routes"
 
-/** A Helm chart, pinned by its digest, whose Services and workloads are components like any other. */
+/**
+ * A Helm chart, pinned by its digest, whose Services and workloads are components like any other.
+ *
+ * While one of its values is unknown, a preview lists the chart without its objects, and warns.
+ *
+ * The charts of one program cannot have two workloads of one kind and name, or two requested Services of one name,
+ * even in different namespaces, because their URNs would be equal.
+ *
+ * **Compared with `@highstate/k8s`.** A cached archive's SHA-256 is checked at each use, and a wrong one is
+ * refused, where the original trusted its name. A download no longer deletes other archives from the cache. A
+ * patch operation outside RFC 6902, such as `inc`, is refused.
+ *
+ * The chart's policies keep their own `description`. The first is named `{name}` and the others `{name}-{index}`,
+ * where the original failed, so reordering them changes them. DaemonSets join `workloads` and `terminals`. A
+ * Service that is made a `ClusterIP` loses its node ports and load balancer fields. A chart now works without
+ * `HIGHSTATE_CACHE_DIR`, and with a StatefulSet that has no Service of its name. `routes` may still be an array,
+ * as in older versions, but prefer a record.
+ */
 export class Chart extends Component {
   /** The plain Pulumi resource. */
   readonly chart: Output<helm.v4.Chart>
@@ -79,8 +97,8 @@ export class Chart extends Component {
   }
 
   /** `getServiceOutput`, as a promise. */
-  async getService(name?: string): Promise<Service> {
-    return (await this.#contents.service(name)).value
+  getService(name?: string): Promise<Service> {
+    return CallSite.follow(async () => (await this.#contents.service(name)).value)
   }
 
   /** The first workload of that name. */
@@ -90,7 +108,7 @@ export class Chart extends Component {
 
   /** `getWorkloadOutput`, as a promise. */
   getWorkload(name: string): Promise<Workload> {
-    return this.#contents.workloadOrStandIn(name)
+    return CallSite.follow(() => this.#contents.workloadOrStandIn(name))
   }
 
   /** The Deployment of that name. */
@@ -100,7 +118,7 @@ export class Chart extends Component {
 
   /** `getDeploymentOutput`, as a promise. */
   getDeployment(name: string): Promise<Deployment> {
-    return this.#contents.workloadOrStandIn(name, "Deployment")
+    return CallSite.follow(() => this.#contents.workloadOrStandIn(name, "Deployment"))
   }
 
   /** The StatefulSet of that name. */
@@ -110,7 +128,7 @@ export class Chart extends Component {
 
   /** `getStatefulSetOutput`, as a promise. */
   getStatefulSet(name: string): Promise<StatefulSet> {
-    return this.#contents.workloadOrStandIn(name, "StatefulSet")
+    return CallSite.follow(() => this.#contents.workloadOrStandIn(name, "StatefulSet"))
   }
 }
 

@@ -1,5 +1,4 @@
 // The Command of a KubeCommand, in a program that is no Highstate unit.
-import { homedir } from "node:os"
 import type { ComponentResource, ComponentResourceOptions, Output } from "@pulumi/pulumi"
 import { Component } from "../runtime/component"
 import { peel } from "../runtime/inputs"
@@ -31,11 +30,12 @@ export class BuiltInCommand extends Component implements Command {
   constructor(name: string, scripts: Scripts, kubeconfig: Output<string>, opts: ComponentResourceOptions) {
     super(COMMAND_TYPE, name, withoutHooks(opts))
     const environment = { HIGHSTATE_KUBECONFIG: kubeconfig }
-    // Neither an edit nor a new credential runs the command again.
-    const ignoreChanges = ["create", "update", "delete", "environment"]
+    // Any changed input runs the command again, and neither an edit nor a new credential should. Existing stacks
+    // have a `dir`, the home folder of the machine that created them. The script now goes there by itself.
+    const ignoreChanges = ["create", "update", "delete", "environment", "dir"]
     const command = localCommand(
       name,
-      { ...scripts, dir: homedir(), addPreviousOutputInEnv: false, environment },
+      { ...scripts, addPreviousOutputInEnv: false, environment },
       { ...mainOptions(opts, this, { ignoreChanges }), provider: commandProviderOf(this) },
     )
     this.stdout = command.stdout

@@ -1,11 +1,14 @@
 // The Helm chart that a `Chart` registers.
+
 import { helm } from "@pulumi/kubernetes"
 import { log } from "@pulumi/pulumi"
+import { ownTransform } from "../runtime/component"
+import { defaultDenyOf } from "../runtime/hardening"
 import { omit } from "../runtime/inputs"
 import { formerNamesOf } from "../runtime/lineage"
 import { namespaceNameOf } from "../runtime/live"
 import { mainOptions, withoutHooks } from "../runtime/options"
-import { toOutput } from "../runtime/outputs"
+import { inputsOf, toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
 import { targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
@@ -36,10 +39,13 @@ export async function install(installation: Installation): Pending<helm.v4.Chart
     namespace: toOutput(namespaceNameOf(namespace)),
     values: toOutput(valuesOf(args, about)),
   }
+  inputsOf(component, inputs)
+  const defaultDeny = await defaultDenyOf(namespace)
   // It has no one object, so its hooks stay with the component.
   const more = {
     provider: target.options.provider,
-    transforms: [...(opts?.transforms ?? []), mainServiceTransform(installation)],
+    dependsOn: defaultDeny && [defaultDeny],
+    transforms: [...(opts?.transforms ?? []), ownTransform(mainServiceTransform(installation))],
   }
   return new Settled(new helm.v4.Chart(name, inputs, mainOptions(withoutHooks(opts), component, more)))
 }

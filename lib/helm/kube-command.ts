@@ -19,7 +19,7 @@ import { Settled } from "../runtime/settled"
 import { Workload } from "../workload/workload"
 import type { Command, Scripts } from "./command"
 import { BuiltInCommand, COMMAND_TYPE } from "./command"
-import { commandProviderOf } from "./local-command"
+import { commandProviderOf, lacksPosixShell } from "./local-command"
 import { platformKubectl } from "./platform-command"
 
 /** Each is shell syntax, and an array is joined by spaces without quoting. Editing one does not run it again. */
@@ -36,7 +36,7 @@ type Commands = {
 export type KubeCommandArgs = Commands & {
   /** The cluster to run against. */
   cluster: Input<Cluster>
-  /** The name for `-n`. */
+  /** The name for `-n`. The default is the namespace of the kubeconfig's context. */
   namespace?: Input<string>
 }
 
@@ -58,7 +58,20 @@ type Arguments = KubeCommandArgs & { [WORKLOAD]?: unknown }
 const commandName = (name: string): string => `kubectl-${name}`
 const aboutCommand = (name: string): string => `KubeCommand ${JSON.stringify(name)}`
 
-/** Runs `kubectl` on the machine that runs Pulumi. */
+/**
+ * Runs `kubectl` on the machine that runs Pulumi, in the user's home folder, through Pulumi's `command` provider.
+ *
+ * - `create`, `update` and `delete` are POSIX shell syntax. An array is joined by spaces without quoting, so quote
+ *   any text that is not your own. On Windows a deployment is refused: run Pulumi in WSL.
+ * - Editing a command does not run it again. Rename the resource for that.
+ * - A secret in a command keeps that command secret. What the command prints is stored and logged as plain text.
+ * - `kubectl` comes from `PATH`. The kubeconfig is a secret in the state, and is copied to a private temporary file
+ *   while the command runs. It stays the one that the resource was created with, so `delete` fails if that has expired.
+ * - In a Highstate unit that has `@highstate/common`, Highstate downloads kubectl 1.36.2 and writes the kubeconfig.
+ *
+ * **Compared with `@highstate/k8s`.** It works outside a Highstate unit, and the command gets your resource
+ * options.
+ */
 export class KubeCommand extends Component {
   /** What runs it. */
   readonly command: Output<Command>
@@ -130,6 +143,8 @@ async function register(
 ): Pending<Command> {
   const about = aboutCommand(name)
   if (!args.cluster) throw refusal(`${about}: cluster: is required; for a Namespace, use forNamespace`)
+  if (lacksPosixShell())
+    throw refusal(`${about}: its commands need a POSIX shell, which Windows lacks; run Pulumi in WSL`)
   // These two are the KubeCommand's own.
   const options = omit(opts, ["parent", "aliases"])
   const kubeconfig = dig(args.cluster, "kubeconfig")

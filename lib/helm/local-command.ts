@@ -1,5 +1,9 @@
 import type { local } from "@pulumi/command"
 import type { ComponentResource, CustomResourceOptions, ProviderResource } from "@pulumi/pulumi"
+import { isRealEngine } from "../sdk"
+
+/** Whether the `command` provider would hand a line to `cmd.exe`. Under mocks nothing runs, on any system. */
+export const lacksPosixShell = (): boolean => process.platform === "win32" && isRealEngine()
 
 /** The `command` provider that a component was given or inherits. A provider of another package is not it. */
 export function commandProviderOf(component: ComponentResource): ProviderResource | undefined {

@@ -8,7 +8,7 @@ import { namespaceNameOf } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
-import { received } from "../runtime/settled"
+import { received, returned } from "../runtime/settled"
 import type { Installation } from "./installation"
 
 /** The Pulumi name that the provider gives the main Service. */
@@ -45,10 +45,14 @@ export function mainServiceTransform(installation: Installation): ResourceTransf
       : undefined
     const changed = {
       metadata: toOutput(
-        cross(chartServiceMetadata, { rendered: received(props.metadata), metadata }, installation),
+        cross(chartServiceMetadata, { rendered: received(props.metadata), metadata }, installation).then(
+          returned,
+        ),
       ),
       spec: toOutput(
-        cross(chartServiceSpec, { rendered: received(props.spec), service, cluster }, installation),
+        cross(chartServiceSpec, { rendered: received(props.spec), service, cluster }, installation).then(
+          returned,
+        ),
       ),
     }
     return { props: { ...props, ...changed }, opts }

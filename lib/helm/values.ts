@@ -38,7 +38,11 @@ function resolve(about: string, request: unknown): Values {
 
 /**
  * Merges `values` over `chartValues`, then applies `patches` in order, and changes none of the three.
- * Objects merge by key, arrays concatenate, and anything else replaces.
+ * Objects merge by key, arrays concatenate (Helm itself replaces them), and anything else replaces, `null` included.
+ *
+ * The patches are JSON Patch operations (RFC 6902), and may copy a million values in all. An error gives the index of
+ * the patch, as in `patches[2].path: leads to nothing in the values`. It never shows a value or a path, which may be
+ * secret.
  */
 export function resolveChartValues(
   chartValues: Record<string, unknown>,

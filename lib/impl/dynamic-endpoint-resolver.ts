@@ -11,6 +11,10 @@ import { platformSidecars } from "../platform/sidecar"
  * Makes a Service's endpoint reachable from the machine that runs Pulumi. `data` is that of the endpoint's
  * `implRef`. In a Highstate that has sidecars, it starts one and gives the endpoint through it. Anywhere
  * else it gives the endpoint on `localhost`, with functions that start and stop a forward in this process.
+ *
+ * Only a TCP port can be forwarded, and the forward runs as the namespace's port-forward account. The sidecar
+ * runs `kubectl port-forward`; Highstate 0.20.0 has none. The local port is from 30000 to 59999, and follows
+ * from the names of the stack, the cluster, the Service and its port.
  */
 export async function resolveDynamicEndpoint(
   input: { endpoint: L4Endpoint },

@@ -6,6 +6,9 @@ import type {
   ScopedResourceArgs,
   WrappedResourceArgs,
 } from "../core/common"
+import type { DataFileArgs } from "../core/data-files"
+import { withFiles } from "../core/data-files"
+import { withKnownKeys } from "../core/data-keys"
 import { warnOfLargeData } from "../core/data-size"
 import type { Additions, Survey } from "../core/lifecycle"
 import { instantiate, NamespacedLifecycle } from "../core/namespaced"
@@ -15,6 +18,7 @@ import { rowOf } from "../runtime/kinds"
 
 /** The arguments of `ConfigMap.create` and `patch`. */
 export type ConfigMapArgs = ScopedResourceArgs &
+  DataFileArgs &
   Omit<types.input.core.v1.ConfigMap, "apiVersion" | "kind" | "metadata">
 
 /** The arguments of `ConfigMap.createOrPatch` and `createOrGet`. */
@@ -96,9 +100,13 @@ export abstract class ConfigMap extends NamespacedResource {
 
 const lifecycle = new NamespacedLifecycle<ConfigMap, ConfigMapArgs>({
   name: "ConfigMap",
-  construct: parts => instantiate<ConfigMap>(ConfigMap, parts, { data: parts.live("data") }),
+  construct: parts =>
+    withKnownKeys(instantiate<ConfigMap>(ConfigMap, parts, { data: parts.live("data") }), parts),
   additions: ({ args }, survey) => (args as Extended)[ADDITIONS]?.(survey) ?? {},
-  body({ about, args: { data, binaryData, immutable } }) {
+  body({ about, args }) {
+    const { data, binaryData, immutable } = args
+    const all = withFiles(about, args, { isSecret: false, text: data, encoded: binaryData })
+    if (all) return { data: all("text"), binaryData: all("encoded"), immutable }
     warnOfLargeData(about, data, binaryData)
     return { data, binaryData, immutable }
   },

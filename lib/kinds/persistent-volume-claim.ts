@@ -6,17 +6,33 @@ import type {
   ScopedResourceArgs,
   WrappedResourceArgs,
 } from "../core/common"
+import type { Draft, Survey } from "../core/lifecycle"
 import { ownFields } from "../core/lifecycle"
 import { instantiate, NamespacedLifecycle } from "../core/namespaced"
 import { entityOf, NamespacedResource } from "../core/resource"
-import type { Cluster, Exact, NamespacedResourceEntity } from "../native"
-import { claimSpec } from "../native"
-import { cross } from "../runtime/bridge"
+import type { ClaimPlan, Cluster, Exact, NamespacedResourceEntity } from "../native"
+import { planClaim } from "../native"
+import { cross, warningsOf } from "../runtime/bridge"
+import { mayBeTransformed } from "../runtime/component"
 import { rowOf } from "../runtime/kinds"
+import { lookUp } from "../runtime/naming"
+import type { Pending } from "../runtime/settled"
 
 /**
- * The arguments of `PersistentVolumeClaim.create` and `patch`. On create, `ReadWriteOnce` is put before
- * the given `accessModes`, unless they include `ReadWriteOncePod`.
+ * The arguments of `PersistentVolumeClaim.create` and `patch`: the fields of its spec, and `size`.
+ *
+ * `accessModes` defaults to `ReadWriteOnce`. Kubernetes cannot change it in place, so an update reads the live
+ * claim first:
+ *
+ * - A new claim gets the modes that you ask for. If `ReadWriteOnce` is among them, it is listed twice, as
+ *   `@highstate/k8s` lists it.
+ * - A live claim keeps its list if that has the same modes in any order, or those and the `ReadWriteOnce` that
+ *   `@highstate/k8s` and version 0.1.0 added. If such a claim is not bound, a warning says how to create it anew.
+ * - Any other change replaces the claim, after a warning.
+ * - If the claim cannot be read, or a transform may have given it another name, a list without `ReadWriteOnce` is
+ *   only used for a new claim, and one that is in the stack keeps its modes.
+ *
+ * `render` and mocks have no cluster to read. They show the added `ReadWriteOnce`, with a warning.
  */
 export type PersistentVolumeClaimArgs = ScopedResourceArgs &
   types.input.core.v1.PersistentVolumeClaimSpec & {
@@ -37,7 +53,12 @@ export type WrappedPersistentVolumeClaimArgs = WrappedResourceArgs & {
 /** The arguments of `PersistentVolumeClaim.get`. */
 export type ExternalPersistentVolumeClaimArgs = ExternalResourceArgs
 
-/** A PersistentVolumeClaim. */
+/**
+ * A PersistentVolumeClaim.
+ *
+ * **Compared with `@highstate/k8s`.** `ReadWriteOncePod` now works. A patch no longer sends `100Mi` and
+ * `ReadWriteOnce`, and may show as replaced.
+ */
 export abstract class PersistentVolumeClaim extends NamespacedResource {
   static override readonly apiVersion: string = rowOf("PersistentVolumeClaim").apiVersion
   static override readonly kind: string = "PersistentVolumeClaim"
@@ -119,16 +140,41 @@ export abstract class PersistentVolumeClaim extends NamespacedResource {
   }
 }
 
-const lifecycle = new NamespacedLifecycle<PersistentVolumeClaim, PersistentVolumeClaimArgs>({
+/** Absent unless the claim is written. */
+type Plan = Pending<ClaimPlan> | undefined
+
+async function findClaim({ self }: Draft<unknown>, surveying: Promise<Survey>): Promise<object> {
+  const survey = await surveying
+  const seen = await lookUp(survey, survey.target)
+  if (!seen || seen.found) return { live: seen?.found }
+  return { isAbsent: !survey.ignoreChanges && !(await mayBeTransformed(await self())) }
+}
+
+async function planOf(draft: Draft<PersistentVolumeClaimArgs>): Pending<ClaimPlan> {
+  const { args, mode, about, opts, survey } = draft
+  const request = {
+    claim: { args: ownFields(args), patch: mode === "patch" },
+    isDeployed: Boolean(survey),
+    isAbsent: false,
+    ignoreChanges: opts?.ignoreChanges,
+    ...(survey && mode === "create" && (await findClaim(draft, survey))),
+  }
+  return cross(planClaim, request, { about, warningsOf })
+}
+
+const lifecycle = new NamespacedLifecycle<PersistentVolumeClaim, PersistentVolumeClaimArgs, Plan>({
   name: "PersistentVolumeClaim",
   construct: parts =>
     instantiate<PersistentVolumeClaim>(PersistentVolumeClaim, parts, {
       spec: parts.live("spec"),
       status: parts.live("status"),
     }),
-  body: ({ args, mode, about }) => ({
-    spec: cross(claimSpec, { args: ownFields(args), patch: mode === "patch" }, { about }),
-  }),
+  implied: draft => (draft.mode === "create" || draft.mode === "patch" ? planOf(draft) : undefined),
+  body: (_draft, plan) => ({ spec: plan?.then(it => it.member("spec")) }),
+  async additions({ args }, _survey, plan) {
+    const keepsModes = args.accessModes && (await plan)?.member("keepsModes").value === true
+    return keepsModes ? { options: { ignoreChanges: ["spec.accessModes"] } } : {}
+  },
 })
 
 /** The name of a workload's claim at `index`: `db-data`, then `db-data-1` and so on. */

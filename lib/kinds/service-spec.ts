@@ -4,8 +4,8 @@ import type { Input, Output } from "@pulumi/pulumi"
 import type { ScopedResourceArgs } from "../core/common"
 import { ownFields } from "../core/lifecycle"
 import type { Cluster, L4Endpoint, ServiceArguments, SpecRequest } from "../native"
-import { serviceSpec, serviceType } from "../native"
-import { cross } from "../runtime/bridge"
+import { planServiceSpec, serviceType } from "../native"
+import { cross, warningsOf } from "../runtime/bridge"
 import type { Source } from "../runtime/inputs"
 import { isPlain } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
@@ -17,15 +17,20 @@ type ServiceSpec = types.input.core.v1.ServiceSpec
 
 /** The arguments of `Service.create` and `patch`: the fields of its spec, and two more. */
 export type ServiceArgs = ScopedResourceArgs &
-  types.input.core.v1.ServiceSpec & {
-    /** One port, placed before `ports`. */
-    port?: Input<types.input.core.v1.ServicePort>
-    /** Exposes the Service in the way that the cluster prefers, and on its `externalIps`. `type` wins. */
+  Omit<types.input.core.v1.ServiceSpec, "ports"> & {
+    /** One port, placed before `ports`. `80` is short for `{ port: 80 }`, which leads to TCP port 80 of the pods. */
+    port?: Input<number | types.input.core.v1.ServicePort>
+    /** The ports. If there are several, each one without a name gets one such as `tcp-80`, except in a patch. */
+    ports?: Input<Input<number | types.input.core.v1.ServicePort>[] | undefined>
+    /**
+     * Makes it a NodePort, or what the cluster's `externalServiceType` says, and exposes it on the cluster's
+     * `externalIps` too. `type` wins. The default is `false`, which gives a `ClusterIP` Service.
+     */
     external?: Input<boolean>
   }
 
 /** @internal */
-export function specOf(
+export async function specOf(
   args: Partial<ServiceArgs>,
   cluster: Source<Cluster>,
   patch: boolean,
@@ -33,7 +38,8 @@ export function specOf(
 ): Pending<ServiceSpec> {
   // Only an external Service reads the cluster, so no other is unknown for what a preview lacks of it.
   const facts = args.external ? clusterFacts(cluster, "externalIps", "quirks") : undefined
-  return cross(serviceSpec, { args: ownFields(args), cluster: facts, patch }, { about })
+  const request = { args: ownFields(args), cluster: facts, patch }
+  return (await cross(planServiceSpec, request, { about, warningsOf })).member("spec")
 }
 
 /** The spec that `Service.create` would send. */

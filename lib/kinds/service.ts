@@ -25,7 +25,13 @@ export type WrappedServiceArgs = WrappedResourceArgs & {
 /** The arguments of `Service.get`. */
 export type ExternalServiceArgs = ExternalResourceArgs
 
-/** A Service. */
+/**
+ * A Service.
+ *
+ * **Compared with `@highstate/k8s`.** A patch sends no `type` or `ports` unless asked, where it forced
+ * `ClusterIP`. Several unnamed ports now work, and so does `endpoints` with no ports, no `externalIPs`, no node
+ * ports, `ExternalName`, or SCTP, which it skips.
+ */
 export abstract class Service extends NamespacedResource {
   static override readonly apiVersion: string = rowOf("Service").apiVersion
   static override readonly kind: string = "Service"
@@ -39,12 +45,13 @@ export abstract class Service extends NamespacedResource {
 
   /**
    * Where the Service answers, internal endpoints first. In a namespace that this program created they
-   * carry a token for port forwarding, and so are secret.
+   * carry a token for port forwarding, and so are secret. So is a policy that is made from them, but not one
+   * with `toService`.
    */
   get endpoints(): Output<Exact<ServiceEndpoint>[]> {
     this.#endpoints ??= toOutput(
       cross(serviceEndpoints, {
-        cluster: pick(this.settledCluster, "id", "name", "endpoints"),
+        cluster: pick(this.settledCluster, "id", "name", "endpoints", "clusterDomain"),
         metadata: liveMetadata(this),
         spec: dig(this, "spec"),
         status: dig(this, "status"),

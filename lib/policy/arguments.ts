@@ -15,11 +15,11 @@ import type { WorkloadPeer } from "./pods"
 
 type AnyService = core.v1.Service | Service
 
-/** A port or a range of them, with both ends included. The default protocol is TCP. */
-export type PortArgs = { protocol?: Input<string> } & (
-  | { port: Input<number | string> }
-  | { range: Input<[Input<number>, Input<number>]> }
-)
+/** A port or a range of them, with both ends included. */
+export type PortArgs = {
+  /** `TCP`, `UDP` or `SCTP`. The default is `TCP`. */
+  protocol?: Input<string>
+} & ({ port: Input<number | string> } | { range: Input<[Input<number>, Input<number>]> })
 
 /** The ports of `allowTo` and `allowFrom`. With neither key, they are those that the destination declares. */
 export type ConnectionArgs = {
@@ -30,26 +30,48 @@ export type ConnectionArgs = {
 }
 
 type RulePorts = {
-  /** A port that the rule is restricted to. With no port at all, the rule is for every port. */
-  toPort?: Input<PortArgs>
-  /** More such ports. */
-  toPorts?: InputArray<PortArgs>
+  /**
+   * A port of the destination's pods that the rule is restricted to: a TCP port's number, text such as `"53/UDP"`,
+   * the name of a container's port, or an object. With both `port` and `range`, an object allows only the `port`.
+   * The default is every port.
+   */
+  toPort?: Input<number | string | PortArgs>
+  /** More such ports. A list that is empty or `undefined` leaves every port open, with a warning. */
+  toPorts?: InputArray<number | string | PortArgs>
 }
+
+type CidrArgs =
+  | string
+  | {
+      /** The range. Host bits are refused. */
+      cidr: Input<string>
+      /** Smaller ranges inside it that this rule does not allow. Another package's backend refuses them. */
+      except?: InputArray<string>
+    }
 
 /**
  * Allowed sources. Peers are alternatives, except that pod selectors intersect with namespaces.
  * A rule with ports and no peer field allows anyone on them. One whose peer fields are empty allows nobody.
+ *
+ * An empty list of pod selectors beside a namespace means the whole namespace, and an empty list of namespaces beside
+ * a pod selector means the policy's own. Both draw a warning.
  */
 export type IngressRuleArgs = RulePorts & {
-  /** Anyone, inside the cluster or outside. */
+  /** Anyone, inside the cluster or outside. The default is `false`. */
   fromAll?: Input<boolean>
-  /** Any pod of the cluster. */
+  /** Any pod of the cluster. The default is `false`. */
   fromClusterPods?: Input<boolean>
-  /** An address range, such as `10.1.0.0/16`, or one address. */
-  fromCidr?: Input<string>
+  /**
+   * An address range such as `10.1.0.0/16`, one address, or `{ cidr, except }`. Text with host bits, such as
+   * `192.168.1.7/24`, means the whole subnet and draws a warning.
+   */
+  fromCidr?: Input<CidrArgs>
   /** More address ranges. */
-  fromCidrs?: InputArray<string>
-  /** The host of an endpoint, or the pods behind it if it is a Service's in this cluster. Its port is ignored. */
+  fromCidrs?: InputArray<CidrArgs>
+  /**
+   * The host of an endpoint, or the pods behind it if it is a Service's in this cluster. Its port is ignored. A host
+   * name allows nobody, with a warning.
+   */
   fromEndpoint?: Input<InputEndpoint>
   /** More endpoints. */
   fromEndpoints?: InputArray<InputEndpoint>
@@ -57,7 +79,7 @@ export type IngressRuleArgs = RulePorts & {
   fromService?: Input<AnyService>
   /** More Services. */
   fromServices?: InputArray<AnyService>
-  /** The pods of a workload, in its own namespace. */
+  /** The pods of a workload, in its own namespace. Unlike `allowFrom`, it opens this end only. */
   fromWorkload?: Input<WorkloadPeer>
   /** More workloads. */
   fromWorkloads?: InputArray<WorkloadPeer>
@@ -78,36 +100,50 @@ export type IngressRuleArgs = RulePorts & {
 /**
  * Allowed destinations. Peers are alternatives, except that pod selectors intersect with namespaces.
  * A rule with ports and no peer field allows anyone on them. One whose peer fields are empty allows nobody.
+ *
+ * An empty list of pod selectors beside a namespace means the whole namespace, and an empty list of namespaces beside
+ * a pod selector means the policy's own. Both draw a warning.
  */
 export type EgressRuleArgs = RulePorts & {
-  /** Anyone, inside the cluster or outside. */
+  /** Anyone, inside the cluster or outside. The default is `false`. */
   toAll?: Input<boolean>
-  /** Any pod of the cluster. */
+  /** Any pod of the cluster. The default is `false`. */
   toClusterPods?: Input<boolean>
-  /** An address range, such as `10.1.0.0/16`, or one address. */
-  toCidr?: Input<string>
-  /** More address ranges. */
-  toCidrs?: InputArray<string>
   /**
-   * A host name, which may hold `*`. Native policies cannot express names: there, any name outside
-   * `.cluster.local` opens every public IPv4 address on every port, or with
-   * `hardening` on the rule's ports.
+   * An address range such as `10.1.0.0/16`, one address, or `{ cidr, except }`. Text with host bits, such as
+   * `192.168.1.7/24`, means the whole subnet and draws a warning.
+   */
+  toCidr?: Input<CidrArgs>
+  /** More address ranges. */
+  toCidrs?: InputArray<CidrArgs>
+  /**
+   * A host name, which may hold `*`. Native policies cannot express names: there, any name outside the cluster's
+   * domain opens every IPv4 address but the private ones on every port, with a warning. `hardening` and
+   * `safeDefaults` narrow that to the rule's ports, and leave out link-local addresses. A name inside the cluster's
+   * domain opens DNS only.
+   *
+   * Under Cilium the pods may look up only the rule's names. To let them look up others, add `allowKubeDns`, or set
+   * `allowForbiddenFqdnResolution` under `cilium.cni` in the cluster's `metadata`.
    */
   toFqdn?: Input<string>
   /** More host names. */
   toFqdns?: InputArray<string>
   /**
    * An endpoint, on its own port if it has one, or the pods behind it if it is a Service's in this
-   * cluster. A host name counts as a `toFqdn`.
+   * cluster, on their target port. A host name counts as a `toFqdn`, and an address with host bits is the one host.
+   * Its own port is allowed even if the rule's ports lack it, with a warning.
    */
   toEndpoint?: Input<InputEndpoint>
   /** More endpoints. */
   toEndpoints?: InputArray<InputEndpoint>
-  /** The pods that a Service selects. Its ports are not used. */
+  /**
+   * The pods that a Service selects, on the rule's ports. A policy sees the pods' port, so for a number that is one of
+   * the Service's ports, the target port behind it is allowed too.
+   */
   toService?: Input<AnyService>
   /** More Services. */
   toServices?: InputArray<AnyService>
-  /** The pods of a workload, in its own namespace. Its ports are not used. */
+  /** The pods of a workload, in its own namespace. Unlike `allowTo`, it opens this end only, on the rule's ports. */
   toWorkload?: Input<WorkloadPeer>
   /** More workloads. */
   toWorkloads?: InputArray<WorkloadPeer>
@@ -125,7 +161,10 @@ export type EgressRuleArgs = RulePorts & {
   toSelectors?: InputArray<SelectorLike>
 }
 
-/** The arguments of a `NetworkPolicy`. */
+/**
+ * The arguments of a `NetworkPolicy`. A misspelt one is refused with the nearest known key, and so are Kubernetes's own
+ * names, such as `podSelector`. A function or a Map in the place of data is refused too. The rule `{}` has no effect.
+ */
 export type NetworkPolicyArgs = ScopedResourceArgs & {
   /** What the policy is for. */
   description?: Input<string>
@@ -143,11 +182,18 @@ export type NetworkPolicyArgs = ScopedResourceArgs & {
   isolateIngress?: Input<boolean>
   /** Denies egress by default even with no rule. */
   isolateEgress?: Input<boolean>
-  /** Allows egress to the API server. */
+  /**
+   * Allows egress to the API server. The default is `false`.
+   *
+   * A native policy names the cluster's `fallbackKubeApiAccess`, or else the addresses among its `apiEndpoints`, and
+   * is refused if there is none. If the kubeconfig says `127.0.0.1` or `localhost`, a preview or an update reads the
+   * addresses from the EndpointSlice `default/kubernetes`. Where that cannot be read, as in `render`, a loopback
+   * address draws a warning. Cilium's policy names the entity `kube-apiserver`, on every port.
+   */
   allowKubeApiServer?: Input<boolean>
-  /** Allows egress to cluster DNS. */
+  /** Allows egress to the cluster's `dns` over UDP, and with `dnsOverTcp` over TCP. The default is `false`. */
   allowKubeDns?: Input<boolean>
-  /** Overrides its namespace's hardening, switch by switch. */
+  /** Overrides its namespace's hardening, switch by switch. The default is the namespace's. */
   hardening?: Input<Hardening>
 }
 

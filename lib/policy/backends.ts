@@ -21,7 +21,14 @@ import { describe, PolicyManifest, policyCrossing } from "./manifest"
 /** Normalised arguments as a program may give them, with any cluster that our other arguments take. */
 type GivenArgs = Omit<NormalizedNetworkPolicyArgs, "cluster"> & { cluster: Cluster }
 
-/** The contract between `NetworkPolicy` and a package that writes policies for another CNI. */
+/**
+ * The contract between `NetworkPolicy` and a package that writes policies for another CNI.
+ *
+ * The package's module `impl/network-policy`, resolved from the program's folder, exports one function, made with
+ * `implement`. It gets the normalised rules and the cluster entity with secrets in the clear, and none of the policy's
+ * options. So a secret address reaches the state unencrypted, unless the backend marks its manifest secret. A rule with
+ * `except` is refused, because the normalised rules cannot carry it.
+ */
 export const networkPolicyMediator: Mediator<
   { name: string; args: NormalizedNetworkPolicyArgs },
   ComponentResource,
@@ -81,10 +88,9 @@ export class CiliumNetworkPolicy extends Component {
   ) {
     super(CILIUM_TYPE, name, place)
     const manifest = { ...objectOf("cilium"), metadata, spec }
-    this.networkPolicy = new apiextensions.CustomResource(
-      name,
-      manifest,
-      merged({ ...opts, parent: this }, options),
+    this.networkPolicy = untraced(
+      this,
+      () => new apiextensions.CustomResource(name, manifest, merged({ ...opts, parent: this }, options)),
     )
   }
 }
@@ -95,7 +101,9 @@ export function handOff(ref: ImplementationReference, { name, args, cluster }: P
   const request = {
     name,
     args: own,
-    cluster: clusterFacts(cluster, "id"),
+    cluster: clusterFacts(cluster, "id", "dns").then(facts =>
+      facts.map(it => ({ ...it, networkPolicyImplRef: { package: ref.package } })),
+    ),
     hardening: inheritedHardening(args.namespace),
   }
   const normalized: Pending<{ args: NormalizedPolicy }> = crossWithSlots(

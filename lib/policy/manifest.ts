@@ -4,16 +4,18 @@ import { ownFields } from "../core/lifecycle"
 import type { Resource as Component } from "../core/resource"
 import { clusterOf } from "../core/resource"
 import type { Cluster, PolicyBackend } from "../native"
-import { networkPolicySpec } from "../native"
+import { networkPolicySpec, portNameWarnings } from "../native"
 import type { CrossOptions } from "../runtime/bridge"
 import { cross, warningsOf } from "../runtime/bridge"
+import { keepsRunning } from "../runtime/component"
 import { Dependencies } from "../runtime/dependencies"
 import { inheritedHardening } from "../runtime/hardening"
 import type { Source } from "../runtime/inputs"
-import { dig, omit } from "../runtime/inputs"
+import { dig, omit, settle } from "../runtime/inputs"
 import { chosen, kindOf, namespaceNameOf, referTo } from "../runtime/live"
 import { DEFAULT_NAMING, metadataOf, namedBy } from "../runtime/naming"
 import { clusterFacts } from "../runtime/provider"
+import type { Settled } from "../runtime/settled"
 import type { NetworkPolicyArgs } from "./arguments"
 import { podsOf } from "./pods"
 
@@ -23,11 +25,17 @@ import { podsOf } from "./pods"
  */
 export const COMPOSED_DESCRIPTION = Symbol("composed description")
 
+/** The key of the workload whose pods a policy governs, against which the names of its ports are checked. */
+export const GOVERNED_WORKLOAD = Symbol("governed workload")
+
 /** A policy, whichever backend writes it. */
 export interface Policy {
   /** The Pulumi name. */
   name: string
-  args: Partial<Record<keyof NetworkPolicyArgs, unknown>> & { [COMPOSED_DESCRIPTION]?: string }
+  args: Partial<Record<keyof NetworkPolicyArgs, unknown>> & {
+    [COMPOSED_DESCRIPTION]?: string
+    [GOVERNED_WORKLOAD]?: Resource
+  }
   cluster: Source<Cluster>
   /** Whether `args` is a `NormalizedNetworkPolicyArgs`. */
   normalized?: boolean
@@ -63,13 +71,33 @@ export class PolicyManifest {
       backend,
       normalized,
       args: rules,
-      cluster: clusterFacts(cluster, "id", ...facts),
+      cluster: clusterFacts(cluster, "id", "dns", "clusterDomain", ...facts),
       hardening: inheritedHardening(args.namespace),
     }
     const written = cross(networkPolicySpec, request, policyCrossing(name))
-    this.spec = dependencies.output(written.then(result => result.map(({ spec }) => spec)))
+    this.spec = dependencies.output(
+      written.then(result => {
+        const spec = result.member<{ ingress?: unknown }>("spec")
+        if (spec.known && args[GOVERNED_WORKLOAD]) checkPortNames(name, spec, args[GOVERNED_WORKLOAD])
+        return spec
+      }),
+    )
     this.options = { ...dependencies.options(), ignoreChanges: naming.ignoreChanges }
   }
+}
+
+/** The policy does not wait for this, since a container may be waiting for the policy. */
+function checkPortNames(name: string, spec: Settled<{ ingress?: unknown }>, workload: Resource): void {
+  if (!/"port":"[^"]*[a-z]/.test(JSON.stringify(spec.value.ingress))) return
+  const pod = podsOf(workload)?.ports()
+  if (!pod) return
+  const checking = cross(
+    portNameWarnings,
+    { spec, pod },
+    { about: aboutPolicy(name), warningsOf: all => all },
+  )
+  // The workload reports the faults of its containers itself.
+  keepsRunning(checking.catch(() => {}))
 }
 
 /** Names a policy in an error or a warning. */
@@ -94,10 +122,16 @@ function referToPeer(resource: Resource, key: string): object {
       podSelector: pods.selector,
     }
   }
-  if (!/services?$/i.test(key)) return referTo(resource)
-  return referTo(resource, {
-    namespace: chosen(resource, "metadata", "namespace"),
-    selector: chosen(resource, "spec", "selector"),
+  return /services?$/i.test(key) ? referToService(resource, false) : referTo(resource)
+}
+
+/** Stands for a Service. Unless its ports are needed, a preview that does not know them goes without. */
+export function referToService(service: Resource, needsPorts: boolean): object {
+  const ports = settle(chosen(service, "spec", "ports"))
+  return referTo(service, {
+    namespace: chosen(service, "metadata", "namespace"),
+    selector: chosen(service, "spec", "selector"),
+    ports: ports.then(it => (it.known || needsPorts ? it.revealed() : undefined)),
   })
 }
 

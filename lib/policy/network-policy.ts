@@ -1,9 +1,11 @@
 import type { Input, Output, Resource, ResourceOptions } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type { InputArray } from "../core/common"
 import type { Namespace } from "../core/namespace"
 import { isNamespace, notANamespace } from "../core/namespaced"
 import { clusterOf } from "../core/resource"
+import { providePolicies } from "../core/safe-defaults"
 import type { Cluster, InputEndpoint, PolicyBackendChoice } from "../native"
 import { networkPolicyBackend } from "../native"
 import { cross } from "../runtime/bridge"
@@ -18,6 +20,7 @@ import { leaveOut } from "../runtime/preview"
 import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
+import { asPodsSeeIt } from "./api-server"
 import type { NetworkPolicyArgs, OlderNetworkPolicyArgs } from "./arguments"
 import {
   CILIUM_TYPE,
@@ -27,12 +30,31 @@ import {
   networkPolicyMediator,
   objectOf,
 } from "./backends"
+import { notePolicy } from "./isolation"
 import type { Policy } from "./manifest"
 import { aboutPolicy, PolicyManifest } from "./manifest"
 import type { PresetCall } from "./presets"
 import { namedPreset } from "./presets"
 
-/** A network policy that allows exactly what was asked, written for the cluster's CNI. */
+/**
+ * A network policy that allows exactly what was asked, written for the cluster's CNI.
+ *
+ * **Compared with `@highstate/k8s`.** These are refused:
+ * - in a rule, any unknown key, because a misspelt peer beside a port would allow anyone;
+ * - in a port, `endPort`, a near miss of `port`, `range` or `protocol`, or neither `port` nor `range`, which meant
+ *   every port;
+ * - beside the rules, a near miss of a known key, and `spec`, `podSelector`, `endpointSelector`, `ingress`,
+ *   `egress`, `policyTypes`, `toPort` or `toPorts`. Unrelated keys pass;
+ * - in a selector, a label that is `undefined`, or another key beside `matchLabels` or `matchExpressions`;
+ * - as `toFqdn`, an address, a URL, `host:port`, or anything else that is no host name or pattern;
+ * - a Service without a selector, which meant its whole namespace;
+ * - a malformed CIDR, port, range or protocol;
+ * - a native `allowKubeApiServer` on a cluster with only host names for its API. Set `fallbackKubeApiAccess`.
+ *
+ * `"udp"`, `"53"` and a bare address as a CIDR now work. A native policy's `description` becomes the annotation
+ * `kubernetes.io/description`. If one helper is called for TCP and UDP on one address, the second policy's name
+ * gets `-tcp` or `-udp` after the endpoint, where the original failed. So swapping the calls replaces both.
+ */
 export class NetworkPolicy extends Component {
   /** The manifest's resource for a native policy, and the backend's component for any other. */
   declare readonly networkPolicy: Output<Resource>
@@ -40,7 +62,7 @@ export class NetworkPolicy extends Component {
   constructor(name: string, given: NetworkPolicyArgs | OlderNetworkPolicyArgs, opts?: ResourceOptions) {
     super("k8s:network-policy", name, withoutHooks(opts))
     const args = argumentsOf(aboutPolicy(name), given)
-    const written = owns(this, this.#write({ name, args, cluster: clusterFor(name, args) }, opts))
+    const written = owns(this, this.#write(notePolicy({ name, args, cluster: clusterFor(name, args) }), opts))
     const networkPolicy = written.then(result => {
       if (!result.known) leaveOut(aboutPolicy(name))
       return result
@@ -75,7 +97,10 @@ export class NetworkPolicy extends Component {
       ...names,
     })
     const options = mainOptions(opts, this, target.options)
-    const manifest = (): PolicyManifest => new PolicyManifest(builtIn, policy, naming)
+    const needsAddress = builtIn === "native" && args.allowKubeApiServer
+    const written = needsAddress ? { ...policy, cluster: await asPodsSeeIt(cluster, target) } : policy
+    const manifest = (): PolicyManifest =>
+      CallSite.of(this).run(() => new PolicyManifest(builtIn, written, naming))
     if (!place) return new Settled(new NativeNetworkPolicy(name, manifest(), options).networkPolicy)
 
     const make = (at: ResourceOptions): Resource =>
@@ -113,7 +138,10 @@ export class NetworkPolicy extends Component {
     return fromPreset(namespace, { preset: "allowAllIngress" }, opts)
   }
 
-  /** Lets the namespace's pods reach an endpoint. The endpoint becomes part of the policy's name. */
+  /**
+   * Lets the namespace's pods reach an endpoint. The endpoint becomes part of the policy's name, so one that is a
+   * secret draws a warning, and is refused in a namespace with `safeDefaults`.
+   */
   static async allowEgressToEndpoint(
     namespace: Input<Namespace>,
     endpoint: Input<InputEndpoint>,
@@ -132,7 +160,10 @@ export class NetworkPolicy extends Component {
     return fromPreset(namespace, { preset: "allowEgressToBestEndpoint", endpoints, cluster }, opts)
   }
 
-  /** Lets an endpoint's host reach the namespace's pods. The endpoint becomes part of the policy's name. */
+  /**
+   * Lets an endpoint's host reach the namespace's pods, on every port. The endpoint becomes part of the policy's
+   * name, so one that is a secret draws a warning, and is refused in a namespace with `safeDefaults`.
+   */
   static async allowIngressFromEndpoint(
     namespace: Input<Namespace>,
     endpoint: Input<InputEndpoint>,
@@ -151,10 +182,12 @@ export class NetworkPolicy extends Component {
   }
 }
 
+providePolicies((name, args, opts) => new NetworkPolicy(name, args as NetworkPolicyArgs, opts))
+
 const backends = new WeakMap<object, Pending<PolicyBackendChoice>>()
 
-/** All policies of one namespace ask with the same object. */
-function backendOf(cluster: Settled<Cluster>): Pending<PolicyBackendChoice> {
+/** @internal All policies of one namespace ask with the same object. */
+export function backendOf(cluster: Settled<Cluster>): Pending<PolicyBackendChoice> {
   const choice =
     backends.get(cluster.value) ??
     cross(networkPolicyBackend, clusterFacts(cluster, "networkPolicyImplRef", "cni"))
@@ -172,15 +205,17 @@ async function clusterFor(
   throw notANamespace(aboutPolicy(name))
 }
 
-async function fromPreset(
+function fromPreset(
   namespace: Input<Namespace>,
   call: PresetCall,
   opts: ResourceOptions | undefined,
 ): Promise<NetworkPolicy> {
-  const { name, formerName, args } = await namedPreset(
-    namespace,
-    clusterFor(call.preset, { namespace }),
-    call,
-  )
-  return new NetworkPolicy(name, args, withFormerName(opts, formerName))
+  return CallSite.follow(async site => {
+    const { name, formerName, args } = await namedPreset(
+      namespace,
+      clusterFor(call.preset, { namespace }),
+      call,
+    )
+    return site.run(() => new NetworkPolicy(name, args, withFormerName(opts, formerName)))
+  })
 }

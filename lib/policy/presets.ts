@@ -1,9 +1,12 @@
 // The policies of NetworkPolicy's static helpers, which govern a whole namespace and name themselves.
 import type { Input } from "@pulumi/pulumi"
+import { log } from "@pulumi/pulumi"
 import type { Namespace } from "../core/namespace"
 import type { Cluster, Preset } from "../native"
 import { presetPolicy } from "../native"
 import { cross } from "../runtime/bridge"
+import { refusal } from "../runtime/errors"
+import { defaultDenyOf } from "../runtime/hardening"
 import { combine } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
 import { asInput } from "../runtime/outputs"
@@ -36,6 +39,12 @@ export async function namedPreset(
     })),
     formerIdOf(cluster),
   ])
+  if (policy.known && policy.secret && policy.value.showsGivenHost) {
+    const fault = `NetworkPolicy.${call.preset}: the endpoint is a secret, and would be in the policy's name and URN, which are never encrypted; put it in a rule of a new NetworkPolicy with a name of your own`
+    // Stacks hold such names, and another name would replace the policy.
+    if (await defaultDenyOf(namespace)) throw refusal(fault)
+    log.warn(fault)
+  }
   const rules = policy.map(({ args }) => slots.restore(args)).members(["egressRule"])
   const args = { ...rules, namespace, [COMPOSED_DESCRIPTION]: policy.value.description }
   if (!policy.known || !place.known)

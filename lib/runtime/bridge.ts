@@ -1,6 +1,8 @@
 // The one way from Inputs into Rust.
+
 import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type { ErrorCode } from "../native"
 import { messageOf, refusal } from "./errors"
 import type { SettleOptions } from "./inputs"
@@ -19,14 +21,14 @@ export interface CrossOptions<R> extends Pick<SettleOptions, "refer" | "keepUnde
 export type Request<T> = { [Key in keyof T]: unknown } | Pending<unknown>
 
 /** For a result that lists its own. */
-export const warningsOf = ({ warnings }: { warnings: string[] }): string[] => warnings
+export const warningsOf = ({ warnings = [] }: { warnings?: string[] }): string[] => warnings
 
 function refuseResource(_resource: Resource, key: string): never {
   throw refusal(`${key}: expected plain data, not a Pulumi resource; pass one of its properties`)
 }
 
 /** Rust quotes names and addresses in its errors, and cannot know which of them Pulumi holds secret. */
-function redact(message: string, secrets: string[]): string {
+export function redact(message: string, secrets: string[]): string {
   const haystack = JSON.stringify(secrets).toLowerCase()
   return message.replace(/"((?:[^"\\]|\\.)+)"/g, (quoted, text: string) =>
     haystack.includes(text.toLowerCase()) ? "[secret]" : quoted,
@@ -42,6 +44,7 @@ export async function cross<T, R>(
   request: Request<T>,
   { about, refer = refuseResource, keepUndefined, warningsOf }: CrossOptions<R> = {},
 ): Pending<R> {
+  const site = CallSite.here()
   const secrets: string[] = []
   const explain = (text: string): string => `${about ? `${about}: ` : ""}${redact(text, secrets)}`
   const onSecret = (text: string): number => secrets.push(text)
@@ -53,7 +56,7 @@ export async function cross<T, R>(
       return result
     })
   } catch (error) {
-    throw refusal(explain(messageOf(error)), (error as { code?: ErrorCode }).code)
+    throw site.blame(refusal(explain(messageOf(error)), (error as { code?: ErrorCode }).code))
   }
 }
 

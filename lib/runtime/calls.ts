@@ -1,7 +1,9 @@
 // A live call's arguments, which may hold Inputs and components.
+
 import type { Input, Resource as PulumiResource } from "@pulumi/pulumi"
-import type { LiveCallOptions } from "../native"
-import { refusal } from "./errors"
+import type { ErrorCode, LiveCallOptions } from "../native"
+import { redact } from "./bridge"
+import { messageOf, refusal } from "./errors"
 import { omit, settle } from "./inputs"
 import type { Pending } from "./settled"
 
@@ -14,6 +16,22 @@ function entityOf(resource: PulumiResource, key: string): unknown {
   const { entity } = resource as { entity?: unknown }
   if (entity) return entity
   throw refusal(`${key}: expected an entity, or a component that has one`)
+}
+
+/**
+ * Runs `call`, whose error then quotes no secret among `args`. `cross` does the same for a rule. A kubeconfig is left
+ * out: its errors quote no credential, and any short name would be found somewhere in its text.
+ */
+export async function discreetly<T>(args: object, call: () => T | Promise<T>): Promise<T> {
+  try {
+    return await call()
+  } catch (error) {
+    const secrets: string[] = []
+    const options = omit(args, ["kubeconfig", "cluster", "signal"])
+    await settle(options, { partial: true, onSecret: text => secrets.push(text) })
+    const message = redact(messageOf(error), secrets)
+    throw message === messageOf(error) ? error : refusal(message, (error as { code?: ErrorCode }).code)
+  }
 }
 
 /** Resolves options and leaves their signal as it is. */

@@ -1,7 +1,16 @@
 import type { ComponentResourceOptions, ResourceTransform } from "@pulumi/pulumi"
 import { ComponentResource, Resource, runtime } from "@pulumi/pulumi"
-import { checkResources, childrenOf, forDeploymentOnly, holderOf, transformationsOf } from "../sdk"
+import { CallSite } from "../call-site"
+import {
+  checkResources,
+  childrenOf,
+  countTransforms,
+  forDeploymentOnly,
+  holderOf,
+  transformationsOf,
+} from "../sdk"
 import { countAsChildren, lineOf } from "./family"
+import { peel } from "./inputs"
 import { componentOptions } from "./options"
 import { perRun } from "./registry"
 import type { Pending } from "./settled"
@@ -14,6 +23,28 @@ export function isTransformed(resource: Resource): boolean {
   return transformationsOf(resource).length > 0 || lineOf(resource).some(it => transformsOf.has(it))
 }
 
+/** The package's own transforms, which add no secret and rename nothing. */
+const ownTransforms = perRun(() => new Set<ResourceTransform>())
+
+/** Marks a transform as ours. It counts from its first call, since only then is it sure to be registered. */
+export function ownTransform(transform: ResourceTransform): ResourceTransform {
+  const own = ownTransforms()
+  return args => {
+    own.add(transform)
+    return transform(args)
+  }
+}
+
+/**
+ * `isTransformed`, where a wrong "no" would do harm. The SDK does not say which resources the `transforms` of the
+ * program's own components or of its stack reach, so any of them counts.
+ */
+export async function mayBeTransformed(resource: Resource): Promise<boolean> {
+  // By then its ancestors have registered theirs.
+  await peel(holderOf(resource)?.urn)
+  return isTransformed(resource) || countTransforms() > ownTransforms().size
+}
+
 const groupings = new WeakSet<Resource>()
 const construction = new WeakMap<Component, Promise<unknown>[]>()
 
@@ -22,6 +53,7 @@ export abstract class Component extends ComponentResource {
   protected constructor(type: string, name: string, opts: ComponentResourceOptions | undefined) {
     // No inputs: Pulumi would store them in the state, credentials included, and unencrypted.
     super(type, name, {}, componentOptions(opts))
+    CallSite.here(opts?.parent).made(this)
     checkResources(this, opts?.parent)
     if (opts?.transforms) transformsOf.set(this, opts.transforms)
     if (!opts?.parent || !groupings.has(opts.parent)) return
@@ -46,7 +78,7 @@ forDeploymentOnly(Component)
  */
 export function constructs<T>(component: Component, work: Promise<T>): Promise<T> {
   construction.set(component, [...(construction.get(component) ?? []), work])
-  return keepsRunning(work)
+  return keepsRunning(work, CallSite.of(component))
 }
 
 /**
@@ -69,13 +101,16 @@ export function owns<T>(component: Component, work: Pending<T>): Pending<T> {
 /** All work shares one hold, since each of the SDK's captures a stack trace. */
 const holdOnRun = perRun(() => ({ count: 0, release: (): void => {} }))
 
-/** The run does not end before `work` does. */
-export function keepsRunning<T>(work: Promise<T>): Promise<T> {
+/** The run does not end before `work` does. If it fails, the error leads to `site`. */
+export function keepsRunning<T>(work: Promise<T>, site = CallSite.here()): Promise<T> {
   const hold = holdOnRun()
   if (hold.count++ === 0) hold.release = runtime.rpcKeepAlive()
   const finish = (): void => {
     if (--hold.count === 0) hold.release()
   }
-  work.then(finish, finish)
+  work.then(finish, error => {
+    site.blame(error)
+    finish()
+  })
   return work
 }

@@ -121,18 +121,22 @@ function recordOf(
   return record
 }
 
-/** A hook that refuses to create an object which Pulumi has made already. `advice` says why that happens. */
-export function overwriteGuard(name: string, observer: Observer, advice: string): ResourceHook {
+/** A hook that refuses to create an object which Pulumi has made already, or with `guardsAny` one that exists. */
+export function overwriteGuard(
+  name: string,
+  observer: Observer,
+  advice: string,
+  guardsAny = false,
+): ResourceHook {
   return new ResourceHook(name, async ({ type, newInputs }) => {
     const { apiVersion, kind, metadata } = (await settle(newInputs ?? {})).value as ObjectCollection & {
       metadata?: { name?: string; namespace?: string }
     }
     if (!kind || !metadata?.name || type.endsWith("Patch")) return
     const seen = await observer.getAgain({ apiVersion, kind, namespace: metadata.namespace }, metadata.name)
-    if (!seen?.isFromPulumi) return
-    throw refusal(
-      `Pulumi would write over this ${kind}, which it has made before, and may then delete it. ${advice}`,
-    )
+    if (!(guardsAny ? seen?.found : seen?.isFromPulumi)) return
+    const origin = guardsAny ? "which exists already" : "which it has made before"
+    throw refusal(`Pulumi would write over this ${kind}, ${origin}, and may then delete it. ${advice}`)
   })
 }
 

@@ -1,8 +1,11 @@
 // The table of kinds, which is Rust's, and the plain Pulumi resources behind each kind.
+
 import * as kubernetes from "@pulumi/kubernetes"
 import type { CustomResource, CustomResourceOptions } from "@pulumi/pulumi"
 import type { KindRow } from "../native"
 import { kindTable } from "../native"
+import { untraced } from "../sdk"
+import { inputsOf } from "./outputs"
 
 const ROWS = kindTable()
 
@@ -24,7 +27,13 @@ type ResourceClass = new (name: string, args: object, opts: CustomResourceOption
 type Modules = Record<string, Record<string, Record<string, ResourceClass> | undefined> | undefined>
 
 /** Registers the Pulumi resource of an object, or of a patch. With `opts.id`, it reads the object. */
-export function registerObject(
+export function registerObject(...args: Parameters<typeof construct>): CustomResource {
+  const [, , , props, { parent }] = args
+  inputsOf(parent, props)
+  return parent ? untraced(parent, () => construct(...args)) : construct(...args)
+}
+
+function construct(
   { name: kind, apiVersion, olderVersions }: KindRow,
   suffix: "" | "Patch",
   name: string,

@@ -50,10 +50,15 @@ export async function chosen<T = unknown>(resource: Resource, ...path: string[])
   const live = await dig<T>(resource, ...path)
   const isAnswered = live.known && (live.value !== undefined || !(await isYetToBeCreated(resource)))
   if (isAnswered && !live.secret) return live
-  const sent = await dig<T>(origins.get(resource)?.sent, ...path)
+  const sent = await sentOf<T>(resource, ...path)
   if (sent.value === undefined) return isAnswered ? live : live.asUnknown()
   // A whole output is secret for one secret in it. What was sent tells whether this is that one.
   return (isAnswered ? sent.with(live.value) : sent).markedBy(live.revealed())
+}
+
+/** A value that was sent for an object, which does not wait for the API server. */
+export function sentOf<T = unknown>(resource: Resource, ...path: string[]): Pending<T> {
+  return dig<T>(origins.get(resource)?.sent, ...path)
 }
 
 /** The name of an object. */

@@ -1,7 +1,14 @@
 // An object's default name follows its Pulumi name, and outlasts a change of that, as an auto-name would.
 import type { Resource } from "@pulumi/pulumi"
 import { log } from "@pulumi/pulumi"
-import type { MetadataRequest, ObjectCollection, ObjectMarks, ObjectMetadata } from "../native"
+import type {
+  MetadataRequest,
+  ObjectCollection,
+  ObjectMarks,
+  ObjectMetadata,
+  SightedObject,
+  Sighting,
+} from "../native"
 import { keptName, objectMetadata, planMetadata } from "../native"
 import { pulumiNameOf } from "../sdk"
 import type { Request } from "./bridge"
@@ -25,6 +32,8 @@ export interface Subject {
   namespace?: Pending<string>
   /** A default name that no rename outlasts. */
   fallbackName?: string
+  /** Whether stacks hold objects of it from before its default name was repaired to fit its kind. */
+  mayBeRepaired?: boolean
 }
 
 /** What an object is called in the cluster. */
@@ -35,6 +44,8 @@ export interface Naming {
   given?: string
   /** The name that the object records from before a rename. It takes the place of the default. */
   kept?: string
+  /** Unless a name is given: the one that follows from its Pulumi name, then those from the former ones. */
+  defaults?: string[]
   /** The Pulumi names that aliases give. */
   formerNames: string[]
   marks: ObjectMarks[]
@@ -52,7 +63,7 @@ export async function namingOf(target: Target | undefined, subject: Subject): Pr
   const { about, component, apiVersion, kind, name, namespace, fallbackName } = subject
   const metadata = pick(subject.metadata, "name", "namespace")
   const [names, formerNames] = await Promise.all([
-    cross(objectMetadata, { name, namespace, metadata, fallbackName }, { about }),
+    cross(objectMetadata, { kind, name, namespace, metadata, fallbackName }, { about }),
     formerNamesOf(component),
   ])
   if (!names.known) return { formerNames, marks: [] }
@@ -61,6 +72,7 @@ export async function namingOf(target: Target | undefined, subject: Subject): Pr
 
   const renamed = await observer.renamed(at)
   const request = {
+    kind: subject.mayBeRepaired ? kind : "",
     name: pulumiNameOf(component),
     formerNames,
     stack: stackName(),
@@ -72,11 +84,27 @@ export async function namingOf(target: Target | undefined, subject: Subject): Pr
   if (!renamed && formerNames.length > 0) {
     log.warn(`${about}: its kind cannot be listed, so its name lasts only as long as its alias; set name`)
   }
+  // A transform may have repaired the name in its own way, and then the object exists under that.
+  const mayHaveOther = formerNames.length > 0 || kept.defaults[0] !== request.name
   // Pulumi refuses to ignore a part of what it does not know.
   const canIgnore =
-    formerNames.length > 0 && (await cross(objectMetadata, { metadata: subject.metadata }, { about })).known
+    mayHaveOther && (await cross(objectMetadata, { metadata: subject.metadata }, { about })).known
   const ignoreChanges = canIgnore ? ["metadata.name"] : undefined
-  return { at, kept: kept.name, formerNames, marks: [kept.marks], ignoreChanges }
+  return { at, kept: kept.name, defaults: kept.defaults, formerNames, marks: [kept.marks], ignoreChanges }
+}
+
+/** Reads an object under each name that it may have. It gives `undefined` where it cannot tell. */
+export async function lookUp(
+  { at, given, kept, defaults = [] }: Naming,
+  target: Target | undefined,
+): Promise<Sighting<SightedObject> | undefined> {
+  const known = given ?? kept
+  let seen: Sighting<SightedObject> | undefined
+  for (const name of known === undefined ? defaults : [known]) {
+    seen = at && (await target?.observer?.get(at, name))
+    if (!seen || seen.found) break
+  }
+  return seen
 }
 
 /** What `objectMetadata` takes of a naming. */

@@ -36,11 +36,23 @@ export function withFormerName<T extends ResourceOptions>(
   return name === undefined ? opts : ({ ...opts, aliases: [...(opts?.aliases ?? []), { name }] } as T)
 }
 
-/** Whether an alias names a plain Kubernetes resource, which the main object is to take over. */
+/** The kind of the plain Kubernetes resource that an alias names, if it names one. */
+function kindOfAlias(alias: unknown): string | undefined {
+  const own = isWrapped(alias) ? undefined : (alias as Alias | undefined)?.type
+  const type = typeof alias === "string" ? alias.split("::")[2]?.split("$").at(-1) : own
+  return typeof type === "string" && type.startsWith("kubernetes:") ? type.split(":").at(-1) : undefined
+}
+
 function isOfObject(alias: unknown): boolean {
-  if (typeof alias === "string") return /^(.*\$)?kubernetes:[^$]*$/.test(alias.split("::")[2] ?? "")
-  const type = isWrapped(alias) ? undefined : (alias as Alias | undefined)?.type
-  return typeof type === "string" && type.startsWith("kubernetes:")
+  return kindOfAlias(alias) !== undefined
+}
+
+/** No component's main object has one of these kinds. They stand under a workload. */
+const COMPANION_KIND = /^(ServiceAccount|Role|RoleBinding|HorizontalPodAutoscaler|PodDisruptionBudget)$/
+
+/** The aliases by which the object of `kind` under a workload takes over a plain resource. */
+export function companionAliases(opts: Options, kind: string): Aliases | undefined {
+  return opts?.aliases?.filter(alias => kindOfAlias(alias) === kind)
 }
 
 /** What a component is registered with. */
@@ -63,7 +75,9 @@ function objectAliases(aliases: Aliases, component: Resource): Aliases {
     const parent = aliasesOf(component)[index]
     return parent ? [{ ...alias, parent }, alias] : [alias]
   })
-  return [...either, ...aliases.filter(isOfObject)]
+  const isOfMain = (alias: unknown): boolean =>
+    isOfObject(alias) && !COMPANION_KIND.test(kindOfAlias(alias) ?? "")
+  return [...either, ...aliases.filter(isOfMain)]
 }
 
 /**

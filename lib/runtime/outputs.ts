@@ -2,7 +2,9 @@
 //
 // One of those costs about twenty promises to make and a dozen to read, and most of a component's are never
 // read, or only by us. So a component makes each when a program first asks, and our code reads past them.
+
 import type { Input, Output, OutputInstance } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import { accessors, contentOf, newOutput } from "../sdk"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
@@ -19,6 +21,8 @@ const properties = new WeakMap<object, Map<string, LazyOutput<unknown>>>()
 export class LazyOutput<T> {
   #state: Reading<T> | (() => Reading<T>)
   #output?: Output<T>
+  /** What a failure leads to. */
+  site?: CallSite
 
   constructor(start: () => Reading<T>) {
     this.#state = start
@@ -35,6 +39,7 @@ export class LazyOutput<T> {
           this.#state = settled
         },
         error => {
+          this.site?.blame(error)
           // Nothing handles this, so it fails the program. With an Output, that is the SDK's to do.
           if (!this.#output) throw error
         },
@@ -53,9 +58,20 @@ export class LazyOutput<T> {
   }
 }
 
+function underWay<T>(work: Reading<T>): LazyOutput<T> {
+  const lazy = new LazyOutput(() => work)
+  if (work instanceof Promise) lazy.site = CallSite.here()
+  return lazy
+}
+
+/** Has the failures of our Outputs among a resource's `inputs` lead to the call that made `owner`. */
+export function inputsOf(owner: object | undefined, inputs: object): void {
+  for (const input of Object.values(inputs)) behind.get(input as object)?.site?.within(CallSite.of(owner))
+}
+
 /** For work that has begun, whose failure fails the program whether or not anything reads it. */
 export function begun<T>(work: Reading<T>): LazyOutput<T> {
-  const lazy = new LazyOutput(() => work)
+  const lazy = underWay(work)
   lazy.read()
   return lazy
 }
@@ -72,7 +88,7 @@ export function fromOutput<T>(output: Output<T>): Reading<T> {
 
 /** The Output of a value that is itself no Input. */
 export function toOutput<T>(value: Reading<T>): Output<T> {
-  return new LazyOutput(() => value).output
+  return underWay(value).output
 }
 
 /** `toOutput`, for what must be secret however it came. */
@@ -118,6 +134,7 @@ export function defineOutputs<Component extends object>(
       set(given)
       continue
     }
+    lazy.site = CallSite.of(component)
     own.set(key, lazy)
     Object.defineProperty(
       component,

@@ -2,8 +2,10 @@
 //
 // The original has these at the top of the stack, where two environments of one program would collide. So
 // they stand under the nearest ancestor that is the program's own, with an alias for each former place.
+
 import { setImmediate as nextTurn } from "node:timers/promises"
 import type { CustomResourceOptions, Resource, ResourceOptions } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import {
   childrenOf,
   holderOf,
@@ -102,7 +104,8 @@ export class Placement {
     const { owner, parent } = this
     // `--target-dependents` finds it by this.
     const dependsOn = this.isLinked ? [withoutChildren(owner)] : undefined
-    const resource = make(merged(opts, { parent, aliases: this.#aliases(type, naming), dependsOn }))
+    const options = merged(opts, { parent, aliases: this.#aliases(type, naming), dependsOn })
+    const resource = CallSite.of(owner).run(() => make(options))
     if (parent && !this.wasAtTheTop) displaced.add(resource)
     // An owner that depends on its own parent would wait for it, and it for the owner.
     if (parent) childrenOf(parent).delete(resource)

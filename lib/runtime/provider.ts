@@ -16,6 +16,7 @@ import { perRun } from "./registry"
 import { noteReliance, refuseIfRelied } from "./reliance"
 import type { Pending } from "./settled"
 import { Settled } from "./settled"
+import { usedClusters } from "./used-clusters"
 
 /** Where objects are sent. */
 export interface Target extends Identity {
@@ -121,6 +122,7 @@ function connectionOf(cluster: Settled<Cluster>): Connection | undefined {
   const { id, name, connectionId, kubeconfig, metadata } = cluster.value ?? {}
   if (!cluster.known || containsUnknowns([name, connectionId ?? id])) return undefined
 
+  usedClusters().add(cluster.value)
   const key = providerName({ id: connectionId ?? id, name })
   const fingerprint = containsUnknowns(kubeconfig)
     ? undefined
@@ -142,7 +144,18 @@ function connectionOf(cluster: Settled<Cluster>): Connection | undefined {
   return entry
 }
 
-/** The provider for a cluster. There is one for each cluster name and connection. */
+/**
+ * The provider for a cluster. There is one for each cluster name and connection.
+ *
+ * Its `clusterIdentifier` is the uid of the namespace `kube-system`, so a new token, context, URL, CA or proxy
+ * updates the provider and replaces nothing. The stack keeps that uid, with a digest of the URL and the CA, in a
+ * component of the type `highstate:k8s:ClusterIdentity`. A scope's cluster carries the uid of the cluster that it
+ * came from. A failure to read the uid never counts as a change: without it, a new URL is taken to lead to the
+ * same cluster, unless the update is refused because that is in doubt.
+ *
+ * A cluster's default `id` follows its URL, and is part of the Pulumi names of the provider and of the policies
+ * that `allowTo` and the presets make. When it changes, they get aliases to their former names.
+ */
 export function getProvider(cluster: Cluster): Provider
 /** @deprecated Use `getProviderAsync` for a cluster that is, or holds, an Output or a promise. */
 export function getProvider(cluster: Input<Cluster>): Provider | Promise<Provider>

@@ -74,3 +74,12 @@ export type Pending<T> = Promise<Settled<T>>
 export function received(property: unknown): unknown {
   return runtime.isRpcSecret(property) ? new Settled(runtime.unwrapRpcSecret(property), true) : property
 }
+
+/**
+ * A property as a transform returns it. In an inline program the SDK serialises that outside the run, where it
+ * takes the engine to have no secrets and sends an Output's plain value. So a secret gets the engine's wrapping here.
+ */
+export function returned(property: Settled<unknown>): Settled<unknown> {
+  if (!property.secret || !property.known) return property
+  return property.revealed().map(value => ({ [runtime.specialSigKey]: runtime.specialSecretSig, value }))
+}

@@ -26,11 +26,46 @@ export type ScriptBundleArgs = ScopedResourceArgs & {
   distribution: ScriptDistribution
   /** One environment, placed before `environments`. */
   environment?: Input<ScriptEnvironment>
-  /** Merged in order: lists append, and a later file, image or variable replaces an earlier one. */
+  /**
+   * Merged in order over `emptyScriptEnvironment`: lists append, and a later file, image or variable replaces an
+   * earlier one.
+   */
   environments?: InputArray<ScriptEnvironment>
 }
 
-/** Scripts in a ConfigMap, with an entrypoint that installs packages, sets up, runs one and cleans up. */
+/** A bundle's own `files` are contents, and one that strays among its arguments is no path for its ConfigMap. */
+const NO_FILES = { files: undefined, folder: undefined }
+
+/**
+ * Scripts in a ConfigMap, with an entrypoint that runs these steps and reports its progress on standard error:
+ *
+ * - `preInstallPackages`, `preInstallScripts`, `packages` and `setupScripts`, with no standard input. If one
+ *   fails, the run ends with its status. SIGTERM or SIGINT ends it too. Neither case runs cleanup.
+ * - `main`, with the container's standard input. On SIGTERM or SIGINT it gets SIGTERM and is waited for. It runs
+ *   in the background for that purpose, so it starts with SIGINT and SIGQUIT ignored.
+ * - `cleanupScripts`, once, whatever signal arrives. If one fails, the rest are skipped and the run has its
+ *   status. Otherwise the run has the status of `main`.
+ *
+ * If the image's `/bin/sh` is bash, a SIGTERM that arrives just as `main` exits can turn its status into 127, 143
+ * or 255. This has not been seen with BusyBox ash and dash, which the default images have. The generated scripts
+ * pass shellcheck.
+ *
+ * The files have mode `0550` and belong to root and its group. A user with another group, from `runAsGroup` or the
+ * image's `/etc/passwd`, can run them only if the pod sets `fsGroup`. A `runAsUser` that the image does not know
+ * is in root's group.
+ *
+ * A secret in any environment makes the ConfigMap's `data` secret in Pulumi's state, but in the cluster it is
+ * still a ConfigMap. A secret variable also makes the container secret, and a secret file does not.
+ *
+ * **Compared with `@highstate/k8s`.** The generated scripts have other text. In a swap the ConfigMap is edited in
+ * place, this once, through a second provider, so no workload is deleted, and running pods go on with the scripts
+ * that they began. `main` gets SIGTERM, cleanup runs once, and arguments and packages such as `nodejs>=20` are
+ * passed literally.
+ *
+ * A file name that is no ConfigMap key is refused, and so are two files of one name. Cleanup scripts now work on
+ * Ubuntu. If two environments give one variable different sources, the later wins. Functions in `files` still
+ * work, as in older versions, but prefer a script's text and an `image`.
+ */
 export class ScriptBundle extends Component {
   /** What the image is based on. */
   readonly distribution: ScriptDistribution
@@ -59,7 +94,12 @@ export class ScriptBundle extends Component {
     const programs = findPrograms(pair, distribution, about)
     const hasPrograms = programs.then(found => found.length > 0)
     const data = toOutput(dataOf(pair, distribution, programs, about))
-    const own = { ...scope, data, [ADDITIONS]: (survey: Survey) => takeOver(survey, name, about) }
+    const own = {
+      ...scope,
+      ...NO_FILES,
+      data,
+      [ADDITIONS]: (survey: Survey) => takeOver(survey, name, about),
+    }
     const configMap = ConfigMap.create(name, own, mainOptions(opts, this))
 
     /** What `rule` makes of the field `key`, of each environment and of its part for the distribution. */

@@ -6,7 +6,8 @@ import { argumentsOf, chain, dig, settle } from "../runtime/inputs"
 import { withOpenMembers } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
 import { crossWithSlots } from "../runtime/slots"
-import type { Container } from "../workload/arguments"
+import type { Container, ContainerArgs } from "../workload/arguments"
+import { withLongPorts } from "../workload/containers"
 import { ScriptBundle } from "./bundle"
 import { eachValue } from "./parts"
 
@@ -14,14 +15,28 @@ const ABOUT = "createScriptContainer"
 
 /** A container that runs a script of a bundle. Its `args` are passed to that script. */
 export type ScriptContainer = Container & {
-  /** Supplies the image, variables, volumes and endpoints. The container's own win, or follow. */
+  /**
+   * Supplies the image, variables, volumes and endpoints. The container's own `image`, `command` and variables
+   * win, and `undefined` removes a variable. Its volumes, mounts and endpoints follow the bundle's.
+   */
   bundle: Input<ScriptBundle>
-  /** The script to run: a key of the bundle's `files`. Words after a blank are its first arguments. */
+  /**
+   * The script to run: a key of the bundle's `files`. Words after a blank are its first arguments. It is not
+   * checked against `files`, so a wrong name fails in the pod, with status 127.
+   */
   main: Input<string>
 }
 
-/** A container, for any workload, that runs `main` through the bundle's entrypoint. */
-export function createScriptContainer(options: ScriptContainer): Output<Container> {
+/**
+ * Makes a container, for any workload, that runs `main` through the bundle's entrypoint.
+ *
+ * A bundle always has endpoints, so the workload gets a NetworkPolicy that denies other egress, unless this is an
+ * init container. The container resolves as a whole, so a variable that holds an Output of the workload's own
+ * Service would wait for ever. Use the Service's DNS name instead.
+ */
+export function createScriptContainer(
+  options: ContainerArgs & Pick<ScriptContainer, "bundle" | "main">,
+): Output<Container> {
   const { bundle: given, main, ...own } = argumentsOf(ABOUT, options)
   const bundle = chain(given, it => {
     if (it instanceof ScriptBundle) return it
@@ -40,7 +55,7 @@ export function createScriptContainer(options: ScriptContainer): Output<Containe
     )
 
   const container = {
-    ...own,
+    ...withLongPorts(own),
     image: field("image"),
     command: field("command", { command: own.command, main }),
     volumes: field("volumes"),

@@ -32,9 +32,16 @@ export type EngineOptions = {
   project?: string
   /** The stack's name. The default is `stack`. */
   stack?: string
-  /** Runs the program as a preview. */
+  /** Runs the program as a preview, in which unknown values are `[unknown]` in the manifests. The default is an update. */
   preview?: PreviewMode
-  /** Gives a resource's outputs. Without an answer, one that is no Kubernetes object gets its inputs. */
+  /**
+   * Gives a resource's outputs, such as a random password's. Without an answer, one that is no Kubernetes object gets
+   * its inputs.
+   *
+   * Answer `kubernetes:helm.sh/v4:Chart` with `{ resources: [manifest] }` to give a chart its objects. They get the
+   * chart's namespace unless they name one, pass through its transforms, and appear in `manifests`. Answer
+   * `command:local:Command` with `{ stdout }` for a `RenderedChart` or a `KubeCommand`, whose commands are not run.
+   */
   respond?: (resource: ResourceRequest) => Outputs | Promise<Outputs>
   /** Answers a provider's function. Without this, calling one fails the program. */
   call?: runtime.Mocks["call"]
@@ -42,8 +49,13 @@ export type EngineOptions = {
 
 /** The options of `render`. */
 export type RenderOptions = EngineOptions & {
-  /** Writes secrets into `yaml` in the clear. */
+  /** Writes secrets into `yaml` in the clear. The default is `false`. */
   showSecrets?: boolean
+  /**
+   * Rejects if there are `unknownFields`. By default each is only printed as a warning, since it may be a field of a
+   * Kubernetes that is newer than this package.
+   */
+  strict?: boolean
   /** How long the program may take. The default is 60. */
   timeoutSeconds?: number
   /** What enforces the policies, for `connectivity`. By default an answer on which enforcers differ has a caveat. */
@@ -62,6 +74,7 @@ const KEYS = Object.keys({
   respond: true,
   call: true,
   showSecrets: true,
+  strict: true,
   timeoutSeconds: true,
   enforcer: true,
   podCidrs: true,

@@ -28,10 +28,17 @@ export class Transforms {
 
   /** Takes the place of the SDK's callback server. */
   attach(): void {
+    // `countTransforms` reads this, as it does the SDK's.
+    const _callbacks = new Map<number, object>()
+    const add = (list: ResourceTransform[], transform: ResourceTransform): number => {
+      _callbacks.set(_callbacks.size, {})
+      return list.push(transform) - 1
+    }
     const callbacks = {
+      _callbacks,
       registerTransform: async (transform: ResourceTransform) =>
-        hosting().newCallback(String(this.#all.push(transform) - 1)),
-      registerStackTransform: (transform: ResourceTransform) => this.#ofStack.push(transform),
+        hosting().newCallback(String(add(this.#all, transform))),
+      registerStackTransform: (transform: ResourceTransform) => add(this.#ofStack, transform),
       registerStackInvokeTransform: needsEngine("Invoke transforms"),
       registerResourceHook: needsEngine("Resource hooks"),
       registerErrorHook: needsEngine("Error hooks"),

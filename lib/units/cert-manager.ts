@@ -6,7 +6,12 @@ import { cross } from "../runtime/bridge"
 import type { ClusterOutputs, ClusterUnitContext } from "./context"
 import { checkContext, handOn } from "./context"
 
-/** Installs cert-manager and its CRDs, in a new namespace of that name. */
+/**
+ * Installs cert-manager and its CRDs, in a new namespace of that name.
+ *
+ * The chart is v1.18.2. `values` are merged over the unit's own, and then `patches` are applied. `values`,
+ * `patches` and `scheduling` are empty by default.
+ */
 export async function certManager(context: ClusterUnitContext<CertManagerArgs>): Promise<ClusterOutputs> {
   const about = checkContext("cert-manager", context, ["k8sCluster"])
   const { args, inputs } = context

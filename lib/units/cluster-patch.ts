@@ -20,7 +20,12 @@ export type ClusterPatchOutputs = ClusterOutputs & {
   $statusFields: Output<EndpointStatusFields>
 }
 
-/** The cluster with other `endpoints` or `apiEndpoints`. It registers nothing. */
+/**
+ * The cluster with other `endpoints` or `apiEndpoints`. It registers nothing.
+ *
+ * Each list of `args`, empty by default, is followed by the optional input of the same name. If both are
+ * empty, the cluster keeps its own list.
+ */
 export async function clusterPatch(context: ClusterPatchContext): Promise<ClusterPatchOutputs> {
   const about = checkContext("cluster-patch", context, ["k8sCluster"])
   const { k8sCluster, endpoints, apiEndpoints } = context.inputs

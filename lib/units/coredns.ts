@@ -5,6 +5,7 @@ import { ConfigMap } from "../kinds/config-map"
 import type { Cluster, CoreDnsArgs, CoreDnsPlan } from "../native"
 import { corednsPlan, corefileToSend, kubeApiEnvironment } from "../native"
 import { cross } from "../runtime/bridge"
+import { dig, within } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts, settleCluster, targetOf } from "../runtime/provider"
 import { Workload } from "../workload/workload"
@@ -13,11 +14,29 @@ import { checkContext, handOn } from "./context"
 
 const NAME = "coredns"
 
-/** Installs CoreDNS in `kube-system`, behind the Service `kube-dns`. */
+/**
+ * Installs CoreDNS in `kube-system`, behind the Service `kube-dns`.
+ *
+ * The version is 1.14.6. By default it runs two replicas on different Linux nodes, control planes included.
+ *
+ * The Corefile is that of `@highstate/k8s` to the byte, and a deployed one that differs only in white space is
+ * kept. A change to it, such as a new `clusterDomain`, replaces the ConfigMap and rolls the pods. Text that
+ * would change the Corefile's meaning is refused.
+ *
+ * **Compared with `@highstate/k8s`.** Text that would change the meaning of the Corefile is refused.
+ */
 export async function coreDns(context: ClusterUnitContext<CoreDnsArgs>): Promise<ClusterOutputs> {
   const about = checkContext("coredns", context, ["k8sCluster"])
   const cluster = context.inputs.k8sCluster
-  const plan = (await cross(corednsPlan, { args: context.args }, { about })).value
+  const clusterDomain =
+    context.args?.clusterDomain ?? dig(clusterFacts(cluster, "clusterDomain"), "clusterDomain")
+  const plan = (
+    await cross(
+      corednsPlan,
+      { args: within(context.args ?? {}, args => ({ ...args, clusterDomain })) },
+      { about },
+    )
+  ).value
   const environment = plan.useExternalKubeApi
     ? toOutput(await cross(kubeApiEnvironment, clusterFacts(cluster, "apiEndpoints"), { about }))
     : undefined

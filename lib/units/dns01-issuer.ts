@@ -26,7 +26,14 @@ export type Dns01IssuerContext = ClusterUnitContext<
   secrets?: { eabKeyId?: Input<string>; eabKeySecret?: Input<string> }
 }
 
-/** A ClusterIssuer that orders certificates over ACME, and proves their names with a DNS provider. */
+/**
+ * A ClusterIssuer that orders certificates over ACME, and proves their names with a DNS provider.
+ *
+ * It is named after the instance, and needs the namespace `cert-manager` and its CRDs. ZeroSSL needs the
+ * secrets `eabKeyId` and `eabKeySecret`; a custom server gets them if both are set.
+ *
+ * **Compared with `@highstate/k8s`.** A custom ACME server gets the EAB secrets.
+ */
 export async function dns01Issuer(context: Dns01IssuerContext): Promise<IssuerOutputs> {
   const about = checkContext("dns01-issuer", context, ["k8sCluster", "dnsProvider"])
   const { name, args, inputs, secrets } = context

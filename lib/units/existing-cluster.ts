@@ -33,7 +33,16 @@ export type ExistingClusterOutputs = ClusterOutputs & {
   $statusFields: Output<EndpointStatusFields & { clusterId: string }>
 }
 
-/** Describes a cluster that was set up elsewhere. It asks the cluster about itself, in a preview too. */
+/**
+ * Describes a cluster that was set up elsewhere. It asks the cluster about itself, in a preview too.
+ *
+ * It uses the current context of the secret `kubeconfig`, and gives each question 30 seconds. It lists the
+ * nodes, and reads the DaemonSet `kube-system/cilium`. If that exists, the cluster's policies are Cilium's. If
+ * the read fails, the unit warns and the policies are native ones. The lists in `args` are empty by default.
+ *
+ * **Compared with `@highstate/k8s`.** It takes its API endpoint from the current context, on port 443 by default.
+ * Every unit refuses a misspelt argument.
+ */
 export async function existingCluster(context: ExistingClusterContext): Promise<ExistingClusterOutputs> {
   const about = checkContext("existing-cluster", context, [])
   const { name, args, secrets } = context

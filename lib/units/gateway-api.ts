@@ -6,7 +6,11 @@ import { getProviderAsync } from "../runtime/provider"
 import type { ClusterOutputs, ClusterUnitContext } from "./context"
 import { checkContext, handOn } from "./context"
 
-/** Installs the CRDs of the Gateway API. The provider downloads them from that project's release. */
+/**
+ * Installs the CRDs of the Gateway API. The provider downloads them from that project's release.
+ *
+ * The `experimental` channel needs a `version`. Text that would change the meaning of the URL is refused.
+ */
 export async function gatewayApi(context: ClusterUnitContext<GatewayApiArgs>): Promise<ClusterOutputs> {
   const about = checkContext("gateway-api", context, ["k8sCluster"])
   const { k8sCluster } = context.inputs

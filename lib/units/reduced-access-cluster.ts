@@ -33,7 +33,14 @@ export type ReducedAccessClusterOutputs = ClusterOutputs & {
   $pages: { index: Output<Exact<UnitPage>> }
 }
 
-/** The cluster, as a new ServiceAccount that has only the given rights. */
+/**
+ * The cluster, as a new ServiceAccount that has only the given rights.
+ *
+ * `rules` is empty by default, and the input `resources` narrows the rules as in a `ClusterAccessScope`.
+ * Changing `serviceAccountName` replaces the token.
+ *
+ * **Compared with `@highstate/k8s`.** Its page shows the kubeconfig, and not `[object Object]`.
+ */
 export async function reducedAccessCluster(
   context: ReducedAccessClusterContext,
 ): Promise<ReducedAccessClusterOutputs> {

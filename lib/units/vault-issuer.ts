@@ -16,7 +16,14 @@ export type VaultIssuerContext = ClusterUnitContext<
   { vaultPkiIssuer: Input<VaultPkiIssuer> }
 >
 
-/** A ClusterIssuer that signs with a role of Vault's PKI engine, which it reaches with an AppRole. */
+/**
+ * A ClusterIssuer that signs with a role of Vault's PKI engine, which it reaches with an AppRole.
+ *
+ * It is named after the instance, and needs the namespace `cert-manager` and its CRDs.
+ *
+ * **Compared with `@highstate/k8s`.** It gets the connection's namespace and CA. A `ca` whose content is not
+ * embedded is refused, and so is text that would change the meaning of a URL.
+ */
 export async function vaultIssuer(context: VaultIssuerContext): Promise<IssuerOutputs> {
   const about = checkContext("vault-issuer", context, ["k8sCluster", "vaultPkiIssuer"])
   const { name, inputs } = context

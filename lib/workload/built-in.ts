@@ -13,8 +13,7 @@ import { rowOf } from "../runtime/kinds"
 import { nameOf } from "../runtime/live"
 import { begun, defineOutputs, LazyOutput, toOutput } from "../runtime/outputs"
 import type { Pending } from "../runtime/settled"
-import type { Container } from "./arguments"
-import { containersOf } from "./containers"
+import { givenContainers } from "./containers"
 import type { WorkloadParts } from "./lifecycle"
 import { livePods, sentPods } from "./pods"
 import { Workload } from "./workload"
@@ -58,7 +57,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
     super(
       ...namespacedBase(parts),
       args.terminal,
-      new LazyOutput(() => containersOf(args, "container") as Pending<Container[]>),
+      new LazyOutput(() => givenContainers(args)),
       new LazyOutput(() => dig<types.output.core.v1.PodTemplateSpec>(spec.read(), ...templatePath)),
       begun(policy),
       begun(service),
@@ -72,6 +71,7 @@ export abstract class BuiltInWorkload<Spec, Status> extends Workload {
     this.#templatePath = templatePath
     this.#parts = parts
     constructs(this, policy)
+    if (implied.companions) constructs(this, implied.companions)
     if (mode !== "wrap") owns(this, service)
   }
 

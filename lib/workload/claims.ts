@@ -5,7 +5,7 @@ import type { Namespace } from "../core/namespace"
 import { PersistentVolumeClaim } from "../kinds/persistent-volume-claim"
 import { statefulSetClaims } from "../native"
 import { cross } from "../runtime/bridge"
-import { dig, pick } from "../runtime/inputs"
+import { chain, dig, pick } from "../runtime/inputs"
 import { nameOf, onceCreated } from "../runtime/live"
 import { impliedOptions } from "../runtime/options"
 import { asInput } from "../runtime/outputs"
@@ -13,6 +13,7 @@ import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import type { WorkloadParts } from "./lifecycle"
+import type { ReplicaOptions } from "./options"
 
 const DECIDING = ["replicas", "ordinals", "volumeClaimTemplates"]
 
@@ -27,7 +28,16 @@ export async function readClaims(
     onceCreated(set, "metadata", "uid"),
   ])
   const spec = pick(live.known || mode !== "create" ? live : args, ...DECIDING)
-  const request = { name, objectName: nameOf(set), spec, running: running.known ? running : undefined }
+  const { autoscale } = args as ReplicaOptions
+  const lasting =
+    mode === "create" && autoscale ? chain(autoscale, it => (it ? (it.min ?? 1) : undefined)) : undefined
+  const request = {
+    name,
+    objectName: nameOf(set),
+    spec,
+    running: running.known ? running : undefined,
+    lasting,
+  }
   // Their names are in URNs, whatever secret the spec holds elsewhere.
   const claims = (await cross(statefulSetClaims, request, { about })).revealed()
   if (!claims.known) leaveOut(`the claims of ${about}`)

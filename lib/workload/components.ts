@@ -1,4 +1,5 @@
 // Building blocks for a program's own kinds of workload.
+
 import type { types } from "@pulumi/kubernetes"
 import type { ComponentResource, ComponentResourceOptions, Input, Output, Unwrap } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
@@ -9,14 +10,15 @@ import { generatedPod, NAME_LABEL, podLabels } from "../native"
 import type { NetworkPolicy } from "../policy/network-policy"
 import { cross } from "../runtime/bridge"
 import { keepsRunning } from "../runtime/component"
-import { inheritedHardening } from "../runtime/hardening"
+import { podHardening } from "../runtime/hardening"
 import { argumentsOf, dig, isWrapped, pick, settle } from "../runtime/inputs"
 import { toOutput } from "../runtime/outputs"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
 import type { Container, WorkloadArgs, WorkloadServiceArgs } from "./arguments"
-import { containersOf, podArguments, referToSource } from "./containers"
+import { givenContainers, podArguments, referToSource } from "./containers"
 import { impliedPolicy, impliedServiceOf } from "./implied"
+import { warnOfMistakes } from "./mistakes"
 import { sentWithContainers } from "./pods"
 import { impliedRoutes } from "./routes"
 
@@ -78,15 +80,17 @@ function plan(
   const labels = isForPatch ? undefined : cross(podLabels, request, { about })
 
   const cluster = clusterFacts(draft.cluster, "quirks")
+  const containers = podArguments(args)
+  warnOfMistakes(draft, containers)
   const pod = cross(
     generatedPod,
     {
       name,
-      args: { ...podArguments(args), hardening: args.hardening },
+      args: { ...containers, hardening: args.hardening },
       labels,
       cluster,
       patch: isForPatch,
-      hardening: inheritedHardening(args.namespace),
+      hardening: podHardening(args.namespace, isForPatch),
     },
     { about, refer: referToSource },
     // These Outputs go to the program, which must not see what stands for an unknown hash.
@@ -98,7 +102,7 @@ function plan(
       (mayOverrideLabel(template)
         ? { [NAME_LABEL]: toOutput(dig<string>(labels, NAME_LABEL)) }
         : podLabels({ name })),
-    containers: toOutput(settle(containersOf(args, "container")) as Pending<Unwrap<Container>[]>),
+    containers: toOutput(settle(givenContainers(args)) as Pending<Unwrap<Container>[]>),
     volumes: part("volumes"),
     podSpec: part("template", "spec"),
     podTemplate: part("template"),
@@ -109,8 +113,18 @@ function plan(
 }
 
 /**
- * The pod template that `args` imply, and their NetworkPolicy, which this registers. `parent` is called
- * later, so it may return a `this` that is still being constructed.
+ * Gives the pod template that `args` imply and registers their NetworkPolicy, for a kind of your own that extends
+ * `Workload`. `parent` is called later, so it may return a `this` that is still being constructed.
+ *
+ * Pass the result's `containers` to the constructor of `Workload`, so that `allowTo` need not wait for the object.
+ * The template is hardened, but what you merge over it is not, and you must keep `hardening` out of the `spec`
+ * yourself.
+ *
+ * Since you register the object, its labels follow a new Pulumi name, and Pulumi deletes it before replacing a
+ * Secret that it reads through a variable.
+ *
+ * To apply one rule at a time, synchronously, use `mapContainerToRaw`, `mapContainerEnvironment`,
+ * `mapEnvironmentSource`, `mapWorkloadVolume` and `mapVolumeMount`.
  */
 export function getWorkloadComponents(
   name: string,

@@ -3,10 +3,10 @@
 import type { Resource } from "@pulumi/pulumi"
 import { runtime } from "@pulumi/pulumi"
 import type { Source } from "../runtime/inputs"
-import { chain, concat, dig, omit, reshape, within } from "../runtime/inputs"
+import { chain, concat, dig, isWrapped, omit, reshape, within } from "../runtime/inputs"
 import { onceCreated, referTo } from "../runtime/live"
 import type { Pending } from "../runtime/settled"
-import type { Container, WorkloadArgs } from "./arguments"
+import type { Container, ContainerArgs, WorkloadArgs } from "./arguments"
 
 /** One of the two pairs of containers. */
 export type Pair = "container" | "initContainer"
@@ -15,7 +15,7 @@ export type Pair = "container" | "initContainer"
 export function reshapePair(
   args: Partial<WorkloadArgs>,
   pair: Pair,
-  change: (container: Container) => unknown,
+  change: (container: ContainerArgs) => unknown,
 ): object {
   const plural = `${pair}s` as const
   const one = (container: unknown): Pending<unknown> => within(container, change)
@@ -27,7 +27,7 @@ export function reshapePair(
 
 /** Both pairs, as far as the pod reads them. */
 export function podArguments(args: Partial<WorkloadArgs>): object {
-  const withoutEndpoints = (container: Container): object => omit(container, ["allowedEndpoints"])
+  const withoutEndpoints = (container: ContainerArgs): object => omit(container, ["allowedEndpoints"])
   return {
     ...reshapePair(args, "container", withoutEndpoints),
     ...reshapePair(args, "initContainer", withoutEndpoints),
@@ -35,8 +35,30 @@ export function podArguments(args: Partial<WorkloadArgs>): object {
 }
 
 /** The containers of a pair, as one list. */
-export function containersOf(args: Partial<WorkloadArgs>, pair: Pair): Pending<Source<Container>[]> {
+export function containersOf(args: Partial<WorkloadArgs>, pair: Pair): Pending<Source<ContainerArgs>[]> {
   return concat(args[pair] && [args[pair]], args[`${pair}s`])
+}
+
+function longPort(port: unknown): unknown {
+  if (isWrapped(port)) return chain(port, longPort)
+  return typeof port === "number" ? { containerPort: port } : port
+}
+
+/** For a container that goes back to the program, whose type has no number for a port. */
+export function withLongPorts(container: ContainerArgs): Container {
+  const { port, ports } = container
+  const each = (list: unknown): unknown => (Array.isArray(list) ? list.map(longPort) : list)
+  return {
+    ...container,
+    ...(port !== undefined && { port: longPort(port) }),
+    ...(ports !== undefined && { ports: isWrapped(ports) ? chain(ports, each) : each(ports) }),
+  } as Container
+}
+
+/** The main containers, as the program reads them. */
+export function givenContainers(args: Partial<WorkloadArgs>): Pending<Container[]> {
+  const each = (all: unknown[]): unknown => all.map(it => within(it, withLongPorts))
+  return chain(containersOf(args, "container"), each) as Pending<Container[]>
 }
 
 /** The `allowedEndpoints` of the containers of a pair, in order. */

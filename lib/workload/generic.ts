@@ -1,5 +1,7 @@
 // A workload whose kind is known only once its arguments have resolved.
+
 import type { CustomResourceOptions } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type { NamespacedResourceEntity, WorkloadKind } from "../native"
 import { genericWorkloadArguments, workloadKind } from "../native"
 import { cross } from "../runtime/bridge"
@@ -38,6 +40,7 @@ async function register<Workload>(
   opts: Options,
 ): Pending<Workload> {
   const about = `Workload ${JSON.stringify(name)}`
+  const site = CallSite.here()
   const { namespace, cluster, defaultType } = args
   const [existing, own] = await Promise.all([
     peel(args.existing),
@@ -61,6 +64,8 @@ async function register<Workload>(
   const whole = { ...merged, namespace, cluster } as never
   const entity = existing as Settled<NamespacedResourceEntity>
   return new Settled(
-    existing.value ? lifecycle.patchEntity(name, whole, entity, opts) : lifecycle.create(name, whole, opts),
+    site.run(() =>
+      existing.value ? lifecycle.patchEntity(name, whole, entity, opts) : lifecycle.create(name, whole, opts),
+    ),
   )
 }

@@ -8,13 +8,13 @@ import type { Namespace } from "../core/namespace"
 import { SERVICE_TYPE, Service } from "../kinds/service"
 import type { ServiceArgs } from "../kinds/service-spec"
 import type { ServiceEntity } from "../native"
-import { givenService, impliedService, mergeHardening } from "../native"
+import { givenService, mergeHardening, planService } from "../native"
 import type { NetworkPolicyArgs } from "../policy/arguments"
-import { COMPOSED_DESCRIPTION } from "../policy/manifest"
+import { COMPOSED_DESCRIPTION, GOVERNED_WORKLOAD } from "../policy/manifest"
 import { NetworkPolicy } from "../policy/network-policy"
-import { cross } from "../runtime/bridge"
+import { cross, warningsOf } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
-import { concat, dig, isOpaque, isWrapped, pick } from "../runtime/inputs"
+import { concat, dig, isOpaque, isWrapped, peel, pick } from "../runtime/inputs"
 import { chosen } from "../runtime/live"
 import { impliedOptions, lifetimeOptions } from "../runtime/options"
 import { asInput } from "../runtime/outputs"
@@ -22,8 +22,8 @@ import { Placement } from "../runtime/placement"
 import { leaveOut } from "../runtime/preview"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
-import type { WorkloadServiceArgs } from "./arguments"
-import { allowedEndpointsOf, reshapePair } from "./containers"
+import type { ContainerArgs, WorkloadServiceArgs } from "./arguments"
+import { allowedEndpointsOf, containersOf, reshapePair } from "./containers"
 
 type Workload = Omit<Draft<WorkloadServiceArgs>, "mode">
 /** The labels that find a workload's pods. A patch has none of its own. */
@@ -56,6 +56,7 @@ export async function impliedPolicy(
     all.map(toEndpoints => (toEndpoints.length > 0 ? [{ toEndpoints }] : [])),
   )
   const own: Partial<NetworkPolicyArgs> = args.networkPolicy ?? {}
+  const workload = await self()
   const policy = {
     ...own,
     namespace: own.namespace ?? namespace,
@@ -66,8 +67,9 @@ export async function impliedPolicy(
         ? own.hardening
         : cross(mergeHardening, { inherited: args.hardening, own: own.hardening }, { about }),
     [COMPOSED_DESCRIPTION]: `Network policy for "${name}"`,
+    [GOVERNED_WORKLOAD]: own.selector ? undefined : workload,
   }
-  return new Settled(new NetworkPolicy(name, policy as never, impliedOptions(opts, await self())))
+  return new Settled(new NetworkPolicy(name, policy as never, impliedOptions(opts, workload)))
 }
 
 async function asksForService({ service, args, route, routes }: Record<string, unknown>): Promise<boolean> {
@@ -97,9 +99,11 @@ export async function impliedServiceOf(
     service: args.service,
     args: pick(args.args, "service", "external"),
     ...reshapePair(args, "container", ({ port, ports }) => ({ port, ports })),
+    ...sidecarPorts(args),
   }
   const selector = labels ?? (await chosen(await self(), "spec", "selector", "matchLabels")).revealed()
-  const given = await cross(impliedService, { args: own, selector }, { about })
+  const plan = await cross(planService, { args: own, selector }, { about, warningsOf })
+  const given = plan.member<object>("service")
   const service = given.members(["ports"])
   // Its name is no secret or unknown for its ports being so, and a StatefulSet's spec holds that name.
   if (!given.known || given.secret) Object.assign(service, await namesOf(args))
@@ -107,6 +111,23 @@ export async function impliedServiceOf(
   const create = (options: ResourceOptions): Service =>
     Service.create(name, { ...service, namespace: home } as ServiceArgs, options)
   return new Settled(place.put(SERVICE_TYPE, owner => owner, lifetimeOptions(opts), create))
+}
+
+/** The Service is no secret for what stands beside these ports, and owes nothing to an init container that ends. */
+function sidecarPorts(args: Partial<WorkloadServiceArgs>): object {
+  if (!args.initContainer && !args.initContainers) return {}
+  const portsOf = async (container: unknown): Promise<unknown> => {
+    const given = await peel(container as ContainerArgs | undefined)
+    if (given.known && !given.value?.restartPolicy) return {}
+    return given
+      .revealed()
+      .map(it => ({ restartPolicy: it?.restartPolicy, port: it?.port, ports: it?.ports }))
+  }
+  return {
+    initContainers: containersOf(args, "initContainer").then(all =>
+      all.known ? all.value.map(portsOf) : all.revealed(),
+    ),
+  }
 }
 
 /** Where a workload's Service stands, and its routes. */

@@ -1,4 +1,5 @@
 // The one path that every kind of workload takes.
+
 import { log } from "@pulumi/pulumi"
 import type { Draft, Parts } from "../core/lifecycle"
 import { ownFields } from "../core/lifecycle"
@@ -11,15 +12,21 @@ import type { NetworkPolicy } from "../policy/network-policy"
 import { cross, warningsOf } from "../runtime/bridge"
 import { SHARED_OUTPUTS } from "../runtime/concealment"
 import type { Dependencies } from "../runtime/dependencies"
-import { inheritedHardening } from "../runtime/hardening"
+import { podHardening } from "../runtime/hardening"
 import { chain, dig, omit, peel, pick, settle } from "../runtime/inputs"
 import { rowOf } from "../runtime/kinds"
 import { nameOf, namespaceNameOf } from "../runtime/live"
 import { clusterFacts } from "../runtime/provider"
 import type { Pending } from "../runtime/settled"
+import { impliedAccount } from "./account"
 import type { WorkloadArgs, WorkloadServiceArgs } from "./arguments"
+import type { WorkloadDraft } from "./companions"
+import { Companions } from "./companions"
 import { allowedEndpointsOf, podArguments, referToSource } from "./containers"
 import { impliedPolicy, impliedServiceOf, NONE } from "./implied"
+import { warnOfMistakes } from "./mistakes"
+import { noteLabel } from "./namesakes"
+import { impliedAutoscaler, impliedBudget, involvesAutoscaler, replicaAdditions } from "./replicas"
 import { impliedRoutes } from "./routes"
 import type { Standing } from "./standing"
 import { hasSeveralWriters, standingOf, updateOf } from "./standing"
@@ -31,6 +38,12 @@ export interface Implied {
   policy: Pending<NetworkPolicy | undefined>
   service: Pending<Service | undefined>
   routes?: Pending<AccessPointRoute[]>
+  /** What the pods need of their `serviceAccount`. */
+  account?: Pending<object | undefined>
+  /** Settles once the account, the autoscaler and the budget are registered. */
+  companions?: Promise<unknown>
+  /** The spec to send, once it has been asked for. */
+  spec?: Pending<object>
   /** Only a write under the real engine has it. */
   standing?: Promise<Standing>
   /** The Pulumi name that its labels and containers follow. */
@@ -51,11 +64,17 @@ export function workloadLifecycle<Component extends Workload, Args extends Workl
     implied: draft => imply(name, draft),
     // Its containers' variables.
     confidential: ["spec"],
-    body: (draft, implied, dependencies) => ({ spec: specOf(draft, implied, dependencies) }),
-    async additions(_draft, _survey, implied) {
+    body: (draft, implied, dependencies) => {
+      implied.spec = specOf(draft, implied, dependencies)
+      return { spec: implied.spec }
+    },
+    async additions(draft, _survey, implied) {
       const standing = await (implied.standing as Promise<Standing>)
       const additionalSecretOutputs = hasSeveralWriters(standing) ? SHARED_OUTPUTS : undefined
-      return { marks: standing.marks, options: { additionalSecretOutputs } }
+      const { marks = [], options } = involvesAutoscaler(draft, standing)
+        ? await replicaAdditions(draft, standing, implied.spec)
+        : {}
+      return { marks: [...standing.marks, ...marks], options: { ...options, additionalSecretOutputs } }
     },
   })
 }
@@ -70,20 +89,40 @@ function imply(kind: WorkloadKind, draft: Draft<WorkloadServiceArgs>): Implied {
 
   if (args.metadata && mode === "create") void warnOfOtherNamespace(draft)
   const standing = survey && standingOf(kind, { ...draft, survey })
-  const firstName = standing?.then(it => it.firstName) ?? name
+  const firstName = standing?.then(it => noted(it.firstName)) ?? name
   const given = pick(dig(args, ...templatePath, "metadata", "labels"), NAME_LABEL)
   const labels =
     mode === "create" ? cross(podLabels, { name: firstName, labels: given }, { about }) : undefined
   const service =
     when !== "never" ? impliedServiceOf(draft, labels, when === "always" && mode === "create") : NONE
+  const policy = impliedPolicy(draft, labels)
+  const noted = (first: string): string => {
+    if (labels) noteLabel(first, { draft, given, labels, service, policy })
+    return first
+  }
+  if (!standing) noted(name)
   return {
     kind,
     standing,
     firstName,
-    policy: impliedPolicy(draft, labels),
+    policy,
     service,
     routes: when === "never" ? undefined : impliedRoutes(draft, service, firstName),
+    ...companionsOf(kind, draft, standing),
   }
+}
+
+function companionsOf(
+  kind: WorkloadKind,
+  draft: WorkloadDraft,
+  standing: Promise<Standing> | undefined,
+): Pick<Implied, "account" | "companions"> {
+  const { serviceAccount, autoscale, disruptionBudget } = draft.args
+  if (serviceAccount === undefined && !autoscale && !disruptionBudget) return {}
+  const companions = new Companions(kind, draft, standing)
+  const account = impliedAccount(companions)
+  const others = draft.mode === "create" ? [impliedAutoscaler(companions), impliedBudget(companions)] : []
+  return { account, companions: Promise.all([account, ...others]) }
 }
 
 /** As in the original, `metadata.namespace` moves the workload alone, away from what is meant to guard it. */
@@ -97,16 +136,17 @@ async function warnOfOtherNamespace({ args, namespace, about }: Draft<WorkloadSe
 
 async function specOf(
   draft: Draft<WorkloadServiceArgs>,
-  { kind, service, standing, firstName }: Implied,
+  { kind, service, standing, firstName, account }: Implied,
   dependencies: Dependencies,
 ): Pending<object> {
   const { args, mode, about, cluster } = draft
   const when = rowOf(kind).service
   const own = {
-    ...omit(ownFields(args), ["networkPolicy", "service", "route", "routes", "terminal"]),
+    ...omit(ownFields(args), ["networkPolicy", "serviceAccount", "service", "route", "routes", "terminal"]),
     ...podArguments(args),
     args: when === "never" ? undefined : args.args && pick(args.args, "scheduling"),
   }
+  warnOfMistakes(draft, own, kind)
   const serviceName =
     when === "always" && mode === "create" ? chain(service, it => it && nameOf(it)) : undefined
   const request = {
@@ -116,7 +156,8 @@ async function specOf(
     cluster: clusterFacts(cluster, "quirks"),
     patch: mode === "patch",
     serviceName,
-    hardening: inheritedHardening(givenNamespace(args)),
+    account,
+    hardening: podHardening(givenNamespace(args), mode === "patch"),
   }
   const [plan, reached] = await Promise.all([
     cross(planWorkload, request, { about, refer: referToSource, warningsOf }),

@@ -17,7 +17,7 @@ import { onceCreated } from "../runtime/live"
 import { toOutput } from "../runtime/outputs"
 import { withSlots } from "../runtime/slots"
 import type {
-  Container,
+  ContainerArgs,
   ContainerEnvironment,
   ContainerEnvironmentSource,
   ContainerVolumeMount,
@@ -29,7 +29,7 @@ export const podSpecDefaults: Partial<types.input.core.v1.PodSpec> = { automount
 
 /** The Kubernetes container. Its `ports`, `volumeMounts`, `env` and `envFrom` are always present. */
 export function mapContainerToRaw(
-  container: Container | Unwrap<Container>,
+  container: ContainerArgs | Unwrap<ContainerArgs>,
   cluster: Cluster,
   fallbackName: string,
 ): types.input.core.v1.Container {

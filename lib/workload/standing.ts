@@ -9,6 +9,7 @@ import { isTransformed } from "../runtime/component"
 import type { Dependencies } from "../runtime/dependencies"
 import { dig } from "../runtime/inputs"
 import { onceCreated } from "../runtime/live"
+import { lookUp } from "../runtime/naming"
 import type { Settled } from "../runtime/settled"
 import { typeOf } from "../sdk"
 import type { WorkloadArgs } from "./arguments"
@@ -28,17 +29,13 @@ export async function standingOf(
   kind: WorkloadKind,
   { name, mode, about, survey }: Workload,
 ): Promise<Standing> {
-  const { at, given, kept, formerNames, target } = await survey
-  const known = given ?? kept
-  let live: SightedObject | undefined
-  for (const candidate of known === undefined ? [name, ...formerNames] : [known]) {
-    const seen = at && (await target?.observer?.get(at, candidate))
-    if (at && !seen && formerNames.length > 0) {
-      log.warn(`${about}: its object cannot be read, so a rename may change its selector and replace it`)
-    }
-    live = seen?.found
-    if (!seen || live) break
+  const naming = await survey
+  const { at, formerNames, target } = naming
+  const seen = await lookUp(naming, target)
+  if (at && !seen && formerNames.length > 0) {
+    log.warn(`${about}: its object cannot be read, so a rename may change its selector and replace it`)
   }
+  const live = seen?.found
   if (mode === "patch") return { live, firstName: name, marks: [] }
   const first = workloadFirstName({ kind, name, formerNames, live })
   if (first.name !== name) await target?.relyOnCluster?.()

@@ -32,7 +32,10 @@ export type ExternalStatefulSetArgs = ExternalResourceArgs
 
 type StatefulSetEntity = Exact<Required<WorkloadEntity>> & { spec: types.output.apps.v1.StatefulSetSpec }
 
-/** A StatefulSet with its Service, and the NetworkPolicy that its arguments ask for. */
+/**
+ * A StatefulSet with its Service, and the other objects that its arguments ask for. It always has a Service, which
+ * is not headless unless `service.clusterIP` is `None` or the containers have no ports.
+ */
 export abstract class StatefulSet extends BuiltInWorkload<
   types.output.apps.v1.StatefulSetSpec,
   types.output.apps.v1.StatefulSetStatus
@@ -40,7 +43,10 @@ export abstract class StatefulSet extends BuiltInWorkload<
   static override readonly apiVersion: string = rowOf("StatefulSet").apiVersion
   static override readonly kind: string = "StatefulSet"
 
-  /** The claims of its `volumeClaimTemplates`, by template and then by ordinal. They are always read. */
+  /**
+   * The PersistentVolumeClaims of its `volumeClaimTemplates`, by template and then by ordinal. Pulumi always reads
+   * them, so they must exist once the StatefulSet is ready. More than 100,000 are refused.
+   */
   declare readonly persistentVolumeClaims: Output<PersistentVolumeClaim[]>
 
   readonly #madeFrom: unknown

@@ -16,9 +16,10 @@ import type { Service } from "../kinds/service"
 import type { Exact, L3Endpoint, UnitTerminal, WorkloadEntity } from "../native"
 import { kubeconfigText, mergeEndpoints, podSelector, workloadTerminal } from "../native"
 import type { ConnectionArgs } from "../policy/arguments"
-import type { WorkloadConnection } from "../policy/connection"
 import { connect } from "../policy/connection"
+import type { WorkloadConnection } from "../policy/ends"
 import type { NetworkPolicy } from "../policy/network-policy"
+import type { ConnectionPeer } from "../policy/peer-connection"
 import type { Pods } from "../policy/pods"
 import { cross } from "../runtime/bridge"
 import { refusal } from "../runtime/errors"
@@ -35,7 +36,29 @@ import { livePods, sentPods, sentWithContainers } from "./pods"
 
 type TerminalMeta = UnitTerminal["meta"]
 
-/** A component that runs pods. Programs may extend it for kinds of their own. */
+/**
+ * A component that runs pods. Programs may extend it for kinds of their own.
+ *
+ * **Compared with `@highstate/k8s`.** These are refused:
+ * - in `createOrPatchGeneric`, an `existing` that is none of the five kinds, for which a new workload was created;
+ * - reading `selector` when the pods have no labels, and an external Service without ports;
+ * - a `networkPolicy` that is not a plain object;
+ * - in a container, a near miss of `allowedEndpoints`, that key under `template`, a mount with no volume or name,
+ *   and a variable with a `key` alone.
+ *
+ * These failed, and now work:
+ * - numbers and booleans as variables, a repeated variable, port or mount, and `enableTun` on an init container;
+ * - a container or volume that `template.spec` refines by name, a selector label that the template lacks, and a
+ *   Service without ports, which is headless;
+ * - the `entity` of a container without ports, of a StatefulSet that is read or patched, and of a patch without
+ *   containers;
+ * - the terminal of a patch without containers, and `createTerminal` of a CronJob.
+ *
+ * `terminal`, `networkPolicy`, `initContainer`, `initContainers`, `args` and `existing` no longer end up in the
+ * `spec`. The Service gets `protect`, `retainOnDelete` and `deletedWith`. A StatefulSet's claims are read from its
+ * `ordinals.start`. A terminal's script has other text: it takes `terminal.shell` literally, and for pods without
+ * labels it exits with an error, where it offered every pod of the namespace.
+ */
 export abstract class Workload extends NamespacedResource {
   /** The pod template, as the API server returned it. For a patch it has only the patch's own containers. */
   declare readonly podTemplate: Output<types.output.core.v1.PodTemplateSpec>
@@ -113,7 +136,10 @@ export abstract class Workload extends NamespacedResource {
     return toOutput<SelectorLike>(cross(podSelector, { name: this.#name, labels: this.podLabels() }))
   }
 
-  /** A shell in one of the pods. Like every terminal, it holds the cluster's kubeconfig and is a secret. */
+  /**
+   * A shell in one of the pods, which must still be running. The shell is `bash` unless the argument
+   * `terminal.shell` names another. Like every terminal, it holds the cluster's own kubeconfig and is a secret.
+   */
   get terminal(): Output<Exact<UnitTerminal>> {
     return this.#terminal({ shell: { shell: dig(this.#terminalArgs, "shell") } })
   }
@@ -141,13 +167,40 @@ export abstract class Workload extends NamespacedResource {
   /**
    * Lets these pods reach `destination`'s, on the ports that it declares or those in `args`, and DNS. From
    * then on, this workload's egress and the destination's ingress are denied unless a policy allows them.
+   *
+   * - **Ports** are the pods', not a Service's. The declared ones are those of the containers and the sidecars, and
+   *   are written in the clear whatever secret a container holds. A destination with none is refused.
+   * - **Pods** are selected by all the labels of their template and by the workload's `selector`.
+   *   `app.kubernetes.io/version` and `helm.sh/chart` count only if that selector has them, so that old pods stay
+   *   connected during a rollout. If another label changes, the policies no longer select the old pods.
+   * - **Order.** For a workload that the program creates, the policies follow from its arguments and do not wait for
+   *   it. For one that is read, patched, wrapped or a chart's, they wait for the provider's answer, so pods that need
+   *   the connection to get ready need a `NetworkPolicy` with a selector.
+   * - **Names** are `api-to-db-egress-<hash>` and `api-to-db-ingress-<hash>`. The hash covers the cluster, both ends,
+   *   the given ports and the `parent` option, so none of those may be a secret. Calls that agree in all of these
+   *   share one pair of policies, which has the other options of the first.
+   *
+   * Workloads of two clusters are refused.
    */
   allowTo(
     destination: Input<Workload>,
     args?: ConnectionArgs,
     opts?: ResourceOptions,
-  ): Output<WorkloadConnection> {
-    return toOutput(connect(`${this.#about}: allowTo`, this, destination, args, opts))
+  ): Output<WorkloadConnection>
+  /**
+   * Lets these pods reach a Service, a host, an address range or selected pods, and DNS. From then on, this
+   * workload's egress is denied unless a policy allows it. Only a Service has default ports.
+   *
+   * The destination's pods get an `ingress` policy only if their `Namespace` has `safeDefaults`. Anywhere else that
+   * policy would cut them off from their other clients.
+   */
+  allowTo(
+    destination: Input<Workload | ConnectionPeer>,
+    args?: ConnectionArgs,
+    opts?: ResourceOptions,
+  ): Output<Pick<WorkloadConnection, "egress"> & Partial<WorkloadConnection>>
+  allowTo(to: unknown, args?: ConnectionArgs, opts?: ResourceOptions): Output<Partial<WorkloadConnection>> {
+    return toOutput(connect(`${this.#about}: allowTo`, this, { to }, args, opts))
   }
 
   /** The same as `source.allowTo(this)`. */
@@ -155,8 +208,25 @@ export abstract class Workload extends NamespacedResource {
     source: Input<Workload>,
     args?: ConnectionArgs,
     opts?: ResourceOptions,
-  ): Output<WorkloadConnection> {
-    return toOutput(connect(`${this.#about}: allowFrom`, source, this, args, opts))
+  ): Output<WorkloadConnection>
+  /**
+   * Lets a Service's pods, an address range or selected pods reach these, on the ports that this workload declares or
+   * those in `args`. From then on, this workload's ingress is denied unless a policy allows it.
+   *
+   * The source's pods get an `egress` policy only if their `Namespace` has `safeDefaults`. Anywhere else that policy
+   * would cut them off from all else that they call.
+   */
+  allowFrom(
+    source: Input<Workload | Exclude<ConnectionPeer, { host: unknown }>>,
+    args?: ConnectionArgs,
+    opts?: ResourceOptions,
+  ): Output<Pick<WorkloadConnection, "ingress"> & Partial<WorkloadConnection>>
+  allowFrom(
+    from: unknown,
+    args?: ConnectionArgs,
+    opts?: ResourceOptions,
+  ): Output<Partial<WorkloadConnection>> {
+    return toOutput(connect(`${this.#about}: allowFrom`, this, { from }, args, opts))
   }
 
   /** @internal A kind of a program's own is taken to have its pod template where a Deployment has it. */

@@ -24,7 +24,8 @@ mod scope;
 mod terminal;
 
 pub use rules::{
-    NamedObject, RbacRule, ResourceRulesRequest, ScopeRulesRequest, resource_rules, scope_rules,
+    NamedObject, RbacRule, ResourceRulesRequest, ScopeRulesPlan, ScopeRulesRequest, plan_scope_rules,
+    resource_rules, scope_rules,
 };
 pub use scope::{Account, Binding, BindingsRequest, Scope, ScopedClusterRequest, scoped_cluster};
 pub use terminal::{Terminal, TerminalMeta, TerminalRequest, UnitTerminal, management_terminal};

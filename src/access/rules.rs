@@ -8,8 +8,8 @@ use ts_rs::TS;
 
 use super::presets::Preset;
 use crate::entity::EntityRef;
-use crate::error::Locate;
-use crate::json::{Fields, Shaped, each, from_value, keys_of, pair_of, to_value};
+use crate::error::{Locate, quote};
+use crate::json::{Fields, Shaped, each, from_value, items, keys_of, pair_of, to_value};
 use crate::{Error, Result};
 
 /// A rule of a Kubernetes role.
@@ -132,6 +132,37 @@ pub fn scope_rules(request: ScopeRulesRequest) -> Result<Shaped<Vec<RbacRule>, V
         Ok(Value::Object(rule))
     })?;
     Ok(Vec::from_iter(preset.into_iter().flatten().map(to_value).chain(own)).into())
+}
+
+/// A scope's rules, and what to say of them.
+#[derive(Debug, Serialize, TS)]
+pub struct ScopeRulesPlan {
+    rules: Shaped<Vec<RbacRule>, Vec<Value>>,
+    warnings: Vec<String>,
+}
+
+/// [`scope_rules`], with a warning for each verb that a rule cannot grant.
+pub fn plan_scope_rules(request: ScopeRulesRequest) -> Result<ScopeRulesPlan> {
+    let rules = scope_rules(request)?;
+    Ok(ScopeRulesPlan { warnings: rules.iter().flat_map(nameless_verb_warnings).collect(), rules })
+}
+
+/// These requests carry no name, so a rule with names never matches them. Widening it would grant too much.
+fn nameless_verb_warnings(rule: &Value) -> Vec<String> {
+    // A request for a subresource has the name of its object.
+    let plurals: Vec<_> = items(&rule["resources"]).iter().filter_map(Value::as_str).collect();
+    let is_named =
+        !items(&rule["resourceNames"]).is_empty() && !plurals.iter().any(|it| it.contains(['/', '*']));
+    let Some(plural) = plurals.first().filter(|_| is_named) else { return Vec::new() };
+    let nameless = ["create", "deletecollection"].into_iter();
+    let warning = |verb| {
+        format!(
+            "the rule for {} is narrowed to names, and a request to {verb} has no name, so Kubernetes refuses it; \
+             remove that verb, or grant it for all names in a scope without resources",
+            quote(plural)
+        )
+    };
+    nameless.filter(|verb| items(&rule["verbs"]).iter().any(|it| it == verb)).map(warning).collect()
 }
 
 /// Objects, and what may be done to them.

@@ -13,7 +13,7 @@ use crate::error::quote;
 use crate::exact::Exact;
 use crate::json::{Object, Shaped, null_as_default, to_value};
 use crate::manifest::{DESCRIPTION, ObjectMetadata};
-use crate::names::slug;
+use crate::names::{safe_subdomain, slug};
 use crate::{ErrorCode, Result};
 
 /// An access scope.
@@ -94,6 +94,7 @@ impl Scope {
         if self.namespace.is_empty() {
             return Err(ErrorCode::InvalidArgument.error("is empty").at("namespace"));
         }
+        let account = safe_subdomain(&account);
         let role = format!("hs.{}.{account}", self.namespace);
         Ok((account, role))
     }
@@ -107,7 +108,7 @@ impl Scope {
         let owner = ("kubernetes.io/service-account.name", account.clone());
         Ok(Account {
             role: metadata(role, None, Some((DESCRIPTION, description))),
-            token: metadata(format!("{account}-token"), Some(namespace), Some(owner)),
+            token: metadata(safe_subdomain(&format!("{account}-token")), Some(namespace), Some(owner)),
             account: metadata(account, Some(namespace), None),
         })
     }

@@ -21,9 +21,12 @@ fn read<T>(env: Env, take: impl FnOnce(Object<'_>) -> napi::Result<T>) -> Result
 /// What the search for a kubeconfig reads.
 pub fn environment(env: Env) -> Result<Environment> {
     read(env, |variables| {
+        let drive: Option<String> = variables.get_named_property("HOMEDRIVE")?;
+        let folder: Option<String> = variables.get_named_property("HOMEPATH")?;
         Ok(Environment {
             kubeconfig: variables.get_named_property("KUBECONFIG")?,
             home: variables.get_named_property("HOME")?,
+            home_on_drive: drive.zip(folder).map(|(drive, folder)| drive + &folder),
             user_profile: variables.get_named_property("USERPROFILE")?,
             // Once the directory is deleted, absolute paths still work and relative ones name no file.
             working_directory: std::env::current_dir().unwrap_or_default(),
@@ -31,7 +34,7 @@ pub fn environment(env: Env) -> Result<Environment> {
     })
 }
 
-/// How long a live call may take, and the variables for its exec plugin.
+/// How long a live call may take, and the variables for its proxy and its exec plugin.
 pub fn caller(env: Env, timeout: Option<Seconds>) -> Result<Caller> {
     Ok(Caller { timeout: timeout.map_or(DEFAULT_TIMEOUT, |it| it.0), variables: variables(env)? })
 }

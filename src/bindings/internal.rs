@@ -1,5 +1,6 @@
 //! What `lib/` alone calls. Users cannot import it, so it may change, but for the names in [`super::released`].
 
+pub mod mistakes;
 pub mod output;
 pub mod review;
 
@@ -33,6 +34,8 @@ constants! {
     NAME_LABEL = workload::NAME_LABEL;
     /// The key of a cluster's `metadata` that gives the uid of `kube-system`, in the place of a read.
     CLUSTER_UID = update::CLUSTER_UID;
+    /// The annotation of a workload whose `replicas` were left to an autoscaler of ours.
+    AUTOSCALED = update::AUTOSCALED;
 }
 
 rules! {
@@ -40,14 +43,16 @@ rules! {
     merge_hardening(request) = hardening::merge_hardening;
     /// An object's `metadata`, with its name and namespace worked out.
     object_metadata(request) = manifest::object_metadata;
-    /// `objectMetadata`, with a warning if it is too large.
+    /// `objectMetadata`, with a warning for what Kubernetes would refuse.
     plan_metadata(request) = manifest::plan_metadata;
     /// A warning if the values of a ConfigMap or a Secret are too large.
     data_warning(data) = |data| Ok(manifest::data_warning(data));
-    /// The `spec` of a PersistentVolumeClaim.
-    claim_spec(request) = manifest::claim_spec;
-    /// The `spec` of a Service.
-    service_spec(request) = manifest::service_spec;
+    /// The values of a ConfigMap or a Secret, with those of its `files` and its `folder`, which this reads.
+    data_with_files(request) = manifest::data_with_files;
+    /// The `spec` of a PersistentVolumeClaim, with the access modes that the live one has.
+    plan_claim(request) = manifest::plan_claim;
+    /// The `spec` of a Service, with a warning for what Kubernetes would refuse.
+    plan_service_spec(request) = manifest::plan_service_spec;
     /// The type of a Service: the given one, else ClusterIP, or for an external one what the cluster prefers.
     service_type(request) = manifest::service_type;
 
@@ -55,8 +60,8 @@ rules! {
     scope_account(scope) = access::Scope::account;
     /// A scope's bindings: one for the cluster, or one for each namespace.
     scope_bindings(request) = access::BindingsRequest::bindings;
-    /// A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type.
-    scope_rules(request) = access::scope_rules;
+    /// A scope's rules, narrowed to its `resources`, with a warning for each verb that they then cannot grant.
+    plan_scope_rules(request) = access::plan_scope_rules;
     /// One rule for each type among the objects, which grants the verbs on those objects alone.
     resource_rules(request) = access::resource_rules;
     /// The cluster entity that acts as a service account. It holds none of the given one's credentials.
@@ -74,11 +79,35 @@ rules! {
     plan_connection(request) = policy::plan_connection;
     /// The ports of a connection: those given, else those that the destination's `pod` spec declares.
     connection_ports(request) = policy::connection_ports;
+    /// What a host, a range or selected pods add to the names of a connection's policies.
+    peer_identity(peer) = policy::peer_identity;
+    /// What the policies allow that connect a workload with a peer that is no workload.
+    peer_connection(request) = policy::peer_connection;
+    /// A warning for each port name in a policy's ingress that its pods do not declare.
+    port_name_warnings(request) = |request| Ok(policy::port_name_warnings(request));
+    /// Whether a cluster knows its API server only by an address of the user's own machine.
+    is_api_server_local(cluster) = |cluster: crate::entity::Cluster| Ok(policy::is_api_server_local(&cluster));
+    /// The addresses and ports in the EndpointSlice of the API servers.
+    published_api_endpoints(slice) = |slice: Object| Ok(policy::published_api_endpoints(&slice.into()));
 
     /// A container with our conveniences turned into Kubernetes's fields.
     raw_container(request) = workload::map_container;
     /// The `spec` of a workload, with its generated pod template.
     plan_workload(request) = workload::plan_workload;
+    /// Which objects a workload's `serviceAccount` asks for, and what its pods get.
+    plan_account(request) = workload::plan_account;
+    /// The name of an account that a workload makes. That of the namespace's own is refused.
+    account_name(name) = workload::account_name;
+    /// A digest of an account's annotations, which rolls its pods.
+    account_annotations_hash(annotations) = workload::annotations_hash;
+    /// The `rules` of a workload's Role.
+    role_rules(rules) = workload::role_rules;
+    /// The `roleRef` and the `subjects` of a workload's RoleBinding.
+    role_binding(request) = workload::role_binding;
+    /// The `spec` of a workload's HorizontalPodAutoscaler.
+    autoscaler_spec(request) = workload::autoscaler_spec;
+    /// The `spec` of a workload's PodDisruptionBudget.
+    budget_spec(request) = workload::budget_spec;
     /// What a policy needs to know of a workload's pods.
     pod_facts(questions) = workload::pod_facts;
     /// A patched workload's live `spec`, with only the containers that the patch sent.
@@ -92,7 +121,7 @@ rules! {
     /// What a workload's arguments say of its Service, with no defaults.
     given_service(args) = workload::given_service;
     /// The arguments of the Service that a workload asks for.
-    implied_service(request) = workload::implied_service;
+    plan_service(request) = workload::plan_service;
     /// The pod template that containers imply, for a program's own kind of workload.
     generated_pod(request) = workload::generated_pod;
     /// The kind of the `existing` entity if there is one, else `defaultType`. Any other than the five is refused.
@@ -126,9 +155,9 @@ rules! {
     script_container_field(request) = script::container_field;
 
     /// The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`.
-    gateway_spec(args) = route::gateway_spec;
+    plan_gateway_spec(args) = route::plan_gateway_spec;
     /// The `spec` of an HTTP, TCP, UDP or TLS route.
-    route_spec(request) = route::route_spec;
+    plan_route_spec(request) = route::plan_route_spec;
     /// The entity of an access point.
     access_point_entity(args) = route::access_point_entity;
     /// Which backends a workload's or a chart's route needs.
@@ -137,8 +166,12 @@ rules! {
     endpoints_on_port(request) = route::endpoints_on_port;
     /// Puts the rules of a route in order, and chooses the issuer of its certificate.
     plan_access_point_route(request) = route::plan_access_point_route;
-    /// The objects that carry one route.
-    plan_gateway_route(request) = route::plan_gateway_route;
+    /// The objects that carry one route, with a Gateway of its own.
+    plan_lone_route(request) = route::plan_gateway_route;
+    /// The objects that the routes of a `SharedGateway` share, and its access point.
+    plan_shared_gateway(request) = route::plan_shared_gateway;
+    /// The objects that carry one route through a shared gateway.
+    plan_shared_route(request) = route::plan_shared_route;
     /// The `spec` of a route's Certificate. `data` is the `implRef.data` of its issuer.
     certificate_spec(request) = route::certificate_spec;
     /// The entity of a certificate, from the `data` of its Secret. It holds the private key.
@@ -154,6 +187,8 @@ rules! {
     chart_service_spec(request) = helm::main_service_spec;
     /// The `helm template` line that renders an archive, for a POSIX shell.
     helm_template_command(request) = helm::template_command;
+    /// The same as a program and its arguments, for Windows.
+    helm_template_words(request) = helm::template_words;
     /// The `kubectl` line of a command, for a POSIX shell.
     kubectl_command(request) = helm::kubectl_command;
 
@@ -198,6 +233,8 @@ rules! {
     workload_first_name(request) = |request| Ok(update::first_name(request));
     /// Whether an annotation may hold a copy of its object.
     may_copy_object(annotations) = |annotations| Ok(update::may_copy_object(&annotations));
+    /// What a workload's object needs for its `replicas` to pass to an autoscaler, or back.
+    hand_over_replicas(request) = |request| Ok(update::hand_over_replicas(request));
     /// A workload's spec, fitted to the object that it updates.
     workload_update(request) = update::workload_update;
 

@@ -4,7 +4,7 @@
 //! move its binding into this file as it is: `lib/` then no longer sees it.
 
 use super::{Answer, Arg, Json};
-use crate::{manifest, workload};
+use crate::{manifest, route, workload};
 
 constants! {
     /// The start of the pod template's annotation whose key changes with what the pods mount.
@@ -12,8 +12,22 @@ constants! {
 }
 
 rules! {
+    /// The `spec` of a Gateway: the arguments, with a listener for each of `fqdn` and `fqdns`.
+    gateway_spec(args) = route::gateway_spec;
+    /// The `spec` of an HTTP, TCP, UDP or TLS route.
+    route_spec(request) = route::route_spec;
+    /// The objects that carry one route.
+    plan_gateway_route(request) = |it| route::plan_gateway_route(it).map(route::GatewayRoutePlan::without_warnings);
     /// The `spec` of a workload, with its generated pod template.
     workload_spec(request) = workload::workload_spec;
+    /// A scope's rules. One for exactly one group and plural is narrowed to the `resources` of that type.
+    scope_rules(request) = crate::access::scope_rules;
+    /// The `spec` of a Service.
+    service_spec(request) = manifest::service_spec;
+    /// The `spec` of a PersistentVolumeClaim.
+    claim_spec(request) = manifest::claim_spec;
+    /// The arguments of the Service that a workload asks for.
+    implied_service(request) = workload::implied_service;
 }
 
 functions!(

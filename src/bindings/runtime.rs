@@ -13,6 +13,7 @@ use tokio::runtime::{Builder, Handle};
 
 use super::abort::Listening;
 use super::bridge::Arg;
+use super::lifetime::Lifetime;
 use crate::json::declare_wrapper;
 use crate::{Error, ErrorCode, Result};
 
@@ -51,6 +52,7 @@ impl<T: ToNapiValue + Send + 'static> ToNapiValue for Promise<'_, T> {
         Self { task, options }: Self,
     ) -> napi::Result<sys::napi_value> {
         let env = Env::from_raw(env);
+        let lifetime = Lifetime::of(&env)?;
         let (deferred, promise) = env.create_deferred()?;
         // `reject` has no room for our `code`, so the error is made as an object, on JavaScript's thread.
         let settle = move |result: Result<T>| {
@@ -58,7 +60,7 @@ impl<T: ToNapiValue + Send + 'static> ToNapiValue for Promise<'_, T> {
         };
         let listening = Listening::new(&env, options);
         match listening.as_ref().map_err(Error::clone).and_then(|listening| Ok(listening.guard(task?))) {
-            Ok(task) => spawn(task, settle),
+            Ok(task) => spawn(lifetime.bound(task), settle),
             Err(error) => settle(Err(error)),
         }
         let Some(remove) = listening.ok().and_then(|listening| listening.remove) else {

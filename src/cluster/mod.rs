@@ -39,7 +39,7 @@ pub use options::*;
 pub use reader::{Collection, Reader, SightedObject, Sighting};
 pub use review::AccessQuestion;
 pub use snapshot::{Snapshot, snapshot};
-pub use status::{Report, StatusWatch, Watched, WatchedObject, wait_until_ready};
+pub use status::{Purpose, Report, StatusWatch, Watched, WatchedObject, wait_until_ready};
 pub use token::{IssueKubeconfigOptions, Issued, TokenOrder};
 pub use transport::{Caller, Connection, DEFAULT_TIMEOUT, LONG_TIMEOUT, Variables};
 

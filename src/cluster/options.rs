@@ -27,11 +27,32 @@ impl TryFrom<Value> for Seconds {
 }
 
 /// The options of every call to an API server.
+///
+/// @remarks
+/// **Retries.** A request is repeated up to six times after a 429, 500, 502, 503 or 504, with backoff and no
+/// sooner than `Retry-After` asks. Lists are read in pages of 500.
+///
+/// **Credentials** are chosen as kubectl chooses them, and an empty field counts as absent.
+///
+/// - A `tokenFile` is trimmed, and read again every minute. `token` is sent only if the file gives none.
+/// - An exec plugin runs only if the user has no token, username or client certificate. It runs once for a call,
+///   and again when its credentials expire or are refused. It is killed if the call ends first.
+/// - A plugin's `command` is a path, or a name on your `PATH`, or failing that on a `PATH` in the plugin's `env`.
+/// - No credentials go to an `http://` server. Impersonation (`as`) still applies there.
+///
+/// **Proxies.** The kubeconfig's `proxy-url` always applies. Without one, `HTTPS_PROXY` applies (`HTTP_PROXY` for
+/// an `http://` server), except to loopback and to what `NO_PROXY` names: `*`, a CIDR, or an address or a domain
+/// with an optional port. An HTTP proxy must allow `CONNECT`, and a SOCKS proxy cannot have a password. Only
+/// HTTP proxies have been tested. `tls-server-name` is honoured.
+///
+/// **Threads.** All calls share one thread, which starts with the first. A call takes its environment from the
+/// `process.env` of the thread that makes it, and ends when that thread does.
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct LiveCallOptions {
-    /// The limit for the whole call, with signing in, retries and every page. The default is 30.
+    /// The limit for the whole call once its Inputs have resolved, with signing in, retries and every page.
+    /// Past it, the call rejects with the code `TIMED_OUT`. The default is 30.
     #[ts(as = "Option<f64>")]
     pub timeout_seconds: Option<Seconds>,
     /// Ends the call, which rejects with an `AbortError`.

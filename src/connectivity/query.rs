@@ -15,7 +15,7 @@ use super::ports::Protocol;
 
 use super::reach::{Asked, End, Reach};
 use super::services::Named;
-use super::slips::{may_be_inside, owner_of};
+use super::slips::{is_for_pods, may_be_inside, owner_of};
 use super::warning::Warning;
 use crate::error::{Locate, quote};
 use crate::json::Fields;
@@ -28,6 +28,13 @@ pub fn answer<'a>(model: &'a Model, from: &str, to: &str, port: &Value) -> Resul
     let Some((address, owner)) =
         [from, to].into_iter().zip(&owners).find_map(|it| Some((it.0, it.1.as_ref()?)))
     else {
+        if let Some(text) =
+            [from, to].into_iter().find(|it| read_span(it).is_some_and(|it| is_for_pods(model, it)))
+        {
+            let message = format!("{text} is taken to be outside the cluster, but podCidrs has it");
+            let caveat = Warning::disputed(Doubt::PodAddress, text, message);
+            reach.add_caveat(caveat.with_fix("ask about the workload by its name"));
+        }
         return Ok(reach);
     };
     let [source, destination] = owners.each_ref().map(Option::as_deref);

@@ -64,6 +64,28 @@ impl End {
 }
 
 /// Whether one peer can reach another, and why.
+///
+/// @remarks
+/// **Peers.** For a subnet, or a workload whose pods differ, `allowed` means some of it and `partial` says that it is
+/// not all. An address stands for a host outside the cluster, unless a Node in the input has it. If `podCidrs` has
+/// the address, or a Pod or a Service that would get another answer does, the answer has a `pod-address` caveat.
+/// `::ffff:192.0.2.1` counts as IPv4. A host name that looks like a slip for a name in the cluster, such as
+/// `db.shpo`, is refused: end a real one with a dot.
+///
+/// **Services.** The port is one of the Service's own, and so are the answer's `ports`. A port that the Service
+/// lacks is an error. The answer is `partial` if only some of its pods can be reached.
+///
+/// - A Service with a selector leads to its pods, on the target port. A named target port leads to the pods that
+///   have that name, each on its own number.
+/// - A headless Service leads to its pods on the port that you ask about. `db-0.db.shop.svc` is one of them.
+/// - An `ExternalName` leads to that host name, or to the Service whose full DNS name it is.
+/// - A Service without a selector leads to the addresses of its EndpointSlices or Endpoints. If the input does not
+///   say where it leads, the answer has a `missing-input` caveat.
+/// - `kubernetes` in `default` leads to the API server.
+///
+/// A node may replace the address of a client that comes through a LoadBalancer or a NodePort. If that would change
+/// the answer, it has a `nodes` caveat, unless the Service has `externalTrafficPolicy: Local`. The answer is about
+/// policies only: it does not read `loadBalancerSourceRanges`, or check that a client has a route to a ClusterIP.
 #[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Reach<'a> {
@@ -183,6 +205,11 @@ impl<'a> Reach<'a> {
         if matches!(asked, Asked::Through(_)) {
             let (id, ports) = (&model.peer_of(destination).id, text_of(&asked.ports_at(pods)));
             let _ = write!(text, "\n  the Service leads to {id} on {ports}");
+        }
+        if let Asked::One(port) = asked
+            && let Some(hint) = model.service_hint(destination, port)
+        {
+            let _ = write!(text, "\n  {hint}");
         }
         if self.partial && is_any_denied {
             let [from, to] = [source, destination].map(|node| &model.peer_of(node).id);

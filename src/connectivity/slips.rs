@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use super::addresses::{AddressSet, Span};
 use super::model::Model;
 use super::policy::Direction;
 
@@ -14,7 +15,11 @@ const USUAL_ENDINGS: [&str; 6] = ["com", "net", "org", "io", "example", "interna
 pub fn may_be_inside(model: &Model, name: &str, is_full: bool) -> bool {
     let (inventory, labels) = (&model.inventory, Vec::from_iter(name.split('.')));
     let [.., before, last] = labels[..] else { return true };
-    if name.ends_with(".cluster.local") || labels.contains(&"svc") && matches!(last, "svc" | "local") {
+    let is_in_the_domain = name.ends_with(&format!(".svc.{}", inventory.cluster_domain));
+    if is_in_the_domain
+        || name.ends_with(".cluster.local")
+        || labels.contains(&"svc") && matches!(last, "svc" | "local")
+    {
         return true;
     }
     if is_full {
@@ -42,6 +47,11 @@ pub fn may_be_inside(model: &Model, name: &str, is_full: bool) -> bool {
             && !USUAL_ENDINGS.contains(&last)
             && (places.clone().any(|it| it.1 == before)
                 || namespaces.any(|it| it.len() > 3 && strsim::osa_distance(it, last) <= 1))
+}
+
+/// Whether `podCidrs` says that all these addresses are for pods.
+pub fn is_for_pods(model: &Model, span: Span) -> bool {
+    model.inventory.pod_cidrs.as_ref().is_some_and(|it| AddressSet::from_iter([span]).without(it).is_empty())
 }
 
 /// The id of the workload or the Service that has this address in the manifests.

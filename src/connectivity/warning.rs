@@ -40,6 +40,49 @@ pub enum Code {
 #[derive(Clone, Debug, Deserialize, Serialize, TS)]
 #[ts(rename = "ConnectivityWarning")]
 pub struct Warning {
+    /// The kind of warning.
+    ///
+    /// @remarks
+    /// **`selects-nothing`.** Charts often name pods of other charts, so a selector without a match is reported in two
+    /// cases only. One is a near miss of a label or a namespace in the input, such as `app` for
+    /// `app.kubernetes.io/name`. The other is a selector that keeps to namespaces where the input has workloads.
+    /// `kube-system` and `openshift-*` do not count, nor does a label that clients turn on, such as
+    /// `postgresql-client: "true"`. A custom resource accounts for the pods of its operator: those selected by a label
+    /// of the operator's domain, such as `cnpg.io/cluster`, or by the resource's name or kind.
+    ///
+    /// **`no-dns`.** If the input holds cluster DNS, the check uses those pods, their port and their policies. Otherwise
+    /// a UDP rule for any distribution's DNS is enough: `k8s-app: kube-dns` or `coredns` on 53, 1053, 5353 or 8053, the
+    /// namespace `openshift-dns` on 5353, a node-local cache or a link-local address on 53, or other addresses and
+    /// unknown pods on 53 alone. The check does not read `dnsPolicy` or `dnsConfig`.
+    ///
+    /// **`open-at-one-end`, `unknown-port`.** Each workload that a rule picks by labels should have a partner at the
+    /// other end. For a whole namespace, one working pair is enough. A side with more than 100 workloads, or 100 rules
+    /// for one connection, is not searched in full. A port's name is reported if the rule then allows no port, or if it
+    /// is a typo of a declared name. The code is `open-at-one-end` if both ends are in the input.
+    ///
+    /// **`shadowed-rule`.** Earlier rules, or the end of an earlier tier, must take every connection of the rule, for
+    /// every possible pod. A declared Namespace is taken to keep its labels. NetworkPolicies and Cilium's policies have
+    /// no order, so a repeated rule in them is not reported. The check gives no false alarm. It can miss a shadow that
+    /// takes several selectors together, or one among more than 32 rules for the same pods and peers.
+    ///
+    /// **`equal-priority`.** Some pod could be the subject of both policies, and some connection could meet rules with
+    /// different actions. Each policy is compared with up to 32 others.
+    ///
+    /// **`cut-off`.** Manifests seldom hold the controller's pods, so this is reported only if none of the following
+    /// gets through on the target port:
+    ///
+    /// - An outside address, a node or the API server. Only these count for a LoadBalancer, or a NodePort that is
+    ///   nothing's backend, where one open port is enough.
+    /// - A pod in a namespace that has no workload in the input, unless its selector looks like monitoring.
+    /// - A pod whose name or selector looks like the caller's: `ingress`, `gateway`, `traefik` or `system` for a
+    ///   controller, and `kube-system` or `konnectivity` for the API server.
+    /// - For a Gateway API route, a pod in the Gateway's namespace.
+    ///
+    /// If ingress-nginx, Traefik or OpenShift's router is in the input under its usual name, and the Ingress's class
+    /// names it, its real labels and its egress are checked too. Whether a listener accepts a route is not checked.
+    ///
+    /// **`broken-backend`.** A Service or its pods may come from elsewhere, so their absence draws no warning. A change
+    /// that removes a backend's Service, or leaves it without pods, does.
     #[ts(inline)]
     pub(super) code: Code,
     /// The policy, the workload or the namespace.

@@ -15,11 +15,19 @@ use super::labels::Labels;
 use super::policy::Direction;
 use super::ports::{NamedPort, Protocol};
 use super::ranges::Ranges;
-
-const DNS_LABEL: (&str, &str) = ("k8s-app", "kube-dns");
-const DNS_NAMESPACE: &str = "kube-system";
+use crate::policy::Dns;
 
 /// A workload, or a range of addresses outside the cluster.
+///
+/// @remarks
+/// A workload is a Pod, or any object with a pod template at `spec.template`. KubeVirt's virtual machines and KEDA's
+/// ScaledJobs count too. A pod counts as its topmost controller in the input. The analyser adds the labels that the
+/// controllers of Jobs, StatefulSets, Knative, KubeVirt, KEDA and DeploymentConfigs add; the last four have not been
+/// checked on a cluster. A workload reaches itself as its replicas reach one another, and a single Pod always can.
+///
+/// Addresses are listed in the pieces that the policies' blocks cut them into, and IPv6 only if a block mentions it.
+/// If the input has no pod labelled `k8s-app: kube-dns` in `kube-system`, or none where the option `dns` says, one is
+/// assumed. It is `kube-dns` in a question, and is not listed.
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(rename = "ConnectivityPeer", optional_fields)]
 pub struct Peer {
@@ -80,8 +88,9 @@ impl World {
         let mut workloads: Vec<_> = (inventory.workloads(others).into_iter())
             .map(|(key, sets)| (Peer::workload(key.clone(), true), sets))
             .collect();
-        if !workloads.iter().any(|(peer, sets)| sets.iter().any(|pods| is_dns(peer, pods))) {
-            workloads.push(dns_stand_in());
+        let dns = inventory.dns.clone().unwrap_or_default();
+        if !workloads.iter().any(|(peer, sets)| is_dns(&dns, peer, sets)) {
+            workloads.push(dns_stand_in(&dns));
         }
         workloads.sort_by(|a, b| a.0.id.cmp(&b.0.id));
         workloads
@@ -108,8 +117,9 @@ impl World {
             machines: 0..0,
             dns,
         };
+        let cluster_dns = inventory.dns.clone().unwrap_or_default();
         for (peer, sets) in workloads {
-            let serves_dns = sets.iter().any(|pods| is_dns(&peer, pods));
+            let serves_dns = is_dns(&cluster_dns, &peer, &sets);
             let own = world.add(peer, sets);
             if serves_dns {
                 world.dns.push(own);
@@ -241,22 +251,21 @@ impl Peer {
     }
 }
 
-fn is_dns(peer: &Peer, pods: &PodSet) -> bool {
-    peer.namespace.as_deref() == Some(DNS_NAMESPACE)
-        && pods.labels.get(DNS_LABEL.0).is_some_and(|it| it == DNS_LABEL.1)
+fn is_dns(dns: &Dns, peer: &Peer, sets: &[PodSet]) -> bool {
+    sets.iter().any(|pods| dns.selects(peer.namespace.as_deref().unwrap_or_default(), &pods.labels))
 }
 
-fn dns_stand_in() -> (Peer, Vec<PodSet>) {
+fn dns_stand_in(dns: &Dns) -> (Peer, Vec<PodSet>) {
     let key =
-        Key { namespace: DNS_NAMESPACE.to_owned(), name: DNS_LABEL.1.to_owned(), kind: "Assumed".to_owned() };
+        Key { namespace: dns.namespace.clone(), name: "kube-dns".to_owned(), kind: "Assumed".to_owned() };
     let port = |(name, protocol): (&str, _)| NamedPort {
         name: name.to_owned(),
         protocol,
-        number: 53,
+        number: dns.port.get(),
         is_ambiguous: false,
     };
     let pods = PodSet {
-        labels: Labels::from([(DNS_LABEL.0.to_owned(), DNS_LABEL.1.to_owned())]).into(),
+        labels: dns.least_labels().into(),
         ports: [("dns", Protocol::UDP), ("dns-tcp", Protocol::TCP)].map(port).into(),
         account: "coredns".to_owned(),
         ..PodSet::default()

@@ -5,10 +5,12 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::file::{FileEntity, file_text, kubeconfig_file, whole_file};
+use super::settings::{ClusterSettings, DEFAULT_DOMAIN};
 use crate::error::Locate;
 use crate::json::{Object, Shaped, member, null_as_default};
 use crate::meta::{EntityMeta, ImplementationReference};
 use crate::network::{Address, Endpoint, L4Endpoint};
+use crate::policy::ClusterDns;
 use crate::{Error, ErrorCode, Result};
 
 /// A cluster and the credentials to use it with. `clusterFromKubeconfig` makes one.
@@ -45,6 +47,8 @@ pub struct ClusterEntity {
     /// Free-form members under dotted keys, such as `cilium.cni`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Object>,
+    #[serde(flatten)]
+    pub(crate) settings: ClusterSettings,
 }
 
 /// What tells a cluster's provider from any other.
@@ -88,6 +92,28 @@ pub struct Cluster {
     /// Free-form members under dotted keys.
     #[ts(as = "Option<Object>")]
     pub metadata: Value,
+    /// Where its DNS is.
+    #[ts(as = "Option<ClusterDns>")]
+    pub dns: Value,
+    /// The domain of its Services.
+    pub cluster_domain: Option<String>,
+    /// Who writes its policies.
+    #[ts(as = "Option<ImplementationReference>")]
+    pub network_policy_impl_ref: Value,
+}
+
+impl Cluster {
+    /// Whether its policies are Kubernetes's own.
+    pub fn has_native_policies(&self) -> bool {
+        self.network_policy_impl_ref.is_null()
+    }
+
+    /// Whether a host name is under its domain, or under the usual one, which is never public.
+    pub fn has_name(&self, host: &str) -> bool {
+        let plain = |name: &str| name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase();
+        let mut domains = self.cluster_domain.as_deref().into_iter().chain([DEFAULT_DOMAIN]);
+        domains.any(|domain| plain(host).ends_with(&format!(".{}", plain(domain))))
+    }
 }
 
 /// Where a cluster differs from most.

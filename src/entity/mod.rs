@@ -23,6 +23,7 @@ mod cluster;
 mod file;
 mod resource;
 mod service;
+mod settings;
 mod shapes;
 
 pub use cluster::{
@@ -32,6 +33,7 @@ pub use cluster::{
 pub use file::{FileEntity, HighstateSecret, file_text, kubeconfig_file, pem_file, secret_value, text_file};
 pub use resource::{EntityRef, LiveObject, ResourceEntity, ResourceEntityBase, resource_entity};
 pub use service::{LiveService, Nodes, forwarded_service, service_endpoints};
+pub use settings::{ClusterSettings, DEFAULT_DOMAIN, read_domain};
 pub use shapes::*;
 
 #[cfg(test)]

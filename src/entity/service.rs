@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use super::ClusterEntity;
+use super::{ClusterEntity, DEFAULT_DOMAIN};
 use crate::error::{Locate, quote};
 use crate::exact::Exact;
 use crate::json::{Object, Shaped, each, items, member, null_as_default, to_value};
@@ -44,6 +44,9 @@ pub struct Nodes {
     #[serde(default, deserialize_with = "null_as_default")]
     #[ts(as = "Option<Vec<Endpoint>>")]
     endpoints: Vec<Value>,
+    /// The domain of its Services. The default is `cluster.local`.
+    #[serde(rename = "clusterDomain")]
+    domain: Option<String>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -102,7 +105,8 @@ impl LiveService {
         let Self { spec, metadata: Name { name, namespace }, .. } = self;
         let cluster_ips = spec.cluster_ips.iter().filter(|ip| *ip != "None");
         let mut internal = each(cluster_ips, Endpoint::read).at("spec.clusterIPs")?;
-        internal.push(format!("{name}.{namespace}.svc.cluster.local").parse().at("metadata")?);
+        let domain = self.cluster.domain.as_deref().unwrap_or(DEFAULT_DOMAIN);
+        internal.push(format!("{name}.{namespace}.svc.{domain}").parse().at("metadata")?);
         let mut hosts = vec![(Way::Internal, internal)];
 
         if matches!(spec.kind.as_deref(), Some("NodePort" | "LoadBalancer")) {

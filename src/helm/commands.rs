@@ -10,7 +10,7 @@ use crate::error::Locate;
 use crate::json::{Object, from_value, list_of, null_as_default};
 use crate::{Error, Result, shell};
 
-/// Moves the kubeconfig from a variable to a file that only the user can read, until the shell exits.
+/// Goes to the home folder, and moves the kubeconfig from a variable to a file that only the user can read, until the shell exits.
 const WITH_KUBECONFIG: &str = include_str!("with-kubeconfig.sh");
 
 /// What `helm template` is run on.
@@ -28,20 +28,43 @@ pub struct TemplateRequest {
 
 /// The line that renders a chart. The shell interprets nothing in a value, but Helm's `--set` does.
 pub fn template_command(TemplateRequest { archive, namespace, values }: TemplateRequest) -> Result<String> {
-    if archive.starts_with('-') {
-        return Err(Error::expected("an absolute path").at("archive"));
-    }
-    let mut line = format!("helm template {}", word(&archive).at("archive")?);
+    let mut line = format!("helm template {}", checked_archive(&archive).and_then(word).at("archive")?);
     line += &namespace_flag("--namespace", namespace)?;
-    for (key, value) in values.into_iter().filter(|(_, value)| !value.is_null()) {
-        let text = match value {
-            Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-            other => from_value(other),
-        };
-        let value = text.and_then(|text| double_quoted(&text)).at(&key).at("values")?;
-        line += &format!(" --set {}={value}", word(&key).at("values")?);
+    for (key, value) in settings(values)? {
+        line += &format!(" --set {}={}", word(&key)?, double_quoted(&value));
     }
     Ok(line)
+}
+
+/// The same as a program and its arguments, for a system without a POSIX shell. The archive comes last.
+pub fn template_words(
+    TemplateRequest { archive, namespace, values }: TemplateRequest,
+) -> Result<Vec<String>> {
+    let mut words = vec!["helm".to_owned(), "template".to_owned()];
+    if let Some(name) = namespace.filter(|name| !name.is_empty()) {
+        words.push(format!("--namespace={}", without_nul(&name).at("namespace")?));
+    }
+    words.extend(settings(values)?.into_iter().map(|(key, value)| format!("--set={key}={value}")));
+    words.push(checked_archive(&archive).at("archive")?.to_owned());
+    Ok(words)
+}
+
+fn checked_archive(path: &str) -> Result<&str> {
+    if path.starts_with('-') { Err(Error::expected("an absolute path")) } else { without_nul(path) }
+}
+
+/// The key and the text of each value that is set.
+fn settings(values: Object) -> Result<Vec<(String, String)>> {
+    let setting = |(key, value): (String, Value)| {
+        let text = match value {
+            Value::Number(_) | Value::Bool(_) => value.to_string(),
+            other => from_value(other).at(&key)?,
+        };
+        without_nul(&text).at(&key)?;
+        without_nul(&key)?;
+        Ok((key, text))
+    };
+    values.into_iter().filter(|(_, value)| !value.is_null()).map(setting).collect::<Result<_>>().at("values")
 }
 
 /// A workload whose pod runs the command.
@@ -64,7 +87,7 @@ pub struct KubectlRequest {
     /// Runs the command in a pod of this workload.
     #[ts(inline)]
     workload: Option<Target>,
-    /// Begins with lines that move the variable `HIGHSTATE_KUBECONFIG` to a temporary file for `kubectl`.
+    /// Begins with lines that go to the home folder, and move `HIGHSTATE_KUBECONFIG` to a temporary file.
     #[serde(default)]
     #[ts(as = "Option<_>")]
     writes_kubeconfig: bool,
@@ -107,9 +130,9 @@ fn word(text: &str) -> Result<String> {
     Ok(if is_bare { text.to_owned() } else { shell::quote(text) })
 }
 
-fn double_quoted(text: &str) -> Result<String> {
+fn double_quoted(text: &str) -> String {
     let escape = |text: String, special: char| text.replace(special, &format!("\\{special}"));
-    Ok(format!("\"{}\"", ['\\', '"', '$', '`'].into_iter().fold(without_nul(text)?.to_owned(), escape)))
+    format!("\"{}\"", ['\\', '"', '$', '`'].into_iter().fold(text.to_owned(), escape))
 }
 
 fn without_nul(text: &str) -> Result<&str> {

@@ -28,7 +28,7 @@ mod values;
 
 pub use cache::{ArchiveRequest, cached_archive};
 pub use chart::Chart;
-pub use commands::{KubectlRequest, TemplateRequest, kubectl_command, template_command};
+pub use commands::{KubectlRequest, TemplateRequest, kubectl_command, template_command, template_words};
 pub use patch::JsonPatchOperation;
 pub use service::{MetadataRequest, SpecRequest, main_service_metadata, main_service_spec};
 pub use values::{ValuesRequest, chart_values};

@@ -1,4 +1,5 @@
 : "${HIGHSTATE_KUBECONFIG:?}"
+cd -- "${HOME:-.}" || exit
 kubeconfig_copy=$(mktemp) || exit
 trap 'rm -f -- "$kubeconfig_copy"' EXIT
 trap 'exit 129' HUP

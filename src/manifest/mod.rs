@@ -17,17 +17,20 @@
 //! ```
 
 mod claim;
+mod files;
 mod metadata;
 mod read;
 mod service;
 mod shapes;
 mod size;
 
-pub use claim::claim_spec;
+pub use claim::{ClaimPlan, ClaimRequest, claim_spec, plan_claim};
+pub use files::{DataRequest, DataWithFiles, data_with_files};
+pub(crate) use metadata::label_warnings;
 pub use metadata::{DESCRIPTION, MetadataPlan, MetadataRequest, object_metadata, plan_metadata};
-pub(crate) use read::{api_group, pod_ports};
+pub(crate) use read::{api_group, is_sidecar, pod_ports};
 pub(crate) use service::PortEntry;
-pub use service::{service_spec, service_type};
+pub use service::{SpecPlan, plan_service_spec, service_spec, service_type};
 pub use shapes::*;
 pub use size::{Part, StoredData, annotations_warning, data_warning, size_warning, spec_warning};
 

@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
+use ts_rs::TS;
 
 use super::{COMMON_ARGUMENTS, ServiceArguments, SpecRequest};
-use crate::Result;
 use crate::entity::Cluster;
-use crate::error::Locate;
-use crate::json::{Fields, Object, each};
+use crate::error::{Locate, quote};
+use crate::json::{Fields, Object, each, items};
+use crate::names::{DNS_LABEL, is_dns_label};
 use crate::network::{Address, Port};
+use crate::{Error, Result};
 
 /// A port of a container or of a Service, with the members that tell it from others.
 pub(crate) struct PortEntry {
@@ -20,8 +23,15 @@ pub(crate) struct PortEntry {
 }
 
 impl PortEntry {
+    /// Reads an object, or a number alone, which is short for one with nothing but `number_key`.
     pub fn read(value: Value, number_key: &str) -> Result<Self> {
-        let fields = Fields::new(value)?;
+        let fields = Fields::new(match value {
+            Value::Number(_) => json!({ number_key: Port::read(&value)?.get() }),
+            Value::Object(_) => value,
+            _ => {
+                return Err(Error::expected(&format!("an object with {number_key}, or a number such as 80")));
+            }
+        })?;
         Ok(Self {
             number: Port::read(fields.get(number_key).unwrap_or(&Value::Null)).at(number_key)?,
             protocol: fields.peek("protocol")?,
@@ -81,6 +91,23 @@ pub fn service_spec(
         spec.insert("externalIPs".to_owned(), ips.at("cluster.externalIps")?.into());
     }
     Ok(spec)
+}
+
+/// A `spec`, and what to say of it.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "ServiceSpecPlan")]
+pub struct SpecPlan {
+    spec: Object,
+    warnings: Vec<String>,
+}
+
+/// [`service_spec`], with a warning for each name of a port that Kubernetes would refuse.
+pub fn plan_service_spec(request: SpecRequest<ServiceArguments>) -> Result<SpecPlan> {
+    let spec = service_spec(request)?;
+    let names = spec.get("ports").into_iter().flat_map(items).filter_map(|port| port["name"].as_str());
+    let refused = names.filter(|name| !name.is_empty() && !is_dns_label(name));
+    let warning = |name| format!("Kubernetes refuses the port name {}; use {DNS_LABEL}", quote(name));
+    Ok(SpecPlan { warnings: refused.map(warning).collect(), spec })
 }
 
 /// The API server requires a name on each of several ports.

@@ -6,6 +6,8 @@ use ts_rs::TS;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
+/// The most bytes that the values of a ConfigMap or a Secret may have.
+pub(super) const MOST_DATA: u64 = MIB;
 
 /// A part of an object that has a limit.
 #[derive(Clone, Copy, Debug, Deserialize, TS)]
@@ -24,7 +26,7 @@ pub enum Part {
 pub fn size_warning(part: Part, bytes: u64) -> Option<String> {
     let (subject, limit, rule) = match part {
         Part::Spec => ("its spec is", 3 * MIB / 2, "by default etcd stores about 1.5 MiB; split it"),
-        Part::Data => ("its data is", MIB, "an API server takes 1 MiB; split it, or use a volume"),
+        Part::Data => ("its data is", MOST_DATA, "an API server takes 1 MiB; split it, or use a volume"),
         Part::Annotations => ("its annotations are", 256 * KIB, "an API server takes 256 KiB; shorten them"),
     };
     (bytes > limit).then(|| format!("{subject} {} KiB, and {rule}", bytes.div_ceil(KIB)))
@@ -53,10 +55,14 @@ pub struct StoredData {
 
 /// [`size_warning`] of data, as the server measures it: decoded, and without the keys.
 pub fn data_warning(StoredData { text, encoded }: StoredData) -> Option<String> {
+    size_warning(Part::Data, data_size(&text, &encoded))
+}
+
+pub(super) fn data_size(text: &Value, encoded: &Value) -> u64 {
     // In a Secret, text replaces the encoded value of its key.
-    let binary = texts(&encoded).filter(|(key, _)| !text[key].is_string());
+    let binary = texts(encoded).filter(|(key, _)| !text[key].is_string());
     let decoded = binary.map(|(_, base64)| base64.trim_end_matches('=').len() * 3 / 4);
-    size_warning(Part::Data, texts(&text).map(|(_, it)| it.len()).chain(decoded).sum::<usize>() as u64)
+    texts(text).map(|(_, it)| it.len()).chain(decoded).sum::<usize>() as u64
 }
 
 fn texts(record: &Value) -> impl Iterator<Item = (&String, &str)> {

@@ -33,11 +33,12 @@ fn the_pulumi_name_is_the_last_resort() {
 }
 
 #[test]
-fn only_the_fallback_name_of_a_policy_is_repaired() {
+fn only_a_fallback_name_is_repaired() {
     let name = |request| metadata(request)["name"].take();
     assert_says(name(json!({ "kind": "NetworkPolicy", "fallbackName": "to-[::1]" })), "to--1-");
     assert_eq!(name(json!({ "kind": "NetworkPolicy", "name": "My_Policy" })), "My_Policy");
-    assert_eq!(name(json!({ "kind": "Secret", "fallbackName": "My_Secret" })), "My_Secret");
+    assert_eq!(name(json!({ "kind": "Secret", "fallbackName": "My_Secret" })), "my-secret-ceb521f1");
+    assert_eq!(name(json!({ "fallbackName": "Of_No_Kind" })), "Of_No_Kind");
 }
 
 #[test]

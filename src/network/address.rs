@@ -150,6 +150,18 @@ impl Subnet {
     }
 }
 
+impl From<Address> for IpAddr {
+    fn from(address: Address) -> Self {
+        address.0.addr()
+    }
+}
+
+impl From<Subnet> for IpNet {
+    fn from(subnet: Subnet) -> Self {
+        subnet.0
+    }
+}
+
 fn invalid(message: impl Into<String>) -> Error {
     ErrorCode::InvalidAddress.error(message)
 }

@@ -14,6 +14,11 @@ fn a_path_resolves_on_its_text_and_stops_at_the_root() {
 }
 
 #[test]
+fn a_path_is_shown_with_forward_slashes() {
+    assert_eq!(with_slashes(&Path::new("apps").join("web.yaml")), "apps/web.yaml");
+}
+
+#[test]
 fn a_credential_in_the_place_of_a_path_is_known_for_one() {
     for text in [r#" {"token":1}"#, "-----BEGIN KEY", "LS0tLS1CRUdJTg==", "eyJhbGciOi", "a: 1\nb: 2"] {
         assert!(is_content(text), "{text}");

@@ -1,19 +1,23 @@
 //! From one rule as a program writes it to normalised rules: its main rule, then one for each group of
-//! endpoints that needs ports or a namespace of its own, then one for each workload.
+//! endpoints that needs ports or a namespace of its own, then one for each workload, then one for each Service
+//! whose target ports differ from the ports that were given.
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::blanks::Blanks;
 use super::budget::Budget;
-use super::peer::{NamespacePeer, Peers, Selector, ServicePeer, WorkloadPeer, read_cidr, read_fqdn};
+use super::identity::drop_ignored_labels;
+use super::peer::{NamespacePeer, Peers, Selector, WorkloadPeer, read_cidr, read_fqdn};
 use super::port::{PolicyPort, Ports};
+use super::range::{HOST_BITS_FIX, Range};
 use super::rule::{Audience, Direction, Rule};
+use super::service::ServicePeer;
 use super::{EgressRule, IngressRule};
 use crate::Result;
 use crate::error::{Locate, quote};
 use crate::json::{Fields, keys_of, to_value};
-use crate::network::{Endpoint, Host, ServiceMetadata};
+use crate::network::{Address, Endpoint, Host, ServiceMetadata};
 
 /// What one given rule comes to.
 #[derive(Default)]
@@ -29,6 +33,7 @@ pub fn expand(
     value: Value,
     direction: Direction,
     cluster_id: Option<&str>,
+    is_cilium: bool,
     budget: &mut Budget,
 ) -> Result<Expansion> {
     let keys = match direction {
@@ -38,31 +43,50 @@ pub fn expand(
     let peer_keys =
         Vec::from_iter(keys.iter().filter(|key| !key.starts_with("toPort")).map(|key| (*key).to_owned()));
     let blanks = Blanks::of(&value, &peer_keys);
+    let blank_port = ["toPort", "toPorts"].into_iter().find(|key| value.get(key).is_some());
     let mut fields = Fields::new(value)?;
     let has_peer_field = peer_keys.iter().any(|key| fields.has(key));
     // A misspelt peer field beside a port would leave a rule for anyone.
     fields.refuse_unknown(keys)?;
 
     let key = |name: &str| format!("{}{name}", direction.prefix());
-    let ports = fields.pair("toPort", PolicyPort::read)?;
-    let main = Peers {
+    let ports = fields.pair("toPort", PolicyPort::read_any_form)?;
+    let mut main = Peers {
         all: fields.flag(&key("All"))?,
         cluster_pods: fields.flag(&key("ClusterPods"))?,
-        cidrs: fields.pair(&key("Cidr"), read_cidr)?,
         fqdns: fields.pair(&key("Fqdn"), read_fqdn)?,
         services: fields.pair(&key("Service"), ServicePeer::read)?,
         namespaces: fields.pair(&key("Namespace"), NamespacePeer::read)?,
         namespace_selectors: fields.pair(&key("NamespaceSelector"), Selector::read)?,
         selectors: fields.pair(&key("Selector"), Selector::read)?,
+        ..Peers::default()
     };
+    let mut warnings = Vec::new();
+    fields.pair(&key("Cidr"), |cidr| add_cidr(&mut main, cidr, &mut warnings))?;
     budget.pair_up(&main)?;
-    let workloads = fields.pair(&key("Workload"), |workload| WorkloadPeer::read(workload, cluster_id))?;
-    let mut sorter = Sorter { direction, cluster_id, main, groups: IndexMap::new(), warnings: Vec::new() };
+    let mut workloads = fields.pair(&key("Workload"), |workload| WorkloadPeer::read(workload, cluster_id))?;
+    if is_cilium {
+        warnings.extend(workloads.iter_mut().flat_map(|it| drop_ignored_labels(&mut it.selector)));
+    }
+    let mut sorter = Sorter { direction, cluster_id, ports: &ports, main, groups: IndexMap::new(), warnings };
     fields.pair(&key("Endpoint"), |endpoint| sorter.add(&endpoint))?;
 
     let Sorter { main, groups, mut warnings, .. } = sorter;
     warnings.extend(blanks.widening(&main, !has_peer_field && !ports.is_empty())?);
-    budget.repeat(&ports, groups.keys().filter(|group| group.port.is_none()).count() + workloads.len())?;
+    let others_on_ports = groups.keys().filter(|group| group.port.is_none()).count() + workloads.len();
+    budget.repeat(&ports, others_on_ports)?;
+    if let Some(key) =
+        blank_port.filter(|_| ports.is_empty() && (others_on_ports > 0 || !main.names_nobody()))
+    {
+        warnings.push(format!(
+            "{key} holds nothing, so the rule allows every port; leave it out if that is meant"
+        ));
+    }
+    let services = main.services.iter().filter(|_| direction == Direction::Egress);
+    let targets = Vec::from_iter(services.filter_map(|service| {
+        let targets = Some(service.missing_targets(&ports)).filter(|it| !it.is_empty())?;
+        Some(Rule::named(Peers { services: vec![service.clone()], ..Peers::default() }, targets))
+    }));
     let main = if !main.names_nobody() {
         Some(Audience::Named(main))
     } else {
@@ -78,10 +102,31 @@ pub fn expand(
         Rule::named(Peers { namespaces, selectors, ..Peers::default() }, ports.clone())
     });
     Ok(Expansion {
-        rules: main.into_iter().chain(groups).chain(workloads).collect(),
+        rules: main.into_iter().chain(groups).chain(workloads).chain(targets).collect(),
         has_peer_field,
         warnings,
     })
+}
+
+/// Adds text, or `{ cidr, except }`.
+fn add_cidr(peers: &mut Peers, value: Value, warnings: &mut Vec<String>) -> Result<()> {
+    if value.is_object() {
+        match Range::read(value)? {
+            Range { cidr, except } if except.is_empty() => peers.cidrs.push(cidr),
+            range => peers.ranges.push(range),
+        }
+        return Ok(());
+    }
+    let given = quote(value.as_str().unwrap_or_default());
+    let cidr = read_cidr(value)?;
+    // Stacks hold it as it was written.
+    if cidr.parse::<Address>().is_ok_and(|it| !it.is_base_of_subnet()) {
+        warnings.push(format!(
+            "the CIDR {given} has host bits: it allows the whole subnet, and Kubernetes 1.36 refuses it; {HOST_BITS_FIX}"
+        ));
+    }
+    peers.cidrs.push(cidr);
+    Ok(())
 }
 
 /// What the endpoints of one normalised rule share.
@@ -97,6 +142,8 @@ struct Group {
 struct Sorter<'a> {
     direction: Direction,
     cluster_id: Option<&'a str>,
+    /// Those of the given rule.
+    ports: &'a [PolicyPort],
     main: Peers,
     groups: IndexMap<Group, Peers>,
     warnings: Vec<String>,
@@ -140,7 +187,26 @@ impl Sorter<'_> {
         Ok(())
     }
 
+    /// Stacks hold both of these widenings, so they only draw a warning.
+    fn warn_of_port(&mut self, endpoint: &Endpoint) {
+        let Some(transport) = &endpoint.transport else { return };
+        let own = PolicyPort::new(Ports::Number(transport.port), transport.protocol);
+        let may_cover = |it: &PolicyPort| it.covers(&own) || matches!(it.ports, Ports::Name(_));
+        let warning = match self.direction {
+            Direction::Egress if !self.ports.is_empty() && !self.ports.iter().any(may_cover) => {
+                "an endpoint is allowed on its own port, which is not among the rule's; give it a rule of its own"
+            }
+            Direction::Ingress if self.ports.is_empty() && matches!(endpoint.host, Host::Ip(_)) => {
+                "the port of a source's endpoint is ignored, so its host may reach every port; \
+                 give toPort, or the address alone if that is meant"
+            }
+            _ => return,
+        };
+        self.warnings.push(warning.to_owned());
+    }
+
     fn add_host(&mut self, endpoint: Endpoint) {
+        self.warn_of_port(&endpoint);
         let peers = match (self.direction, endpoint.transport) {
             (Direction::Egress, Some(transport)) => {
                 let port = Some(PolicyPort::new(Ports::Number(transport.port), transport.protocol));

@@ -85,12 +85,15 @@ pub fn policy_spec(
 ) -> Result<Rendered> {
     let description = args.peek("description")?;
     let (intent, mut warnings) = if normalized {
-        (Intent::from_normalized(args, hardening)?, Vec::new())
+        (Intent::from_normalized(args, &cluster, hardening)?, Vec::new())
     } else {
-        Intent::from_arguments(args, &cluster, hardening)?
+        Intent::from_arguments(args, &cluster, matches!(backend, Backend::Cilium), hardening)?
     };
     let spec = match backend {
-        Backend::Native => native::spec(&intent, &cluster)?,
+        Backend::Native => {
+            warnings.extend(native::warnings(&intent, &cluster));
+            native::spec(&intent, &cluster)?
+        }
         Backend::Cilium => cilium::spec(&intent, &cluster, description)?,
     };
     warnings.extend(spec_warning(&spec));

@@ -6,13 +6,13 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelecto
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::dns::Dns;
 use super::intent::Intent;
 use super::peer::{Peers, Selector};
 use super::port::{PolicyPort, Ports};
 use super::rule::{Audience, Direction, Rule};
 use crate::Result;
 use crate::entity::Cluster;
-use crate::hardening::Hardening;
 use crate::json::{distinct, without_nulls};
 
 const POD_LABEL: &str = "k8s:";
@@ -26,7 +26,7 @@ pub fn spec(intent: &Intent, cluster: &Cluster, description: Option<String>) -> 
     let side = |rules: &[Rule], direction, is_isolated: bool, last: Option<Value>| -> Result<Vec<Value>> {
         let mut all = Vec::new();
         for rule in rules {
-            all.extend(entries(rule, direction, resolves_any_name, intent.hardening)?);
+            all.extend(entries(rule, direction, resolves_any_name, intent)?);
         }
         all.extend(last);
         // One empty rule is how Cilium says "deny by default, and allow nothing".
@@ -46,7 +46,7 @@ fn entries(
     rule: &Rule,
     direction: Direction,
     resolves_any_name: bool,
-    hardening: Hardening,
+    intent: &Intent,
 ) -> Result<Vec<Value>> {
     let ports: Vec<_> = rule.ports.iter().map(port).collect::<Result<_>>()?;
     let to_ports = (!ports.is_empty())
@@ -65,11 +65,12 @@ fn entries(
         .map(|name| json!({ if name.contains('*') { "matchPattern" } else { "matchName" }: name }))
         .collect();
     let names = if resolves_any_name { json!([{ "matchPattern": "*" }]) } else { json!(fqdns) };
-    let dns = (!fqdns.is_empty()).then(|| dns_entry(names, hardening)).transpose()?;
+    let dns = if fqdns.is_empty() { Vec::new() } else { dns_entries(&names, intent)? };
     let kinds = [
         ("Entities", named.all.then(|| json!("all")).into_iter().collect()),
         ("Entities", named.cluster_pods.then(|| json!("cluster")).into_iter().collect()),
         ("CIDR", named.cidrs.iter().map(|cidr| json!(cidr)).collect()),
+        ("CIDRSet", named.ranges.iter().map(|range| json!(range)).collect()),
         ("Endpoints", services.collect()),
         ("Endpoints", distinct(selected_pods(named))),
         ("FQDNs", fqdns),
@@ -88,12 +89,22 @@ fn port(port: &PolicyPort) -> Result<Value> {
 }
 
 /// Cilium learns the addresses of names by watching DNS, so lookups must pass through its proxy.
-fn dns_entry(names: Value, hardening: Hardening) -> Result<Value> {
-    let ports: Vec<_> = PolicyPort::dns(hardening).iter().map(port).collect::<Result<_>>()?;
-    Ok(json!({
-        "toEndpoints": [pods_in("kube-system", &[("k8s-app".to_owned(), "kube-dns".to_owned())].into())],
-        "toPorts": [{ "ports": ports, "rules": { "dns": names } }],
-    }))
+fn dns_entries(names: &Value, Intent { dns, hardening, .. }: &Intent) -> Result<Vec<Value>> {
+    let entry = |kind: &str, peers: Value, ports: Vec<PolicyPort>| -> Result<Value> {
+        let ports: Vec<_> = ports.iter().map(port).collect::<Result<_>>()?;
+        Ok(json!({ kind: peers, "toPorts": [{ "ports": ports, "rules": { "dns": names } }] }))
+    };
+    let mut pods =
+        pods_in(&dns.namespace, &dns.selector.to_label_selector().match_labels.unwrap_or_default());
+    let expressions = Conditions::of(&dns.selector, POD_LABEL).match_expressions;
+    if !expressions.is_empty() {
+        pods["matchExpressions"] = json!(expressions);
+    }
+    let mut entries = vec![entry("toEndpoints", json!([pods]), dns.pod_ports(*hardening))?];
+    if !dns.addresses.is_empty() {
+        entries.push(entry("toCIDR", json!(dns.addresses), Dns::address_ports(*hardening))?);
+    }
+    Ok(entries)
 }
 
 fn pods_in(namespace: &str, labels: &BTreeMap<String, String>) -> Value {

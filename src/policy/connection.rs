@@ -86,7 +86,7 @@ pub fn plan_connection(request: ConnectionRequest) -> Result<ConnectionPlan> {
 }
 
 /// The ports that a call gives. Empty only if it has neither `port` nor `ports`.
-fn given_ports(args: Value) -> Result<Vec<PolicyPort>> {
+pub(super) fn given_ports(args: Value) -> Result<Vec<PolicyPort>> {
     if args.is_null() {
         return Ok(Vec::new());
     }
@@ -95,14 +95,10 @@ fn given_ports(args: Value) -> Result<Vec<PolicyPort>> {
     args.refuse_unknown(&["port", "ports"])?;
     let is_given = args.has("port") || args.has("ports");
     let ports = args.pair("port", |port| {
-        if let Some((port, protocol)) = port.as_str().and_then(|text| text.split_once('/')) {
-            return PolicyPort::read(json!({ "port": port, "protocol": protocol }));
+        if port.is_object() {
+            Fields::new(port.clone())?.refuse_unknown(&["port", "range", "protocol"])?;
         }
-        if !port.is_object() {
-            return Ports::read_one(port).map(PolicyPort::without_protocol);
-        }
-        Fields::new(port.clone())?.refuse_unknown(&["port", "range", "protocol"])?;
-        PolicyPort::read(port)
+        PolicyPort::read_any_form(port)
     })?;
     if is_given && ports.is_empty() {
         return Err(invalid("names no port; give one, or leave it out for the declared ones").at("ports"));
@@ -125,7 +121,11 @@ pub struct ConnectionPortsRequest {
 pub fn connection_ports(
     ConnectionPortsRequest { args, pod }: ConnectionPortsRequest,
 ) -> Result<Vec<PolicyPort>> {
-    let (given, declared) = (given_ports(args)?, declared_ports(&pod)?);
+    ports_of_pod(given_ports(args)?, &pod)
+}
+
+pub(super) fn ports_of_pod(given: Vec<PolicyPort>, pod: &Value) -> Result<Vec<PolicyPort>> {
+    let declared = declared_ports(pod)?;
     let numbered = |entry: &PortEntry| PolicyPort::declared(entry.number, entry.protocol.as_deref());
     let mut ports: Vec<_> =
         if given.is_empty() { declared.iter().map(numbered).collect() } else { Vec::new() };
@@ -148,10 +148,14 @@ pub fn connection_ports(
             "the destination declares no port; add one to its container, or pass one such as { port: 5432 }",
         ));
     }
-    // Two calls that differ only in order share their policies, whichever comes first.
+    Ok(in_order(ports))
+}
+
+/// Two calls that differ only in order share their policies, whichever comes first.
+pub(super) fn in_order(mut ports: Vec<PolicyPort>) -> Vec<PolicyPort> {
     ports.sort_by_cached_key(PolicyPort::canonical);
     ports.dedup();
-    Ok(ports)
+    ports
 }
 
 fn declared_ports(pod: &Value) -> Result<Vec<PortEntry>> {

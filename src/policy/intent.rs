@@ -1,5 +1,6 @@
 //! A whole policy, normalised.
 
+use indexmap::IndexSet;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -7,14 +8,17 @@ use ts_rs::TS;
 
 use super::arguments::expand;
 use super::budget::Budget;
+use super::dns::Dns;
+use super::identity::{drop_ignored_labels, ignored_label_warnings};
 use super::peer::Selector;
 use super::rule::{Direction, FlatRule, Rule};
-use super::{PolicyArguments, PolicyOwnFields};
-use crate::entity::Cluster;
-
+use super::{PolicyArguments, PolicyOwnFields, invalid};
 use crate::Result;
+use crate::entity::Cluster;
+use crate::error::Locate;
 use crate::hardening::{Hardening, HardeningArgument};
-use crate::json::{Fields, Object, Shaped, keys_of, null_as_default};
+use crate::json::{Fields, Object, Reference, Shaped, keys_of, null_as_default, to_value};
+use crate::meta::CILIUM_PACKAGE;
 use crate::names::safe_subdomain;
 
 const ARGUMENTS: [&str; 15] = [
@@ -56,6 +60,8 @@ pub struct Intent {
     #[serde(skip_serializing_if = "Hardening::is_unset")]
     #[ts(as = "Option<_>")]
     pub(super) hardening: Hardening,
+    #[serde(skip)]
+    pub(super) dns: Dns,
 }
 
 /// The rules of one direction.
@@ -76,11 +82,28 @@ fn pod_selector(args: &mut Fields, key: &str) -> Result<LabelSelector> {
     Ok(args.take_with(key, Selector::read)?.map(|it| it.to_label_selector()).unwrap_or_default())
 }
 
+/// The `selector` of a policy's arguments. A connection gives that of a workload as a reference.
+fn governed_pods(args: &mut Fields, is_cilium: bool, warnings: &mut Vec<String>) -> Result<LabelSelector> {
+    let Some(workload) = args.get("selector").filter(|it| Reference::is(it)) else {
+        return pod_selector(args, "selector");
+    };
+    let mut selector = Selector::read(workload["podSelector"].clone()).at("selector")?;
+    if is_cilium {
+        warnings.extend(drop_ignored_labels(&mut selector));
+    }
+    Ok(selector.to_label_selector())
+}
+
+fn dns_of(cluster: &Cluster) -> Result<Dns> {
+    Dns::read(cluster.dns.clone()).at("cluster.dns")
+}
+
 impl Intent {
     /// Normalises a `NetworkPolicyArgs`. Also gives what the program should be warned of.
     pub(super) fn from_arguments(
         mut args: Fields,
         cluster: &Cluster,
+        is_cilium: bool,
         inherited: Value,
     ) -> Result<(Self, Vec<String>)> {
         // Ignoring `podSelector` would govern every pod, and ignoring `egress` would leave it open.
@@ -90,7 +113,7 @@ impl Intent {
         let mut side = |key, direction| -> Result<Side> {
             let mut side = Side::default();
             for expansion in
-                args.pair(key, |rule| expand(rule, direction, cluster.id.as_deref(), &mut budget))?
+                args.pair(key, |rule| expand(rule, direction, cluster.id.as_deref(), is_cilium, &mut budget))?
             {
                 side.rules.extend(expansion.rules);
                 side.has_peer_field |= expansion.has_peer_field;
@@ -100,24 +123,29 @@ impl Intent {
         };
         let (ingress, mut egress) =
             (side("ingressRule", Direction::Ingress)?, side("egressRule", Direction::Egress)?);
+        let dns = dns_of(cluster)?;
         if args.flag("allowKubeDns")? {
-            egress.rules.push(Rule::dns(hardening));
+            egress.rules.extend(dns.rules(hardening));
         }
         let allow_kube_api_server = args.flag("allowKubeApiServer")?;
         let intent = Self {
-            pod_selector: pod_selector(&mut args, "selector")?,
+            pod_selector: governed_pods(&mut args, is_cilium, &mut warnings)?,
             isolate_ingress: args.flag("isolateIngress")? || ingress.allows_nobody(),
             isolate_egress: args.flag("isolateEgress")? || (egress.allows_nobody() && !allow_kube_api_server),
             allow_kube_api_server,
             ingress_rules: ingress.rules,
             egress_rules: egress.rules,
             hardening,
+            dns,
         };
-        Ok((intent, warnings))
+        if is_cilium {
+            warnings.extend(ignored_label_warnings(&intent));
+        }
+        Ok((intent, IndexSet::<_>::from_iter(warnings).into_iter().collect()))
     }
 
     /// Reads a `NormalizedNetworkPolicyArgs`.
-    pub(super) fn from_normalized(mut args: Fields, inherited: Value) -> Result<Self> {
+    pub(super) fn from_normalized(mut args: Fields, cluster: &Cluster, inherited: Value) -> Result<Self> {
         let mut budget = Budget::default();
         Ok(Self {
             pod_selector: pod_selector(&mut args, "podSelector")?,
@@ -127,6 +155,7 @@ impl Intent {
             ingress_rules: args.list("ingressRules", |rule| Rule::read_normalized(rule, &mut budget))?,
             egress_rules: args.list("egressRules", |rule| Rule::read_normalized(rule, &mut budget))?,
             hardening: Hardening::take(&mut args, inherited)?,
+            dns: dns_of(cluster)?,
         })
     }
 }
@@ -179,6 +208,16 @@ pub fn normalize(
     if let Some(repaired) = Some(safe_subdomain(&name)).filter(|repaired| !is_named && *repaired != name) {
         given.insert("name".to_owned(), Value::String(repaired));
     }
-    let (intent, warnings) = Intent::from_arguments(args, &cluster, hardening)?;
+    let is_cilium = cluster.network_policy_impl_ref["package"] == CILIUM_PACKAGE;
+    let (intent, warnings) = Intent::from_arguments(args, &cluster, is_cilium, hardening)?;
+    if intent.ingress_rules.iter().chain(&intent.egress_rules).any(Rule::has_exceptions) {
+        return Err(invalid(
+            "another package writes this cluster's policies, and it would allow what except leaves out; \
+             list the ranges to allow instead",
+        ));
+    }
+    if let Some(selector) = given.get_mut("selector").filter(|it| Reference::is(it)) {
+        *selector = to_value(&intent.pod_selector);
+    }
     Ok(Normalized { args: NormalizedArgs { given: given.into(), intent }, warnings })
 }

@@ -21,25 +21,38 @@
 //! # Ok::<(), highstate_k8s_native::Error>(())
 //! ```
 
+mod api_server;
 mod arguments;
 mod backend;
 mod blanks;
 mod budget;
 mod cilium;
 mod connection;
+mod dns;
+mod identity;
 mod intent;
 mod native;
 mod peer;
+mod peer_connection;
 mod port;
+mod port_names;
 mod preset;
+mod range;
 mod rule;
+mod service;
 mod shapes;
 
+pub use api_server::{is_api_server_local, published_api_endpoints};
 pub use backend::{Backend, BackendChoice, Rendered, SpecRequest, choose_backend, policy_spec};
 pub use connection::{
     ConnectionPlan, ConnectionPortsRequest, ConnectionRequest, connection_ports, plan_connection,
 };
+pub use dns::{ClusterDns, Dns};
 pub use intent::{Intent, NormalizeRequest, Normalized, normalize};
+pub use peer_connection::{
+    PeerConnection, PeerConnectionRequest, PeerIdentity, peer_connection, peer_identity,
+};
+pub use port_names::{PortNamesRequest, port_name_warnings};
 pub use preset::{Preset, PresetPolicy, PresetRequest, preset_policy};
 pub use shapes::*;
 

@@ -5,17 +5,16 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde_json::{Value, json};
 
+use super::api_server;
 use super::intent::Intent;
-use super::invalid;
 use super::peer::{Peers, Selector};
 use super::port::{PolicyPort, Ports};
 use super::rule::{Audience, Direction, Rule};
 use crate::Result;
 use crate::entity::Cluster;
-use crate::error::Locate;
+use crate::error::quote;
 use crate::hardening::Hardening;
-use crate::json::{distinct, each};
-use crate::network::{Address, Endpoint, Host, Port, Protocol};
+use crate::json::distinct;
 
 const PRIVATE_RANGES: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
 /// Shared addresses, which some clusters give to pods, and link-local ones, where clouds serve credentials.
@@ -28,17 +27,16 @@ pub fn spec(intent: &Intent, cluster: &Cluster) -> Result<Value> {
     let fqdns = || intent.egress_rules.iter().flat_map(Rule::fqdns);
     let mut egress = distinct(entries(&intent.egress_rules, Direction::Egress)?);
     let own_rules = egress.len();
-    for rule in intent.egress_rules.iter().filter(|rule| !rule.fqdns().iter().all(|it| is_cluster_local(it)))
-    {
+    for rule in intent.egress_rules.iter().filter(|rule| public_name(rule, cluster).is_some()) {
         egress.push(fqdn_fallback(rule, intent.hardening)?);
     }
     if intent.allow_kube_api_server {
-        egress.extend(entries(&api_server_rules(cluster)?, Direction::Egress)?);
+        egress.extend(entries(&api_server::rules(cluster)?, Direction::Egress)?);
     }
     let mut egress = distinct(egress);
     if fqdns().next().is_some() {
         // Not subject to `distinct`: existing stacks hold this rule twice when they also allow DNS.
-        egress.splice(own_rules..own_rules, entries(&[Rule::dns(intent.hardening)], Direction::Egress)?);
+        egress.splice(own_rules..own_rules, entries(&intent.dns.rules(intent.hardening), Direction::Egress)?);
     }
 
     // A rule that was left out for want of peers still restricts its direction.
@@ -62,39 +60,31 @@ fn fqdn_fallback(rule: &Rule, hardening: Hardening) -> Result<Value> {
     Ok(json!({ "to": internet(&[&PRIVATE_RANGES[..], &LOCAL_RANGES].concat()), "ports": ports }))
 }
 
-fn is_cluster_local(name: &str) -> bool {
-    name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase().ends_with(".cluster.local")
+/// The rule's first host name that is not the cluster's own.
+fn public_name<'a>(rule: &'a Rule, cluster: &Cluster) -> Option<&'a String> {
+    rule.fqdns().iter().find(|name| !cluster.has_name(name))
 }
 
-fn api_server_rules(cluster: &Cluster) -> Result<Vec<Rule>> {
-    let rule = |address: Address, port| {
-        let peers = Peers { cidrs: vec![address.as_subnet().to_string()], ..Peers::default() };
-        Rule::named(peers, vec![PolicyPort::new(Ports::Number(port), Protocol::Tcp)])
-    };
-    if let Some(access) = &cluster.quirks.fallback_kube_api_access {
-        let read = || {
-            Ok(rule(
-                access.server_ip.parse().at("serverIp")?,
-                Port::read(&access.server_port).at("serverPort")?,
-            ))
+/// Where the policy is wider or narrower than its arguments, for what this backend cannot express.
+pub fn warnings(intent: &Intent, cluster: &Cluster) -> Vec<String> {
+    let hardening = intent.hardening;
+    let of_host = |rule: &Rule| {
+        let name = quote(public_name(rule, cluster)?);
+        let fix = if !hardening.decides_fqdn_fallback() {
+            ", and the link-local ones where clouds serve credentials; give addresses, or narrow it with \
+             hardening: { narrowFqdnFallback: true }"
+        } else if hardening.narrows_fqdn_fallback() && rule.ports.is_empty() {
+            "; give addresses, or a port"
+        } else {
+            return None;
         };
-        return read().map(|rule| vec![rule]).at("cluster.quirks.fallbackKubeApiAccess");
-    }
-    let rules = each(&cluster.api_endpoints, |input| {
-        let endpoint = Endpoint::read(input)?;
-        Ok(match endpoint.host {
-            Host::Ip(address) => Some(rule(address, endpoint.require_transport()?.port)),
-            Host::Name(_) => None,
-        })
-    });
-    let rules: Vec<_> = rules.at("cluster.apiEndpoints")?.into_iter().flatten().collect();
-    if rules.is_empty() {
-        return Err(invalid(
-            "allowKubeApiServer needs the API server's address, and the cluster's apiEndpoints hold none; \
-             set the cluster's quirks.fallbackKubeApiAccess",
-        ));
-    }
-    Ok(rules)
+        Some(format!(
+            "a native policy cannot name a host, so {name} opens every port of every public IPv4 address{fix}"
+        ))
+    };
+    let is_useless = intent.allow_kube_api_server && api_server::is_api_server_local(cluster);
+    let of_server = is_useless.then(|| api_server::LOCAL_WARNING.to_owned());
+    intent.egress_rules.iter().find_map(of_host).into_iter().chain(of_server).collect()
 }
 
 fn entries(rules: &[Rule], direction: Direction) -> Result<Vec<Value>> {
@@ -130,10 +120,12 @@ fn peers(named: &Peers) -> Vec<NetworkPolicyPeer> {
         pod_selector,
     };
     let namespace = |name: &str| Selector::label("kubernetes.io/metadata.name", name);
-    let cidrs = named.cidrs.iter().map(|cidr| NetworkPolicyPeer {
-        ip_block: Some(IPBlock { cidr: cidr.clone(), except: None }),
-        ..NetworkPolicyPeer::default()
-    });
+    let whole = named.cidrs.iter().map(|cidr| IPBlock { cidr: cidr.clone(), except: None });
+    let partial =
+        named.ranges.iter().map(|it| IPBlock { cidr: it.cidr.clone(), except: Some(it.except.clone()) });
+    let cidrs = whole
+        .chain(partial)
+        .map(|block| NetworkPolicyPeer { ip_block: Some(block), ..NetworkPolicyPeer::default() });
     if named.cluster_pods {
         return [pods(Some(LabelSelector::default()), None)].into_iter().chain(cidrs).collect();
     }

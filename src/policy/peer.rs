@@ -9,8 +9,11 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::invalid;
+use super::range::Range;
+use super::service::ServicePeer;
 use crate::error::quote;
 use crate::json::{Fields, Reference, from_value, list_of, member};
+use crate::names::is_dns_label;
 use crate::network::{Address, Host};
 use crate::{Error, Result};
 
@@ -21,6 +24,9 @@ pub struct Peers {
     pub all: bool,
     pub cluster_pods: bool,
     pub cidrs: Vec<String>,
+    /// Those with exceptions. Another package's backend has no field for them.
+    #[serde(skip)]
+    pub ranges: Vec<Range>,
     pub fqdns: Vec<String>,
     #[ts(as = "Vec<Reference>")]
     pub services: Vec<ServicePeer>,
@@ -36,7 +42,10 @@ impl Peers {
     }
 
     pub fn names_nobody(&self) -> bool {
-        let names_hosts = !(self.cidrs.is_empty() && self.fqdns.is_empty() && self.services.is_empty());
+        let names_hosts = !(self.cidrs.is_empty()
+            && self.ranges.is_empty()
+            && self.fqdns.is_empty()
+            && self.services.is_empty());
         !(self.all || self.cluster_pods || names_hosts || self.selects_pods())
     }
 }
@@ -121,30 +130,10 @@ impl NamespacePeer {
     }
 }
 
-/// The pods that a Service selects.
-#[derive(Clone, Debug, Serialize)]
-#[serde(transparent)]
-pub struct ServicePeer {
-    reference: Reference,
-    #[serde(skip)]
-    pub namespace: String,
-    /// Never empty.
-    #[serde(skip)]
-    pub labels: BTreeMap<String, String>,
-}
-
-impl ServicePeer {
-    pub fn read(value: Value) -> Result<Self> {
-        let reference: Reference = Reference::read(value, &["Service"])?;
-        let refuse = |fault: &str| invalid(format!("the Service {} {fault}", quote(&reference.name)));
-        let labels = reference.selector.clone().filter(|labels| !labels.is_empty());
-        Ok(Self {
-            labels: labels
-                .ok_or_else(|| refuse("has no selector, so it names no pods; allow its addresses"))?,
-            namespace: reference.namespace.clone().ok_or_else(|| refuse("has no namespace; give it one"))?,
-            reference,
-        })
-    }
+/// Reads the name of a namespace.
+pub fn read_namespace_name(value: Value) -> Result<String> {
+    let name = value.as_str().filter(|name| is_dns_label(name));
+    name.map(str::to_owned).ok_or_else(|| Error::expected("the name of a namespace"))
 }
 
 /// The pods of a workload.

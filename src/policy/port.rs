@@ -6,7 +6,6 @@ use ts_rs::TS;
 
 use super::invalid;
 use crate::error::quote;
-use crate::hardening::Hardening;
 use crate::json::{Fields, list_of, without_nulls};
 use crate::names::is_port_name;
 use crate::network::{Port, Protocol};
@@ -83,12 +82,19 @@ impl PolicyPort {
             .with_default_protocol()
     }
 
-    /// Port 53 over UDP, and if hardened over TCP, which a long answer needs.
-    pub fn dns(hardening: Hardening) -> Vec<Self> {
-        const DNS: Port = Port::new(53).unwrap();
-        let protocols =
-            [Protocol::Udp].into_iter().chain(hardening.allows_dns_over_tcp().then_some(Protocol::Tcp));
-        protocols.map(|protocol| Self::new(Ports::Number(DNS), protocol)).collect()
+    /// Other ports of the same protocol.
+    pub fn on(&self, ports: Ports) -> Self {
+        Self { ports, protocol: self.protocol.clone() }
+    }
+
+    /// Whether it allows all that `other`, which is no range, does.
+    pub fn covers(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|it| it.protocol.as_deref().unwrap_or("TCP"));
+        let has_port = match (&self.ports, &other.ports) {
+            (Ports::Range(start, end), Ports::Number(port)) => start <= port && port <= end,
+            (ports, others) => ports == others,
+        };
+        has_port && (own == theirs || own == "ANY")
     }
 
     pub fn with_default_protocol(self) -> Self {
@@ -108,6 +114,14 @@ impl PolicyPort {
             Ports::Range(start, end) => format!("{:05}-{end}/{}", start.get(), protocol.unwrap_or("TCP")),
             Ports::Name(name) => format!("{name}/{}", protocol.unwrap_or_default()),
         }
+    }
+
+    /// Reads `443`, `"http"` or `"53/UDP"` as well as an object.
+    pub fn read_any_form(value: Value) -> Result<Self> {
+        if let Some((port, protocol)) = value.as_str().and_then(|text| text.split_once('/')) {
+            return Self::read(json!({ "port": port, "protocol": protocol }));
+        }
+        if value.is_object() { Self::read(value) } else { Ports::read_one(value).map(Self::without_protocol) }
     }
 
     pub fn read(value: Value) -> Result<Self> {

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use crate::Result;
 use crate::error::Locate;
 use crate::json::{Object, to_value};
-use crate::network::{Endpoint, endpoint_entities, is_complete, require_best_endpoint};
+use crate::network::{Endpoint, SERVICE_KEY, endpoint_entities, is_complete, require_best_endpoint};
 
 /// A static helper, by its name.
 #[derive(Clone, Copy, Debug, Deserialize, TS)]
@@ -61,6 +61,9 @@ pub struct PresetPolicy {
     args: Value,
     /// That of its endpoint, which the stem does not show.
     protocol: Option<String>,
+    /// Whether the stem shows an address that the program gave. A Service's is no secret, though its endpoint is.
+    #[serde(rename = "showsGivenHost")]
+    shows_given_host: bool,
 }
 
 /// The name, the description and the rules of a preset.
@@ -100,7 +103,13 @@ pub fn preset_policy(request: PresetRequest) -> Result<PresetPolicy> {
             return for_endpoint("egress", "to", all.swap_remove(best));
         }
     };
-    Ok(PresetPolicy { stem: stem.into(), description: description.into(), args, protocol: None })
+    Ok(PresetPolicy {
+        stem: stem.into(),
+        description: description.into(),
+        args,
+        protocol: None,
+        shows_given_host: false,
+    })
 }
 
 fn for_endpoint(direction: &str, preposition: &str, given: Value) -> Result<PresetPolicy> {
@@ -111,6 +120,7 @@ fn for_endpoint(direction: &str, preposition: &str, given: Value) -> Result<Pres
         stem: format!("allow-{direction}-{preposition}-{}", text.replace(':', "-")),
         description: format!("Allow {direction} {preposition} {text}."),
         protocol: entity["protocol"].as_str().map(str::to_owned),
+        shows_given_host: entity["metadata"][SERVICE_KEY].is_null(),
         args: json!({ format!("{direction}Rule"): { format!("{preposition}Endpoint"): entity } }),
     })
 }

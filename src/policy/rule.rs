@@ -5,10 +5,10 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::budget::Budget;
-use super::peer::{NamespacePeer, Peers, Selector, ServicePeer, read_cidr, read_fqdn};
+use super::peer::{NamespacePeer, Peers, Selector, read_cidr, read_fqdn};
 use super::port::PolicyPort;
+use super::service::ServicePeer;
 use crate::Result;
-use crate::hardening::Hardening;
 use crate::json::Fields;
 
 /// Into or out of the pods that the policy governs.
@@ -49,21 +49,16 @@ impl Rule {
         Self { audience: Audience::Named(peers), ports }
     }
 
-    /// Cluster DNS.
-    pub fn dns(hardening: Hardening) -> Self {
-        let peers = Peers {
-            namespaces: vec![NamespacePeer::Name("kube-system".to_owned())],
-            selectors: vec![Selector::Full(Selector::label("k8s-app", "kube-dns"))],
-            ..Peers::default()
-        };
-        Self::named(peers, PolicyPort::dns(hardening))
-    }
-
     pub fn fqdns(&self) -> &[String] {
         match &self.audience {
             Audience::AnyoneOnPorts => &[],
             Audience::Named(peers) => &peers.fqdns,
         }
+    }
+
+    /// Whether one of its address ranges has exceptions.
+    pub fn has_exceptions(&self) -> bool {
+        matches!(&self.audience, Audience::Named(peers) if !peers.ranges.is_empty())
     }
 
     /// Reads a rule that is normalised already. In that form, ports without peers mean anyone.
@@ -84,6 +79,7 @@ impl Rule {
             all: fields.flag("all")?,
             cluster_pods: fields.flag("clusterPods")?,
             cidrs: fields.list("cidrs", read_cidr)?,
+            ranges: Vec::new(),
             fqdns: fields.list("fqdns", read_fqdn)?,
             services: fields.list("services", ServicePeer::read)?,
             namespaces: fields.list("namespaces", NamespacePeer::read)?,

@@ -1,6 +1,7 @@
 //! A policy's arguments as TypeScript is told of them.
 //!
-//! One parser reads the rules of both directions, and takes from these structs the keys that it accepts.
+//! One parser reads the rules of both directions, and takes from these structs the keys that it accepts. It also reads
+//! short ports and `{ cidr, except }`, which these released types cannot gain: programs may read their members.
 
 #![expect(dead_code, reason = "only declared")]
 

@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::invalid;
 use super::rules::{RouteType, Rule, take_rules};
 use crate::Result;
 use crate::error::{Locate, quote};
-use crate::json::{Fields, from_value, null_as_default};
+use crate::json::{Fields, Object, from_value, items, null_as_default, required};
 use crate::network::Endpoint;
 
 const ROUTE_KEYS: [&str; 16] = [
@@ -64,6 +64,8 @@ pub(super) struct GatewayFacts {
     #[serde(default, deserialize_with = "null_as_default")]
     #[ts(as = "Option<Vec<Endpoint>>")]
     pub endpoints: Vec<Value>,
+    /// Whether a `SharedGateway` made it.
+    is_shared: Option<bool>,
 }
 
 /// Which clients' certificates a gateway accepts: those signed by a `ca`, in PEM, and with one of `dnsNames`.
@@ -144,6 +146,9 @@ pub struct AccessPointRoutePlan {
     #[serde(skip_serializing_if = "Option::is_none")]
     issuer: Option<usize>,
     plain: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    warnings: Vec<String>,
 }
 
 /// The route as its gateway's implementation receives it, and the index of its certificate's `issuer`, if any.
@@ -168,7 +173,18 @@ pub fn plan_access_point_route(
             "mtls",
         ],
     )?;
-    let kind: RouteType = args.require("type")?;
+    let is_shared = access_point.gateway.is_shared == Some(true);
+    if is_shared {
+        args.refuse_unknown(&ROUTE_KEYS)?;
+        if let Some(key) = ["plain", "insecure"].into_iter().find(|key| args.get(key) == Some(&true.into())) {
+            return Err(invalid("a shared gateway decides that for all its routes; set plain there").at(key));
+        }
+    }
+    let kind = required(args.take("type")?.or(is_shared.then_some(RouteType::Http)), "type")?;
+    let mut warnings = if kind == RouteType::Http { emptied_lists(&args) } else { Vec::new() };
+    if let Some(warning) = warnings.first().filter(|_| is_shared) {
+        return Err(invalid(warning));
+    }
     let fqdns = args.pair("fqdn", from_value::<String>)?;
     if !fqdns.is_empty() && !access_point.dns_providers.is_empty() {
         let message = "DNS records are made only in a Highstate unit; use an access point without them";
@@ -178,6 +194,10 @@ pub fn plan_access_point_route(
     let is_secured =
         kind == RouteType::Http && !is_plain && !fqdns.is_empty() && !access_point.tls_issuers.is_empty();
     let issuer = is_secured.then(|| access_point.issuer_for(&fqdns)).transpose()?;
+    if kind == RouteType::Http && !is_plain && fqdns.is_empty() && !access_point.tls_issuers.is_empty() {
+        let warning = "it has no host name, so it gets no certificate and is not encrypted; give fqdn, or set plain: true";
+        warnings.push(warning.to_owned());
+    }
 
     let inherited = access_point.gateway.client_auth.map(ClientAuth::read_entity).transpose();
     let inherited = inherited.at("accessPoint.gateway.clientAuth")?;
@@ -188,5 +208,31 @@ pub fn plan_access_point_route(
         client_auth: args.take_with("clientAuth", ClientAuth::read)?.or(inherited),
         rules: take_rules(kind, &mut args)?,
     };
-    Ok(AccessPointRoutePlan { route, issuer, plain: is_plain })
+    Ok(AccessPointRoutePlan { route, issuer, plain: is_plain, warnings })
+}
+
+/// A list that a filter has emptied counts as none given, which publishes more and not less.
+fn emptied_lists(args: &Fields) -> Vec<String> {
+    let args = Value::from(args.clone().rest());
+    let is_given =
+        |value: &Value| !(value.is_null() || *value == false || *value == "" || *value == json!([]));
+    let is_emptied = |holder: &Value, singular: &str| {
+        holder[format!("{singular}s")] == json!([]) && !is_given(&holder[singular])
+    };
+    let publishes_all = |rule: &Value| {
+        is_emptied(rule, "path") && (is_given(&rule["backend"]) || is_given(&rule["backends"]))
+    };
+    let named = args["rules"].as_object().into_iter().flat_map(Object::values);
+    let mut rules = named.flat_map(|rule| items(rule).iter().chain([rule])).chain([&args]);
+    let found = [
+        (
+            is_emptied(&args, "fqdn"),
+            "fqdns: is empty, which would serve every host name; leave it out if you mean that",
+        ),
+        (
+            rules.any(publishes_all),
+            "paths: is empty, which would publish every path; give the path / if you mean that",
+        ),
+    ];
+    found.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()).collect()
 }

@@ -70,7 +70,7 @@ pub fn certificate_spec(
         "usages": usages.map(|usages| usages.into_iter().map(Usage::in_cert_manager).collect::<Vec<_>>()),
         "privateKey": key.map(|key| without_nulls(json!({ "algorithm": key.algorithm, "size": key.size.filter(|size| *size > 0) }))),
         "issuerRef": { "name": issuer.cluster_issuer_name, "kind": "ClusterIssuer" },
-        "secretName": format!("hs-certificate-{name}"),
+        "secretName": crate::names::safe_subdomain(&format!("hs-certificate-{name}")),
     })).into())
 }
 

@@ -30,6 +30,7 @@ pub struct AccessPointArguments {
     http_port: Option<Value>,
     #[ts(as = "Option<Port>")]
     https_port: Option<Value>,
+    safe_names: Option<bool>,
 }
 
 /// A gateway, with the issuers and DNS providers of its names. `accessPoint` makes one.
@@ -102,6 +103,7 @@ pub fn access_point_entity(args: Shaped<AccessPointArguments, Fields>) -> Result
         "className": class_name,
         "httpPort": parsed(args.http_port, "httpPort", |port| Port::read(&port))?,
         "httpsPort": parsed(args.https_port, "httpsPort", |port| Port::read(&port))?,
+        "safeNames": args.safe_names,
     });
     let gateway = GatewayEntity {
         meta: meta("common.gateway.v1", &class_name),

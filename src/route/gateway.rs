@@ -4,9 +4,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+use super::limits::CheckedSpec;
 use crate::Result;
 use crate::error::Locate;
 use crate::json::{Fields, Object, Shaped, each, from_value, list_at, member, pair_of};
+use crate::names::{is_dns_label, safe_label};
 
 /// One host name, placed before the others.
 #[derive(Debug, Deserialize, TS)]
@@ -39,6 +41,28 @@ pub fn gateway_spec(mut args: Shaped<GatewayArguments, Fields>) -> Result<Object
         *listeners = named.at("listeners")?.concat();
     }
     Ok(spec)
+}
+
+/// [`gateway_spec`], with its warnings.
+pub fn plan_gateway_spec(args: Shaped<GatewayArguments, Fields>) -> Result<CheckedSpec> {
+    Ok(CheckedSpec::of("Gateway", gateway_spec(args)?.into()))
+}
+
+/// Many controllers name a Service after a Gateway, and a Service's name is stricter than a Gateway's.
+pub(super) fn can_name_a_service(name: &str) -> bool {
+    is_dns_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase())
+}
+
+/// A name that can start that of a Service, with room for the class. It must never change.
+pub(super) fn safe_gateway_name(name: &str) -> String {
+    const LONGEST: usize = 40;
+    if can_name_a_service(name) && name.len() <= LONGEST {
+        return name.to_owned();
+    }
+    // With the dot it is no label, so it always gets its digest.
+    let whole = safe_label(&format!("gw.{name}"));
+    let (stem, digest) = whole.rsplit_once('-').unwrap_or_default();
+    format!("{}-{digest}", stem[..stem.len().min(LONGEST - 9)].trim_end_matches('-'))
 }
 
 /// One listener for each name, if the protocol carries names and the listener has none.

@@ -2,7 +2,7 @@
 //!
 //! A `route` argument goes through three steps. [`route_targets`] and [`endpoints_on_port`] give its rules
 //! their backends, [`plan_access_point_route`] orders the rules and chooses the issuer, and
-//! [`plan_gateway_route`] says which objects carry it.
+//! [`plan_gateway_route`] says which objects carry it, or [`plan_shared_route`] if its gateway is shared.
 //!
 //! ```
 //! use highstate_k8s_native::json::{from_value, to_value};
@@ -24,10 +24,13 @@ mod backend;
 mod certificate;
 mod entity;
 mod gateway;
+mod grants;
+mod limits;
 mod older;
 mod plan;
 mod rules;
 mod settings;
+mod shared;
 mod spec;
 mod target;
 #[cfg(test)]
@@ -36,11 +39,12 @@ mod tests;
 pub use access_point::{AccessPointRequest, plan_access_point_route};
 pub use certificate::{CertificateRequest, IssuedCertificate, certificate_entity, certificate_spec};
 pub use entity::access_point_entity;
-pub use gateway::gateway_spec;
+pub use gateway::{gateway_spec, plan_gateway_spec};
 pub use older::{OlderGatewayRequest, older_gateway};
-pub use plan::{GatewayRouteRequest, plan_gateway_route};
+pub use plan::{GatewayRoutePlan, GatewayRouteRequest, plan_gateway_route};
 pub use settings::GatewaySettings;
-pub use spec::{BackendRef, PathMatch, RouteRequest, route_spec, rule_match};
+pub use shared::{plan_shared_gateway, plan_shared_route};
+pub use spec::{BackendRef, PathMatch, RouteRequest, plan_route_spec, route_spec, rule_match};
 pub use target::{PortRequest, TargetsRequest, endpoints_on_port, route_targets};
 
 use crate::{Error, ErrorCode};

@@ -7,7 +7,9 @@ use ts_rs::TS;
 
 use super::access_point::ClientAuth;
 use super::backend::{Backends, StandIn};
-use super::gateway::for_each_name;
+use super::gateway::{can_name_a_service, for_each_name, safe_gateway_name};
+use super::grants::{Grant, service_grants};
+use super::limits::{PARENTS, http_routes, part_name};
 use super::rules::{RouteType, Rule};
 use super::settings::GatewaySettings;
 use super::spec::{BackendRef, RouteKind};
@@ -15,8 +17,12 @@ use super::{GROUP, invalid};
 use crate::Result;
 use crate::entity::ClusterRef;
 use crate::error::{Locate, quote};
-use crate::json::{Object, each, null_as_default, to_value, without_nulls};
+use crate::json::{Object, null_as_default, without_nulls};
 use crate::network::Port;
+
+/// What is in the usual class names of the controllers that name a Service after each Gateway.
+const NAMING_CONTROLLERS: [&str; 7] =
+    ["istio", "cilium", "nginx", "kgateway", "agentgateway", "gloo", "contour"];
 
 /// A route whose rules are in order, and where it goes.
 #[derive(Debug, Deserialize, TS)]
@@ -37,13 +43,13 @@ pub struct GatewayRouteRequest {
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Route {
+pub(super) struct Route {
     #[serde(default, deserialize_with = "null_as_default")]
-    fqdns: Vec<String>,
-    port: Option<Value>,
-    client_auth: Option<ClientAuth>,
+    pub fqdns: Vec<String>,
+    pub port: Option<Value>,
+    pub client_auth: Option<ClientAuth>,
     #[serde(default, deserialize_with = "null_as_default")]
-    rules: IndexMap<String, Rule>,
+    pub rules: IndexMap<String, Rule>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -67,54 +73,63 @@ pub struct GatewayRoutePlan {
     gateway: Value,
     #[ts(as = "Object")]
     route: Value,
+    /// The further routes, by name, of one that is more than the Gateway API takes.
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    #[ts(as = "Option<IndexMap<String, Object>>", optional)]
+    parts: Object,
     /// For backends outside the cluster. With `subsets`, it needs an Endpoints object too.
     #[ts(inline)]
     services: Vec<StandIn>,
     #[ts(inline)]
     grants: Vec<Grant>,
-}
-
-#[derive(Debug, Serialize, TS)]
-struct Grant {
-    #[ts(type = "{ name: string; namespace: string }")]
-    metadata: Value,
-    #[ts(as = "Object")]
-    spec: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    warnings: Vec<String>,
 }
 
 /// The arguments of each object. Whatever is wrong with the route is refused here, before any is made.
 pub fn plan_gateway_route(request: GatewayRouteRequest) -> Result<GatewayRoutePlan> {
     let settings = GatewaySettings::read(request.data.clone())?;
     let kind = request.check(&settings)?;
-    let mut backends = Backends {
-        cluster_id: &settings.cluster.id,
-        namespace: &request.namespace.name,
-        protocol: kind.transport(),
-        stand_ins: Vec::new(),
-    };
+    let mut backends = Backends::new(&settings.cluster.id, &request.namespace.name, kind.transport());
     let by_rule = request.resolve_backends(kind, &mut backends)?;
     let all: IndexSet<_> = by_rule.iter().flatten().collect();
     let listeners = request.listeners(kind, &settings, all.first().map(|backend| backend.port))?;
 
     let Route { fqdns, rules, .. } = &request.route;
-    let route = if kind == RouteType::Http {
-        let rules =
-            rules.values().zip(&by_rule).map(|(rule, to)| json!({ "matches": rule.paths, "backends": to }));
-        json!({ "hostnames": fqdns, "rules": rules.collect::<Vec<_>>() })
+    let mut parts = if kind == RouteType::Http {
+        http_routes(fqdns, rules.values().zip(&by_rule).map(|(rule, to)| (&rule.paths[..], &to[..])))
     } else {
-        without_nulls(json!({
-            "hostnames": (kind == RouteType::Tls).then_some(fqdns),
-            "listenerNames": listeners.iter().map(|listener| &listener["name"]).collect::<Vec<_>>(),
-            "backends": all,
-        }))
+        let part = |listeners: &[Value]| {
+            without_nulls(json!({
+                "hostnames": (kind == RouteType::Tls).then_some(fqdns),
+                "listenerNames": listeners.iter().map(|listener| &listener["name"]).collect::<Vec<_>>(),
+                "backends": all,
+            }))
+        };
+        listeners.chunks(PARENTS).map(part).collect()
     };
+    let route = parts.remove(0);
+    let name = (settings.safe_names == Some(true)).then(|| safe_gateway_name(&request.name));
+    let gateway = json!({ "name": name, "gatewayClassName": settings.class_name, "listeners": listeners });
+    backends.warnings.extend(request.name_warning(&settings));
     Ok(GatewayRoutePlan {
         kind: kind.kind(),
-        gateway: json!({ "gatewayClassName": settings.class_name, "listeners": listeners }),
+        gateway: without_nulls(gateway),
         route,
+        parts: (1..).zip(parts).map(|(index, args)| (part_name(&request.name, index), args)).collect(),
         services: backends.stand_ins,
         grants: request.grants(kind, &all),
+        warnings: backends.warnings,
     })
+}
+
+impl GatewayRoutePlan {
+    /// As the released binding gives it.
+    #[must_use]
+    pub fn without_warnings(self) -> Self {
+        Self { warnings: Vec::new(), ..self }
+    }
 }
 
 fn listener_port(value: &Value) -> Result<Port> {
@@ -164,27 +179,18 @@ impl GatewayRouteRequest {
 
     /// The backends of each HTTP rule. The other types have one list, without repeats.
     fn resolve_backends(&self, kind: RouteType, backends: &mut Backends) -> Result<Vec<Vec<BackendRef>>> {
-        let mut resolve = |given: Vec<_>, prefix: &str| {
-            let named = given.into_iter().enumerate();
-            each(named, |(index, backend)| backends.resolve(backend, &format!("{prefix}-{index}")))
-                .at("backends")
-        };
         let rules = &self.route.rules;
         if kind == RouteType::Http {
-            let by_rule = rules.iter().enumerate().map(|(index, (key, rule))| {
-                resolve(rule.backends.iter().collect(), &format!("{}-{index}", self.name)).at(key).at("rules")
-            });
-            return by_rule.collect();
+            return backends.of_http_rules(&self.name, rules);
         }
-        let distinct: IndexMap<_, _> = rules
-            .values()
-            .flat_map(|rule| &rule.backends)
-            .map(|backend| (backend.get("endpoints"), backend))
-            .collect();
+        let mut distinct = IndexMap::new();
+        for backend in rules.values().flat_map(|rule| &rule.backends) {
+            distinct.entry(backend.get("endpoints")).or_insert(backend);
+        }
         if distinct.is_empty() {
             return Err(invalid(format!("a {} route needs a backend", kind.protocol())));
         }
-        Ok(vec![resolve(distinct.into_values().collect(), &self.name)?])
+        Ok(vec![backends.resolve_all(distinct.into_values(), &self.name)?])
     }
 
     /// The Secret that the listener terminates TLS with.
@@ -222,30 +228,30 @@ impl GatewayRouteRequest {
         for_each_name(listener, &self.route.fqdns)
     }
 
+    /// A new name would replace the Gateway, and its address with it, so that is the program's choice.
+    fn name_warning(&self, settings: &GatewaySettings) -> Option<String> {
+        let class = &settings.class_name;
+        let is_affected = settings.safe_names.is_none()
+            && NAMING_CONTROLLERS.iter().any(|controller| class.contains(controller))
+            && !can_name_a_service(&format!("{}-{class}", self.name));
+        is_affected.then(|| {
+            format!(
+                "the controller of the class {} names a Service after the Gateway {}, which Kubernetes would \
+                 refuse; use a SharedGateway, or set safeNames on the access point",
+                quote(class),
+                quote(&self.name),
+            )
+        })
+    }
+
     /// One grant for each object in another namespace, naming that object alone.
     fn grants(&self, kind: RouteType, backends: &IndexSet<&BackendRef>) -> Vec<Grant> {
         let home = &self.namespace.name;
-        let grant = |name: String, from: Value, namespace: &str, to: Value| {
-            let spec = json!({ "from": [{ "group": GROUP, "kind": from, "namespace": home }], "to": [to] });
-            Grant { metadata: json!({ "name": name, "namespace": namespace }), spec }
-        };
-        let abroad: IndexSet<_> = backends
-            .iter()
-            .filter_map(|backend| Some((backend.namespace.as_ref().filter(|it| *it != home)?, &backend.name)))
-            .collect();
-        let services = abroad.iter().enumerate().map(|(index, (namespace, service))| {
-            let name = if index == 0 { self.name.clone() } else { format!("{}-{index}", self.name) };
-            grant(
-                name,
-                to_value(kind.kind()),
-                namespace,
-                json!({ "group": "", "kind": "Service", "name": service }),
-            )
-        });
-        let secret = self.terminating(kind).filter(|secret| secret.namespace != *home).map(|secret| {
-            let to = json!({ "group": "", "kind": "Secret", "name": secret.name });
-            grant(format!("{}-tls", self.name), "Gateway".into(), &secret.namespace, to)
-        });
-        services.chain(secret).collect()
+        let mut grants = service_grants(&self.name, home, kind.kind(), backends);
+        grants.extend(self.terminating(kind).filter(|secret| secret.namespace != *home).map(|secret| {
+            let from = json!({ "group": GROUP, "kind": "Gateway", "namespace": home });
+            Grant::new(&format!("{}-tls", self.name), from, "Secret", &secret.namespace, &secret.name)
+        }));
+        grants
     }
 }

@@ -10,8 +10,8 @@ use crate::json::Fields;
 use crate::network::Port;
 use crate::{ErrorCode, Result};
 
-const HTTP_PORT: Port = Port::new(80).unwrap();
-const HTTPS_PORT: Port = Port::new(443).unwrap();
+pub(super) const HTTP_PORT: Port = Port::new(80).unwrap();
+pub(super) const HTTPS_PORT: Port = Port::new(443).unwrap();
 
 /// A gateway's `implRef.data`, with its defaults.
 #[derive(Debug, Serialize, TS)]
@@ -23,6 +23,8 @@ pub struct GatewaySettings {
     pub(super) http_port: Port,
     pub(super) https_port: Port,
     pub(super) has_controller: bool,
+    #[serde(skip)]
+    pub(super) safe_names: Option<bool>,
 }
 
 impl GatewaySettings {
@@ -37,6 +39,7 @@ impl GatewaySettings {
                 http_port: data.take_with("httpPort", |port| Port::read(&port))?.unwrap_or(HTTP_PORT),
                 https_port: data.take_with("httpsPort", |port| Port::read(&port))?.unwrap_or(HTTPS_PORT),
                 has_controller: data.has("controllerImplRef"),
+                safe_names: data.take("safeNames")?,
             })
         };
         Fields::new(data).and_then(read).at("gateway.implRef.data")

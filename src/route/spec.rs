@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use super::limits::CheckedSpec;
 use super::{GROUP, invalid};
 use crate::error::Locate;
-use crate::json::{Fields, Object, Reference, Shaped, from_value, member, without_nulls};
+use crate::json::{Fields, Object, Reference, Shaped, from_value, items, member, to_value, without_nulls};
 use crate::network::Port;
 use crate::{Error, Result};
 
@@ -30,17 +31,19 @@ pub(super) enum RouteKind {
 #[derive(Debug, Deserialize, TS)]
 #[ts(rename = "RouteSpecRequest")]
 pub struct RouteRequest {
-    kind: RouteKind,
+    pub(super) kind: RouteKind,
     #[ts(inline)]
-    gateway: GatewayName,
-    args: Fields,
+    pub(super) gateway: GatewayName,
+    pub(super) args: Fields,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[ts(optional_fields)]
-struct GatewayName {
-    name: String,
-    namespace: Option<String>,
+pub(super) struct GatewayName {
+    pub name: String,
+    pub namespace: Option<String>,
+    /// The listener that an HTTP route attaches to unless it says otherwise. The default is all of them.
+    pub listener: Option<String>,
 }
 
 /// A port of a Service, as a route refers to it.
@@ -54,6 +57,20 @@ pub struct BackendRef {
     pub namespace: Option<String>,
     /// Its port.
     pub port: Port,
+    /// Its share of the traffic. The default is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<u32>,
+}
+
+/// The `weight` of a backend, unless it is the default or one that the Gateway API would refuse.
+pub(super) fn valid_weight(weight: &Value) -> Option<u32> {
+    weight.as_u64().filter(|weight| *weight != 1 && *weight <= 1_000_000).map(|weight| weight as u32)
+}
+
+/// What to say of a `weight` that is left out for being wrong.
+pub(super) fn weight_warning(weight: &Value) -> Option<String> {
+    let is_wrong = !weight.is_null() && *weight != 1 && valid_weight(weight).is_none();
+    is_wrong.then(|| "weight: is taken as 1; give a whole number from 0 to 1000000".to_owned())
 }
 
 impl BackendRef {
@@ -66,17 +83,13 @@ impl BackendRef {
         if let Some(service) = service {
             Reference::<String>::read(service.clone(), &["Service"]).at("service")?;
         }
-        if value["weight"] == 0 {
-            return Err(
-                invalid("is ignored, so the backend would get traffic; leave the backend out").at("weight")
-            );
-        }
         let named = service.unwrap_or(&value);
         let port = member(&value, "port").or(member(named, "port"));
         Ok(Self {
             name: from_value(named["name"].clone()).at("name")?,
             namespace: from_value(named["namespace"].clone()).at("namespace")?,
             port: port.ok_or_else(|| invalid("is required")).and_then(Port::read).at("port")?,
+            weight: valid_weight(&value["weight"]),
         })
     }
 }
@@ -93,6 +106,29 @@ pub fn rule_match(given: Value) -> Result<Value> {
         Value::Object(_) => Ok(given),
         _ => Err(Error::expected("a path prefix or a match")),
     }
+}
+
+/// [`route_spec`], with its warnings.
+pub fn plan_route_spec(request: RouteRequest) -> Result<CheckedSpec> {
+    let (kind, args) = (to_value(request.kind), Value::from(request.args.clone().rest()));
+    let mut checked = CheckedSpec::of(kind.as_str().unwrap_or_default(), route_spec(request)?.0);
+    fn both<'a>(holder: &'a Value, singular: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+        member(holder, singular).into_iter().chain(items(&holder[format!("{singular}s")]))
+    }
+    let has_lost_matches = |rule: &Value| rule["matches"] == json!([]) && member(rule, "match").is_none();
+    if both(&args, "rule").any(has_lost_matches) {
+        let warning =
+            "matches: is empty, so the rule takes every path; leave the rule out, or give the match /";
+        checked.warnings.push(warning.to_owned());
+    }
+    if args["hostnames"] == json!([]) && checked.spec["hostnames"] == json!([]) {
+        let warning =
+            "hostnames: is empty, so the route serves every host name; leave it out if you mean that";
+        checked.warnings.push(warning.to_owned());
+    }
+    let mut backends = both(&args, "rule").chain([&args]).flat_map(|holder| both(holder, "backend"));
+    checked.warnings.extend(backends.find_map(|backend| weight_warning(&backend["weight"])));
+    Ok(checked)
 }
 
 /// The `spec` of a route.
@@ -123,7 +159,7 @@ pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Res
     if kind == RouteKind::Tls && hostnames.is_empty() {
         return lacks("hostname");
     }
-    let GatewayName { name, namespace } = &gateway;
+    let GatewayName { name, namespace, .. } = &gateway;
     let parent = |section: &String| {
         without_nulls(json!({
             "group": GROUP, "kind": "Gateway", "name": name, "namespace": namespace, "sectionName": section,
@@ -137,7 +173,7 @@ pub fn route_spec(RouteRequest { kind, gateway, mut args }: RouteRequest) -> Res
     .into())
 }
 
-/// The whole gateway comes first, unless the program has said which of its listeners it wants.
+/// The gateway comes first, unless the program has said which of its listeners it wants.
 fn http_parents(gateway: &GatewayName, mut given: Vec<Object>) -> Vec<Object> {
     let names_gateway = |parent: &Object| {
         let is = |key: &str, own: Option<&str>| {
@@ -149,7 +185,9 @@ fn http_parents(gateway: &GatewayName, mut given: Vec<Object>) -> Vec<Object> {
             && is("group", Some(GROUP))
     };
     if !given.iter().any(names_gateway) {
-        given.insert(0, Object::from_iter([("name".to_owned(), gateway.name.as_str().into())]));
+        let members = [("name", Some(&gateway.name)), ("sectionName", gateway.listener.as_ref())];
+        let own = members.into_iter().filter_map(|(key, text)| Some((key.to_owned(), text?.as_str().into())));
+        given.insert(0, own.collect());
     }
     given
 }

@@ -78,6 +78,9 @@ pub struct RouteTargets {
     /// One without a `rule` is the route's own.
     #[ts(inline)]
     targets: Vec<Target>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    warnings: Vec<String>,
 }
 
 /// The route's `rules` without their choices, and a target for each backend to add.
@@ -87,7 +90,12 @@ pub fn route_targets(TargetsRequest { mut route, defaults }: TargetsRequest) -> 
         defaults.discard(&["servicePort"]);
     }
     let own = Choice::take(&mut route, &Choice::take(&mut defaults, &Choice::default())?)?;
-    let given = route.take::<Object>("rules")?.unwrap_or_default();
+    let given = route.take::<Object>("rules")?;
+    let is_emptied =
+        given.as_ref().is_some_and(Object::is_empty) && !route.has("path") && !route.has("paths");
+    let warning = "rules: is empty, which publishes every path; give the path / if you mean that";
+    let warnings = Vec::from_iter(is_emptied.then(|| warning.to_owned()));
+    let given = given.unwrap_or_default();
     let (mut rules, mut targets) = (Object::new(), Vec::new());
 
     // Beside rules, the route's own backend would publish every path, unless the route names some.
@@ -99,7 +107,7 @@ pub fn route_targets(TargetsRequest { mut route, defaults }: TargetsRequest) -> 
         targets.push(Choice::take(&mut rule, &own).at(&key).at("rules")?.target(Some(key.clone())));
         rules.insert(key, without_nulls(rule.rest().into()));
     }
-    Ok(RouteTargets { rules, targets })
+    Ok(RouteTargets { rules, targets, warnings })
 }
 
 /// A Service's endpoints and `spec.ports`, and the port to keep.

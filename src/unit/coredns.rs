@@ -36,7 +36,7 @@ pub struct CoreDnsArgs {
     /// Two replicas for the `cluster`, which is the default, or one on each `node`.
     #[ts(inline)]
     mode: Option<Mode>,
-    /// The default is `cluster.local`.
+    /// The default is the cluster's `clusterDomain`, and else `cluster.local`.
     #[ts(as = "Option<String>")]
     cluster_domain: Option<Value>,
     /// The address that kubelets give pods as their resolver. The default is `10.43.0.10`.
@@ -89,7 +89,7 @@ pub fn coredns_plan(request: UnitRequest<CoreDnsArgs>) -> Result<CoreDnsPlan> {
         let ip = parsed(args.cluster_ip, "clusterIP", ip_of)?;
         let watch = |group, plurals| RbacRule::new(group, plurals, None, &["list", "watch"]);
         Ok(CoreDnsPlan {
-            data: [("Corefile", corefile(domain.as_deref().unwrap_or("cluster.local")))].into(),
+            data: [("Corefile", corefile(domain.as_deref().unwrap_or(crate::entity::DEFAULT_DOMAIN)))].into(),
             rules: vec![
                 watch("", &["endpoints", "services", "pods", "namespaces"]),
                 watch("discovery.k8s.io", &["endpointslices"]),

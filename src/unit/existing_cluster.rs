@@ -173,6 +173,7 @@ pub fn existing_cluster_outputs(facts: ExistingClusterFacts) -> Result<ExistingC
     let endpoints = EndpointStatusFields::new(&args.endpoints, &args.api_endpoints)?;
     let status_fields = StatusFields { cluster_id: id.clone(), endpoints };
     let cluster = ClusterEntity {
+        settings: Default::default(),
         meta: EntityMeta::titled("k8s.cluster.v1", &id, &name),
         connection_id: id.clone(),
         id,

@@ -59,6 +59,14 @@ pub fn replacement_warnings(
     fields_of(kind).into_iter().filter(has_changed).map(warning).collect()
 }
 
+/// Whether `ignoreChanges` has a whole field of the spec.
+pub fn is_ignored(ignored: &[String], field: &str) -> bool {
+    ignored
+        .iter()
+        .filter_map(|it| spec_path(it))
+        .any(|path| path.is_empty() || path == ["*"] || path == [field])
+}
+
 /// The keys of an `ignoreChanges` path, such as `spec.a[0]["b.c"]`, from within the spec.
 fn spec_path(path: &str) -> Option<Vec<&str>> {
     let parts = path.split('"').enumerate().flat_map(|(index, part)| match index % 2 {

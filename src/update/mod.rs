@@ -22,13 +22,16 @@
 mod identity;
 mod immutable;
 mod names;
+mod replicas;
 mod sources;
 mod workload;
 
 pub use identity::{CLUSTER_UID, ClusterChange, check_cluster_change};
+pub(crate) use immutable::is_ignored;
 pub use names::{
     FirstName, FirstNameRequest, KeptName, KeptNameRequest, Marks, RENAMED_LABEL, first_name, kept_name,
 };
+pub use replicas::{AUTOSCALED, ReplicasHandover, ReplicasRequest, hand_over_replicas};
 pub use workload::{WorkloadUpdate, WorkloadUpdateRequest, workload_update};
 
 use std::collections::BTreeMap;

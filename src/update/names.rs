@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::error::quote;
 use crate::json::Object;
 use crate::manifest::ObjectMetadata;
-use crate::names::{safe_label, sha256_hex};
+use crate::names::{default_name, safe_label, safe_label_value, sha256_hex};
 use crate::workload::{NAME_LABEL, WorkloadKind};
 use crate::{ErrorCode, Result};
 
@@ -40,6 +40,9 @@ pub struct Marks {
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct KeptNameRequest {
+    /// Its kind, which decides whether a Pulumi name has to be repaired.
+    #[serde(default)]
+    kind: String,
     /// The Pulumi name.
     name: String,
     /// Those that its aliases give.
@@ -61,6 +64,8 @@ pub struct KeptName {
     /// Absent if no object records one.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
+    /// Those that follow from its Pulumi name and then from each former one.
+    defaults: Vec<String>,
     marks: Marks,
 }
 
@@ -70,8 +75,9 @@ fn digest(name: &str) -> String {
 
 /// Finds the object that was renamed to this Pulumi name, or to a former one.
 pub fn kept_name(request: KeptNameRequest) -> Result<KeptName> {
-    let KeptNameRequest { name, former_names, stack, former_stack, renamed } = request;
-    let digests: Vec<_> = [&name].into_iter().chain(&former_names).map(|it| digest(it)).collect();
+    let KeptNameRequest { kind, name, former_names, stack, former_stack, renamed } = request;
+    let (digests, defaults): (Vec<_>, Vec<_>) =
+        [&name].into_iter().chain(&former_names).map(|it| (digest(it), default_name(&kind, it))).unzip();
     let namesakes =
         digests.iter().flat_map(|digest| renamed.iter().filter(|it| it["labels"][RENAMED_LABEL] == *digest));
     let (own, foreign): (Vec<_>, Vec<_>) = namesakes.partition(|it| {
@@ -86,19 +92,19 @@ pub fn kept_name(request: KeptNameRequest) -> Result<KeptName> {
         marks.annotations.insert(RENAMED_BY.into(), stack.into());
     } else if let Some(other) = foreign.first().and_then(name_of) {
         // It may be this stack's, under an earlier name. Taking it and replacing it would both be guesses.
-        let (other, name, stack) = (quote(&other), quote(&name), quote(&stack));
+        let (other, name, stack) = (quote(&other), quote(&defaults[0]), quote(&stack));
         return Err(ErrorCode::InvalidArgument.error(format!(
             "a stack of another name gave this Pulumi name to the object {other}; if that is this stack's object, \
              set its annotation {RENAMED_BY} to {stack}, and otherwise set name: {name}"
         )));
-    } else if renamed.iter().any(|it| it["name"] == name) {
+    } else if renamed.iter().any(|it| it["name"] == defaults[0]) {
         return Err(ErrorCode::InvalidArgument.error(format!(
             "a resource that was renamed still has the object {}; set another name, or if this is that resource, \
              give it an alias",
-            quote(&name)
+            quote(&defaults[0])
         )));
     }
-    Ok(KeptName { name: kept, marks })
+    Ok(KeptName { name: kept, defaults, marks })
 }
 
 /// A workload, and its object if it has one.
@@ -125,7 +131,7 @@ pub struct FirstName {
 pub fn first_name(FirstNameRequest { kind, name, former_names, live }: FirstNameRequest) -> FirstName {
     let template = kind.template_in(&live["spec"]);
     let names = || [&name].into_iter().chain(&former_names);
-    let labelled = names().find(|it| template["metadata"]["labels"][NAME_LABEL] == **it);
+    let labelled = names().find(|it| template["metadata"]["labels"][NAME_LABEL] == safe_label_value(it));
     // A program may have set that label itself.
     let shown = labelled.or(names().find(|it| template["spec"]["containers"][0]["name"] == safe_label(it)));
     let recorded = live["metadata"]["annotations"][FIRST_NAME].as_str();
@@ -157,7 +163,7 @@ mod tests {
 
     #[test]
     fn an_object_that_was_never_renamed_gets_no_mark() {
-        let KeptName { name, marks } = kept("data", &[], "app/prod", &[]);
+        let KeptName { name, marks, .. } = kept("data", &[], "app/prod", &[]);
         assert!(name.is_none() && marks.labels.is_empty());
     }
 

@@ -24,6 +24,8 @@ pub struct ClaimsRequest {
     spec: Spec,
     /// Its `status.replicas`.
     running: Option<u32>,
+    /// The `min` of its autoscaler, beyond which pods and their claims come and go.
+    lasting: Option<u32>,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -61,10 +63,10 @@ pub struct Claim {
 
 /// By template, then by ordinal.
 pub fn stateful_set_claims(
-    ClaimsRequest { name, object_name, spec, running }: ClaimsRequest,
+    ClaimsRequest { name, object_name, spec, running, lasting }: ClaimsRequest,
 ) -> Result<Vec<Claim>> {
     let start = u64::from(spec.ordinals.and_then(|ordinals| ordinals.start).unwrap_or(0));
-    let count = spec.replicas.or(running).unwrap_or(1);
+    let count = spec.replicas.or(running).unwrap_or(1).min(lasting.unwrap_or(u32::MAX));
     if spec.volume_claim_templates.len().saturating_mul(count as usize) > MAX_CLAIMS {
         return Err(
             ErrorCode::LimitExceeded.error(format!("replicas: that makes more than {MAX_CLAIMS} claims"))

@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::ContainerArguments;
 use super::environment::{take_env, take_env_from};
+use super::probe::expand_probes;
 use super::volume::{VolumeSource, Volumes};
 use crate::entity::{Cluster, TunDevicePolicy};
 use crate::error::Locate;
@@ -106,6 +107,7 @@ impl Container {
         ];
         let mut raw = fields.rest();
         raw.extend(lists.map(|(key, list)| (key.to_owned(), list)));
+        expand_probes(&mut raw)?;
 
         let mut container = Self { name, volumes, mounts, mounts_tun_device: false, raw };
         if needs_tun {

@@ -1,9 +1,8 @@
 //! A container's `env` and `envFrom`.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
+use super::overrides::without_overridden;
 use crate::error::Locate;
 use crate::json::{Fields, Reference, is_slot, text_or_slot};
 use crate::{Error, Result};
@@ -13,11 +12,7 @@ pub fn take_env(container: &mut Fields) -> Result<Vec<Value>> {
     let mut env = container.take_with("environment", map_environment)?.unwrap_or_default();
     env.extend(container.list("env", |variable| Ok(Fields::new(variable)?.rest().into()))?);
 
-    let mut seen = HashSet::new();
-    env.reverse();
-    env.retain(|variable| seen.insert(variable["name"].clone()));
-    env.reverse();
-    Ok(env)
+    Ok(without_overridden(env))
 }
 
 /// Takes the `environmentSource` pair, then `envFrom`.
@@ -49,7 +44,13 @@ fn value_from(value: Value) -> Result<Value> {
     for (key, kind) in [("secret", "Secret"), ("configMap", "ConfigMap")] {
         if let Some(object) = fields.take_with(key, |object| Reference::<Value>::read(object, &[kind]))? {
             let item = text_or_slot(fields.require("key")?).at("key")?;
-            return Ok(json!({ format!("{key}KeyRef"): { "name": object.name, "key": item } }));
+            let mut selector = json!({ "name": object.name, "key": item });
+            // `false` is the default, and writing it would roll the pods.
+            if let Some(optional) = fields.take_with("optional", Ok)?.filter(|it| *it == true || is_slot(it))
+            {
+                selector["optional"] = optional;
+            }
+            return Ok(json!({ format!("{key}KeyRef"): selector }));
         }
     }
     if fields.has("key") {

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use super::options::foreign_options;
 use super::spec::scheduling_of;
 use super::{WorkloadArguments, WorkloadKind};
 use crate::Result;
@@ -57,6 +58,7 @@ pub fn generic_arguments(
         args.take::<Object>("template")?.unwrap_or_default(),
     );
     args.discard(&GENERIC_ARGUMENTS);
+    args.discard(foreign_options(kind));
 
     let mut result = merged(args.rest().into(), without_nulls(shared));
     merge(&mut result, kind.spec_around(template));

@@ -19,6 +19,9 @@
 //! # Ok::<(), highstate_k8s_native::Error>(())
 //! ```
 
+mod account;
+mod autoscale;
+mod budget;
 mod claims;
 mod container;
 mod environment;
@@ -26,24 +29,39 @@ mod facts;
 mod generic;
 mod implied_service;
 mod kind;
+mod near_miss;
+mod options;
+mod overrides;
 mod pod;
+mod probe;
+mod refused_names;
 mod restricted;
 mod selector;
 mod shapes;
+mod sources;
 mod spec;
+mod spread;
 mod terminal;
 mod volume;
 
+pub use account::{
+    AccountPlan, AccountRequest, PodAccount, RoleBindingRequest, account_name, annotations_hash,
+    plan_account, role_binding, role_rules,
+};
+pub use autoscale::{AutoscalerRequest, autoscaler_spec};
+pub use budget::{BudgetRequest, budget_spec};
 pub use claims::{Claim, ClaimsRequest, stateful_set_claims};
 pub use container::{ContainerRequest, map_container, map_mount};
 pub use environment::{map_environment, map_source};
 pub use facts::{PodFacts, PodQuestions, pod_facts};
 pub use generic::{GenericRequest, generic_arguments};
-pub use implied_service::{ImpliedServiceRequest, given_service, implied_service};
+pub use implied_service::{ImpliedServiceRequest, ServicePlan, given_service, implied_service, plan_service};
 pub use kind::{KindChoice, WorkloadKind};
+pub use near_miss::{Inspection, InspectionRequest, inspect_workload};
 pub use pod::{GeneratedPod, HASH_PREFIX, PodRequest, fallback_name, generated_pod, owned_template};
 pub use selector::{SelectorRequest, policy_selector};
 pub use shapes::*;
+pub use sources::{SourcesRequest, source_warnings};
 pub use spec::{
     LabelledWorkload, MatchLabels, NAME_LABEL, OwnedSpecRequest, WorkloadPlan, WorkloadRequest, owned_spec,
     plan_workload, pod_labels, pod_selector, workload_spec,

@@ -6,21 +6,26 @@ use ts_rs::TS;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::options::Options;
 use super::pod::{keep_owned, merge_namesakes, take_pod};
+use super::probe::probe_warnings;
+use super::refused_names::name_warnings;
 use super::restricted::restrict;
 use super::volume::Mounted;
-use super::{CONTAINER_LISTS, WorkloadArguments, WorkloadKind};
+use super::{CONTAINER_LISTS, PodAccount, WorkloadArguments, WorkloadKind};
 use crate::entity::Cluster;
 use crate::error::Locate;
 use crate::hardening::{Hardening, HardeningArgument};
 use crate::json::{Fields, Object, Shaped, fill_in, from_value, items, member, merge, null_as_default};
 use crate::manifest::{COMMON_ARGUMENTS, annotations_warning, spec_warning};
+use crate::names::safe_label_value;
 use crate::{ErrorCode, Result};
 
 /// The label that a workload's selector, Service and policy find its pods by.
 pub const NAME_LABEL: &str = "app.kubernetes.io/name";
 /// The arguments for what a workload implies, which never reach its own manifest.
-const IMPLIED_ARGUMENTS: [&str; 5] = ["terminal", "networkPolicy", "service", "route", "routes"];
+const IMPLIED_ARGUMENTS: [&str; 6] =
+    ["terminal", "serviceAccount", "networkPolicy", "service", "route", "routes"];
 
 /// A workload whose `spec` is wanted.
 #[derive(Debug, Deserialize, TS)]
@@ -40,6 +45,8 @@ pub struct WorkloadRequest {
     patch: bool,
     /// The name of a StatefulSet's Service.
     service_name: Option<String>,
+    /// What its `serviceAccount` came to.
+    account: Option<PodAccount>,
     /// That of its namespace.
     #[serde(default)]
     #[ts(as = "Option<HardeningArgument>")]
@@ -77,7 +84,7 @@ impl LabelledWorkload {
 pub fn pod_labels(name: &str, given: &Value) -> Result<Value> {
     let own: Option<String> =
         from_value(given[NAME_LABEL].clone()).at(NAME_LABEL).at("template.metadata.labels")?;
-    Ok(json!({ NAME_LABEL: own.as_deref().unwrap_or(name) }))
+    Ok(json!({ NAME_LABEL: own.unwrap_or_else(|| safe_label_value(name)) }))
 }
 
 /// A selector of the pods with all of `labels`. None is refused, since it would select every pod.
@@ -106,26 +113,31 @@ pub struct WorkloadPlan {
 
 /// [`workload_spec`], with what the pods mount and a warning for what is too large.
 pub fn plan_workload(request: WorkloadRequest) -> Result<WorkloadPlan> {
-    let kind = request.kind;
-    let (spec, mounted) = spec_and_mounts(request)?;
+    let (kind, patch) = (request.kind, request.patch);
+    let WorkloadPlan { spec, mounted, mut warnings } = spec_and_mounts(request)?;
     let spec = Value::Object(spec);
     let annotations = &kind.template_in(&spec)["metadata"]["annotations"];
-    let warnings = spec_warning(&spec).into_iter().chain(annotations_warning(annotations)).collect();
+    warnings.extend(spec_warning(&spec).into_iter().chain(annotations_warning(annotations)));
+    warnings.extend(name_warnings(kind, &spec));
+    if !patch {
+        warnings.extend(probe_warnings(&kind.template_in(&spec)["spec"]));
+    }
     Ok(WorkloadPlan { spec: Fields::new(spec)?.rest(), mounted, warnings })
 }
 
 /// The generated pod template and selector, with the caller's own fields merged over them.
 pub fn workload_spec(request: WorkloadRequest) -> Result<Object> {
-    Ok(spec_and_mounts(request)?.0)
+    Ok(spec_and_mounts(request)?.spec)
 }
 
-fn spec_and_mounts(request: WorkloadRequest) -> Result<(Object, Vec<Mounted>)> {
-    let WorkloadRequest { kind, name, mut args, cluster, patch, service_name, hardening } = request;
+fn spec_and_mounts(request: WorkloadRequest) -> Result<WorkloadPlan> {
+    let WorkloadRequest { kind, name, mut args, cluster, patch, service_name, account, hardening } = request;
     // Misspelt, it would harden nothing.
     args.refuse_lookalikes(&["hardening"], &[])?;
     let hardening = Hardening::take(&mut args, hardening)?;
     let scheduling = if kind.is_batch() { Object::new() } else { scheduling_of(&args)? };
     args.discard(&[&COMMON_ARGUMENTS[..], &IMPLIED_ARGUMENTS, &["args"]].concat());
+    let options = Options::take(&mut args, kind)?;
     let mut pod = take_pod(&name, &mut args, &cluster)?;
     let mounted = std::mem::take(&mut pod.volumes.mounted);
     let own = Value::Object(args.rest());
@@ -135,6 +147,9 @@ fn spec_and_mounts(request: WorkloadRequest) -> Result<(Object, Vec<Mounted>)> {
     let mut generated = pod.into_template(labels.as_ref());
     if kind.is_batch() && !patch {
         generated["spec"]["restartPolicy"] = "Never".into();
+    }
+    if let Some(account) = account {
+        account.apply(kind, &mut generated, kind.template_in(&own))?;
     }
     let mut spec = kind.spec_around(generated.clone());
     if let Some(labels) = labels.as_ref().filter(|_| !kind.is_batch()) {
@@ -152,7 +167,7 @@ fn spec_and_mounts(request: WorkloadRequest) -> Result<(Object, Vec<Mounted>)> {
         fill_in(kind.in_template(&mut spec, &["metadata", "labels"])?, selected);
     }
     // The Service and the policy find the pods by this label, so `null` does not clear it.
-    if let Some(Value::Object(labels)) = labels {
+    if let Some(Value::Object(labels)) = labels.clone() {
         fill_in(kind.in_template(&mut spec, &["metadata", "labels"])?, labels);
     }
     let pod = kind.in_template(&mut spec, &["spec"])?;
@@ -165,7 +180,11 @@ fn spec_and_mounts(request: WorkloadRequest) -> Result<(Object, Vec<Mounted>)> {
     if hardening.restricts_pods() {
         restrict(kind.in_template(&mut spec, &[])?, patch)?;
     }
-    Ok((spec, mounted))
+    let warnings = match labels {
+        Some(labels) => options.apply(kind, &labels, &mut spec)?,
+        None => options.patch_warnings(),
+    };
+    Ok(WorkloadPlan { spec, mounted, warnings })
 }
 
 /// In a container of the raw template they would make no policy.

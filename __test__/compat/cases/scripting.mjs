@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process"
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
+import { needsLinux } from "../../systems.ts"
 
 const masks = [/\/data\/(entrypoint|install-packages|pre-install-packages)\.sh$/]
 
@@ -15,6 +16,7 @@ export const logArguments = name =>
 
 /** Lays a bundle's files out in a temporary folder that stands for /scripts, beside a fake apk and apt-get. */
 export function unpack(data) {
+  needsLinux()
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "bundle-"))
   const local = text => text.replaceAll("/scripts", dir)
   fs.mkdirSync(path.join(dir, ".bin"))

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process"
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
+import { needsLinux } from "../../systems.ts"
 
 export const NAME_LABEL = "app.kubernetes.io/name"
 export const web = { image: "nginx:1.27", port: { name: "http", containerPort: 8080 } }
@@ -113,6 +114,7 @@ esac
 
 /** Runs a terminal the way Highstate does, with a kubectl that lists `pods` and an fzf that picks the last line. */
 export function openTerminal({ spec }, pods, fzf = "tail -n 1") {
+  needsLinux()
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "terminal-"))
   const put = (name, text) => fs.writeFileSync(path.join(dir, name), text, { mode: 0o755 })
   put("kubectl", FAKE_KUBECTL)

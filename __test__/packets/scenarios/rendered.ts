@@ -13,8 +13,8 @@ const NEIGHBOURS = [
 ]
 
 /** Two namespaces with no policy yet. */
-function shop(hardening?: object) {
-  const cluster = makeCluster()
+function shop(hardening?: object, ofCluster?: object) {
+  const cluster = makeCluster(ofCluster)
   const [namespace, data] = ["shop", "data"].map(name => Namespace.create(name, { cluster, hardening }))
   const serving = (name: string, containerPort: number) => ({ image: "app", port: { name, containerPort } })
   return {
@@ -27,7 +27,11 @@ function shop(hardening?: object) {
 }
 
 type Shop = ReturnType<typeof shop>
-type Program = Omit<Scenario, "objects"> & { hardening?: object; write(shop: Shop): unknown }
+type Program = Omit<Scenario, "objects"> & {
+  hardening?: object
+  cluster?: object
+  write(shop: Shop): unknown
+}
 
 const isolatedWith = (write: (namespace: Namespace) => unknown) => (shop: Shop) => [
   NetworkPolicy.isolateNamespace(shop.namespace),
@@ -183,6 +187,55 @@ const CONNECTIONS: Program[] = [
   })),
 ]
 
+const PEERS: Program[] = [
+  {
+    name: "safeDefaults, with peers that are no workloads",
+    cluster: { safeDefaults: true },
+    write: ({ namespace, web, api, db }) => [
+      db.allowTo(front(namespace, 8080), { port: 80 }),
+      web.allowTo({ host: "example.com", anyPublicAddress: true }, { port: 443 }),
+      api.allowFrom({ namespace: "other" }),
+    ],
+    open: [
+      "db -> front[Service] 80/TCP",
+      "web -> 203.0.113.200 443/TCP",
+      "stranger -> api 8080/TCP",
+      "api -> coredns 53/TCP",
+      "stranger -> 192.0.2.10 9999/TCP",
+    ],
+    closed: [
+      "web -> api 8080/TCP",
+      "web -> 203.0.113.200 80/TCP",
+      "web -> 10.0.5.5 443/TCP",
+      "web -> 100.64.0.9 443/TCP",
+      "stranger -> db 5432/TCP",
+    ],
+  },
+  {
+    name: "safeDefaults, with exceptions and a DNS of the cluster's own",
+    cluster: {
+      safeDefaults: true,
+      dns: { namespace: "other", selector: {}, port: 5353, addresses: ["10.0.5.5"] },
+    },
+    write: ({ web, api }) => [
+      web.allowTo({ cidr: "192.0.0.0/4", except: ["192.0.2.0/24"] }, { ports: [80, 443] }),
+      api.allowFrom({ cidr: "192.0.0.0/4", except: ["203.0.113.200"] }),
+    ],
+    open: [
+      "web -> 203.0.113.200 443/TCP",
+      "192.0.2.10 -> api 8080/TCP",
+      "db -> stranger 5353/UDP",
+      "db -> 10.0.5.5 53/UDP",
+    ],
+    closed: [
+      "web -> 192.0.2.10 443/TCP",
+      "203.0.113.200 -> api 8080/TCP",
+      "db -> coredns 53/UDP",
+      "db -> stranger 53/UDP",
+    ],
+  },
+]
+
 async function example(loadBalancerCidr: string, open: string[], closed: string[]): Promise<Scenario> {
   const { objects } = await renderShop({ config: { loadBalancerCidr } })
   return {
@@ -196,8 +249,8 @@ async function example(loadBalancerCidr: string, open: string[], closed: string[
 /** Runs each program. */
 export const renderScenarios = (): Promise<Scenario[]> =>
   Promise.all([
-    ...[...PRESETS, ...CONNECTIONS].map(async ({ write, hardening, ...scenario }) => {
-      const { objects } = await render(() => void write(shop(hardening)))
+    ...[...PRESETS, ...CONNECTIONS, ...PEERS].map(async ({ write, hardening, cluster, ...scenario }) => {
+      const { objects } = await render(() => void write(shop(hardening, cluster)))
       return { ...scenario, objects: [...objects, ...NEIGHBOURS] }
     }),
     example("10.0.0.0/16", ["10.0.5.5 -> web 8080/TCP"], ["stranger -> web 8080/TCP"]),

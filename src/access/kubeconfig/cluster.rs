@@ -8,7 +8,7 @@ use super::quirks::{self, known_fields};
 use super::selection::Selection;
 use super::source::{Environment, KubeconfigSource, Source, filled};
 use super::standalone;
-use crate::entity::{ClusterEntity, Quirks, kubeconfig_file};
+use crate::entity::{ClusterEntity, ClusterSettings, Quirks, kubeconfig_file};
 use crate::error::Locate;
 use crate::json::{Fields, Object, each, keys_of, parsed, to_value};
 use crate::meta::{EntityMeta, ImplementationReference};
@@ -30,6 +30,8 @@ pub struct ClusterOptions {
     quirks: Quirks,
     #[ts(flatten)]
     details: Details,
+    #[ts(flatten)]
+    settings: ClusterSettings,
 }
 
 /// What a kubeconfig does not say of its cluster.
@@ -40,31 +42,37 @@ struct Details {
     /// Part of URNs. The default is the name of the context's cluster entry.
     name: Option<String>,
     /// Unique among clusters, and part of URNs. The default is derived from the server's URL.
+    ///
+    /// @remarks
+    /// It is a hash of the URL with the host in lower case, an explicit port, and no trailing slash, query or
+    /// password. Other stacks' entities carry it, so set it if the URL may change.
     id: Option<String>,
     /// Which credentials these are: each connection has its own provider. The default is `id`.
     connection_id: Option<String>,
-    /// The nodes, or balancers in front of them.
+    /// The nodes, or balancers in front of them. The default is none.
     #[ts(as = "Option<Vec<InputEndpoint>>")]
     endpoints: Option<Value>,
-    /// Further ways to the API server, each with a port. They follow the kubeconfig's server.
+    /// Further ways to the API server, each with a port. They follow the kubeconfig's server. The default is none.
     #[ts(as = "Option<Vec<InputL4Endpoint>>")]
     api_endpoints: Option<Value>,
-    /// Node addresses that Services may use.
+    /// Node addresses that Services may use. The default is none.
     #[ts(as = "Option<Vec<InputAddress>>")]
     external_ips: Option<Vec<Value>>,
-    /// Where the cluster differs from most.
+    /// `fallbackKubeApiAccess`, `tunDevicePolicy` and `externalServiceType` as one object. One that is given by
+    /// itself wins, and their defaults are not written into the entity.
     #[ts(as = "Option<Quirks>")]
     quirks: Option<Value>,
     /// Who writes network policies. Absent: native ones.
     #[ts(as = "Option<ImplementationReference>")]
     network_policy_impl_ref: Option<Value>,
-    /// Free-form members under dotted keys, such as `cilium.cni`.
+    /// Free-form members under dotted keys, such as `cilium.cni` or `k8s.uid`.
     metadata: Option<Object>,
 }
 
 /// The names of the options of [`cluster`].
 pub fn cluster_options() -> Vec<&'static str> {
-    [keys_of::<KubeconfigSource>(), keys_of::<Details>(), &quirks::NAMES].concat()
+    [keys_of::<KubeconfigSource>(), keys_of::<Details>(), keys_of::<ClusterSettings>(), &quirks::NAMES]
+        .concat()
 }
 
 /// The entity of the cluster that `options` select.
@@ -85,6 +93,7 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<ClusterEntit
     let network_policy_impl_ref =
         parsed(given.network_policy_impl_ref, "networkPolicyImplRef", implementation_of)?;
     let quirks = quirks::take(given.quirks, &mut options)?;
+    let settings = ClusterSettings::take(&mut options)?;
     let metadata = given.metadata.map(checked_metadata).transpose().at("metadata")?;
 
     let documents = source.load(environment)?;
@@ -111,6 +120,7 @@ pub fn cluster(options: Value, environment: &Environment) -> Result<ClusterEntit
         network_policy_impl_ref,
         quirks: quirks.map(Value::Object),
         metadata,
+        settings,
     })
 }
 

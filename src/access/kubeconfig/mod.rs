@@ -26,7 +26,7 @@ mod cluster;
 mod document;
 mod preview;
 mod quirks;
-mod read;
+pub(crate) mod read;
 mod schema;
 mod scope;
 mod selection;

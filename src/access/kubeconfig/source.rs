@@ -22,6 +22,8 @@ pub struct Environment {
     pub kubeconfig: Option<String>,
     /// `HOME`.
     pub home: Option<String>,
+    /// `HOMEDRIVE` and `HOMEPATH`, joined.
+    pub home_on_drive: Option<String>,
     /// `USERPROFILE`.
     pub user_profile: Option<String>,
     /// The absolute path of the working directory.
@@ -101,17 +103,21 @@ impl Source {
 }
 
 impl Environment {
-    /// Only on Windows does kubectl look further than `HOME`.
-    fn homes(&self) -> impl Iterator<Item = &Path> {
-        let homes = self.home.iter().chain(&self.user_profile).filter(|home| !home.is_empty());
-        homes.map(Path::new).take(if cfg!(windows) { 2 } else { 1 })
+    /// In kubectl's order. Only on Windows does it look further than `HOME`.
+    fn homes(&self, is_windows: bool) -> impl Iterator<Item = &Path> {
+        let all = [&self.home, &self.home_on_drive, &self.user_profile];
+        let homes = all.into_iter().take(if is_windows { all.len() } else { 1 }).flatten();
+        homes.filter(|home| !home.is_empty()).map(Path::new)
     }
 
     fn expand_home(&self, path: &str) -> Result<PathBuf> {
         let Some(rest) = path.strip_prefix('~').filter(|rest| rest.starts_with(path::is_separator)) else {
             return Ok(path.into());
         };
-        let home = self.homes().next().ok_or_else(|| invalid("HOME is not set; write the path without ~"))?;
+        let home = self
+            .homes(cfg!(windows))
+            .next()
+            .ok_or_else(|| invalid("HOME is not set; write the path without ~"))?;
         Ok(home.join(rest.trim_start_matches(path::is_separator)))
     }
 
@@ -147,8 +153,25 @@ impl Environment {
     }
 
     fn open_home_file(&self) -> Result<Document> {
-        self.homes().find_map(|home| self.open(&home.join(HOME_FILE)).transpose()).unwrap_or_else(|| {
-            Err(invalid(format!("no kubeconfig: KUBECONFIG is not set and there is no ~/{HOME_FILE}; {FIX}")))
-        })
+        self.homes(cfg!(windows))
+            .find_map(|home| self.open(&home.join(HOME_FILE)).transpose())
+            .unwrap_or_else(|| {
+                Err(invalid(format!(
+                    "no kubeconfig: KUBECONFIG is not set and there is no ~/{HOME_FILE}; {FIX}"
+                )))
+            })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_has_three_places_for_a_home_and_other_systems_one() {
+        let [home, home_on_drive, user_profile] = ["", "H:/me", "C:/Users/me"].map(|it| Some(it.to_owned()));
+        let environment = Environment { home, home_on_drive, user_profile, ..Environment::default() };
+        assert_eq!(Vec::from_iter(environment.homes(true)), ["H:/me", "C:/Users/me"].map(Path::new));
+        assert_eq!(environment.homes(false).count(), 0);
     }
 }

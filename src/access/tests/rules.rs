@@ -112,3 +112,20 @@ fn a_preset_narrowed_to_nothing_grants_nothing() {
         assert_eq!(answer(scope_rules, json!({ "preset": preset, "resources": [] })), json!([]));
     }
 }
+
+#[test]
+fn a_verb_that_names_cannot_grant_is_warned_of_and_not_widened() {
+    let flags = json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "flags" } });
+    let plan =
+        |rule: Value| answer(crate::access::plan_scope_rules, json!({ "rule": rule, "resources": [flags] }));
+    let narrowed =
+        plan(json!({ "apiGroups": [""], "resources": ["configmaps"], "verbs": ["get", "create"] }));
+    assert_eq!(narrowed["rules"][0]["resourceNames"], json!(["flags"]));
+    assert_says(&narrowed["warnings"], "a request to create has no name");
+    for rule in [
+        json!({ "apiGroups": [""], "resources": ["secrets"], "verbs": ["create"] }),
+        json!({ "apiGroups": [""], "resources": ["pods", "pods/exec"], "resourceNames": ["a"], "verbs": ["get", "create"] }),
+    ] {
+        assert_eq!(plan(rule)["warnings"], json!([]));
+    }
+}

@@ -13,8 +13,8 @@ use crate::bindings::environment::{caller, connect, environment};
 use crate::bindings::{Answer, Arg, Json, Promise, abortable, promise};
 use crate::cluster::{
     self, Abortable, AccessQuestion, Connection, DiscoverClusterOptions, Discovered, Forward, ForwardRequest,
-    ForwardTarget, IssueKubeconfigOptions, Issued, LONG_TIMEOUT, LiveCallOptions, PortForwardOptions, Report,
-    TokenOrder, WaitUntilReadyOptions, WatchStatusOptions, Watched, WatchedObject,
+    ForwardTarget, IssueKubeconfigOptions, Issued, LONG_TIMEOUT, LiveCallOptions, PortForwardOptions,
+    Purpose, Report, TokenOrder, WaitUntilReadyOptions, WatchStatusOptions, Watched, WatchedObject,
 };
 use crate::entity::LiveCluster;
 use crate::error::Locate;
@@ -22,8 +22,8 @@ use crate::exact::Exact;
 use crate::json::Fields;
 use crate::network::{Address, InternalIpsPolicy};
 
-fn watched(cluster: &Value, entities: Arg<Vec<WatchedObject>>) -> Result<Watched> {
-    Watched::read(&entities.read_as::<Vec<Value>>()?, cluster["id"].as_str()).at("entities")
+fn watched(cluster: &Value, entities: Arg<Vec<WatchedObject>>, purpose: Purpose) -> Result<Watched> {
+    Watched::read(&entities.read_as::<Vec<Value>>()?, cluster["id"].as_str(), purpose).at("entities")
 }
 
 functions!(
@@ -72,7 +72,7 @@ functions!(
         })
     }
 
-    /// Resolves once every object is well, and runs its latest spec.
+    /// Resolves once every workload is rolled out, as `kubectl rollout status` decides it, and all else is `ok`.
     fn wait_until_ready(
         cluster: LiveCluster,
         entities: Vec<WatchedObject>,
@@ -82,7 +82,8 @@ functions!(
             let patience = options.options()?.timeout_seconds.map_or(LONG_TIMEOUT, |it| it.0);
             let cluster = cluster.read_as()?;
             let connection = connect(options.env(), &cluster, None)?;
-            Ok(cluster::wait_until_ready(connection, watched(&cluster, entities)?, patience).map_ok(Json))
+            let watched = watched(&cluster, entities, Purpose::Wait)?;
+            Ok(cluster::wait_until_ready(connection, watched, patience).map_ok(Json))
         })
     }
 
@@ -118,7 +119,8 @@ class!(
             let (cluster, given) = (cluster.read_as()?, options.options()?);
             let connection = connect(options.env(), &cluster, given.timeout_seconds)?;
             let outage = given.outage_seconds.map_or(LONG_TIMEOUT, |it| it.0);
-            let reports = cluster::StatusWatch::new(connection, watched(&cluster, entities)?, outage);
+            let watched = watched(&cluster, entities, Purpose::Reports)?;
+            let reports = cluster::StatusWatch::new(connection, watched, outage);
             Ok(Self { reports: Arc::new(Mutex::new(Some(reports))), is_closed: watch::Sender::new(false) })
         }
 

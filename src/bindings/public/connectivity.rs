@@ -53,6 +53,12 @@ class!(
 
         /// Whether `peers` alone can reach the workload `to`, on `port` or else on any. Every pod that could be added to
         /// the cluster counts, and every address. A peer is a workload, addresses, `internet` or `namespace/*`.
+        ///
+        /// @remarks
+        /// A peer may also be `kube-dns`, a host name or a pattern such as `*.example.com`, `nodes`, `the API server`,
+        /// or a selector as `exposures` writes it, such as `pods app=x in namespace y`. In a pattern, `*` stays inside
+        /// one label and `**.` is one or more labels. `internet` is the public addresses and every host name, while
+        /// `0.0.0.0/0` includes private addresses.
         fn reachable_only_from(&self, to: String, peers: Vec<String>, port: Option<PortQuestion>) -> Json<Proof> {
             self.0.only(Direction::Ingress, &to.read()?, &peers.read()?, &asked_port(&port)?).map(Json)
         }
@@ -133,6 +139,31 @@ class!(
 
 functions!(
     /// Analyses Kubernetes objects, or the text of YAML or JSON manifests.
+    ///
+    /// @remarks
+    /// Text is read as kubectl 1.34 reads it: `no` is a boolean, a document ends at a line of `---`, an anchor holds only
+    /// in its own document, and no tab may indent a line. Where kubectl would silently drop a document, as it does after
+    /// `...` without `---`, the text is refused. An empty list entry is read as the API server reads it: as a rule it
+    /// allows everything, and as a port it allows all of TCP.
+    ///
+    /// A NetworkPolicy that Kubernetes refuses is never applied, so it proves no denial. The analyser shows what it was
+    /// meant to allow, warns with `invalid-policy`, and doubts the connections of its pods. The faults are an
+    /// `apiVersion` other than `networking.k8s.io/v1`, an invalid name, a protocol in lower case, an `except` that is
+    /// not a smaller part of its `cidr`, and a selector that no label can match, such as `*`. A policy without a
+    /// meaning, such as one with a malformed CIDR, is an error. So is a misspelt, plural or short `kind`.
+    ///
+    /// A variable is `${NAME}`, `$(NAME)`, `$NAME` or `{{ name }}`. In a label or a namespace's name it equals itself,
+    /// and may equal any other value. Each of the following draws a warning, and puts only some answers in doubt:
+    ///
+    /// - A variable in a NetworkPolicy's `ipBlock` or port: what that rule could allow.
+    /// - A variable in its selector: the pods that have that label.
+    /// - A variable in a policy of another dialect: its namespace, or every pod if it has none.
+    /// - A Flux HelmRelease, a k3s HelmChart or an Argo CD chart: the namespace that it installs into.
+    /// - A pod with a second network, through Multus: its connections to other such pods, nodes and the outside.
+    /// - A primary user-defined network of OVN-Kubernetes: connections between its pods and other pods.
+    ///
+    /// `highstate-k8s diff` exits with 3 if one of these is new, gone or changed. The two kinds of network have not been
+    /// checked on a cluster.
     fn analyze_connectivity(manifests: Manifests, options: Option<AnalyzeOptions>) -> Connectivity {
         let mut inventory = options.options()?.inventory()?;
         let add = |inventory: &mut Inventory| match manifests.elements() {
@@ -151,6 +182,13 @@ functions!(
     }
 
     /// Analyses files, the `.yaml`, `.yml` and `.json` files in and under folders, and for `-` the standard input.
+    ///
+    /// @remarks
+    /// Hidden files and `node_modules` are skipped, and links are followed. A Kustomization is not built. It draws no
+    /// caveat if it only lists files among the inputs, sets images, generates ConfigMaps and Secrets, or patches such
+    /// things as replicas. Any other field draws one, as do `targetNamespace` and `patches` of a Flux Kustomization. A
+    /// policy that the Kustomization above it does not list may never be applied, so the answers that it decides are in
+    /// doubt.
     fn analyze_files(paths: ManifestPaths, options: Option<AnalyzeOptions>) -> Connectivity {
         let mut inventory = options.options()?.inventory()?;
         inventory.add_paths(&paths.read_as::<Vec<String>>()?)?;
@@ -158,6 +196,15 @@ functions!(
     }
 
     /// Analyses a live cluster. Its user needs `list` on namespaces, pods, workloads and policies everywhere.
+    ///
+    /// @remarks
+    /// Without that right on namespaces, pods, workloads or NetworkPolicies the call fails. Without it on another kind of
+    /// policy, every answer has a caveat. The same holds for Calico's tiers, network sets and host endpoints and for
+    /// Cilium's CIDR groups, if the cluster has policies of that dialect. For Calico, the right on
+    /// `crd.projectcalico.org` is enough. A stored policy that cannot be read is a caveat on every answer.
+    ///
+    /// Nodes, Services and ServiceAccounts that may not be listed count as missing from the input. Ingresses, routes,
+    /// webhooks and APIServices that may not be listed draw no warning. CRDs are not read.
     fn analyze_cluster(
         cluster: LiveCluster,
         options: Option<AnalyzeClusterOptions>,

@@ -8,7 +8,7 @@ pub mod network;
 // The types of these bindings, and those that the components show. Any other is declared without being exported.
 exports! {
     AccessPoint AccessQuestion Address AddressType AllowedConnection AnalyzeClusterOptions AnalyzeOptions CertManagerArgs
-    ChartManifest ClientAuth Cluster ClusterFromKubeconfigOptions ClusterNodes ClusterPatchArgs ClusterQuirks
+    ChartManifest ClientAuth Cluster ClusterDns ClusterFromKubeconfigOptions ClusterNodes ClusterPatchArgs ClusterQuirks
     ConnectionChange ConnectivityFormat ConnectivityPeer ConnectivityWarning ContextSummary CoreDnsArgs
     DiscoverClusterOptions Dns01IssuerArgs EndpointBase EndpointByMinLevel EndpointLevel
     EndpointServiceMetadata EndpointStatusFields EntityMeta EntityMetadata ErrorCode Exact ExistingClusterArgs

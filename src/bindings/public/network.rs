@@ -58,6 +58,10 @@ functions!(
     /// Parses `host`, `host:port`, a URL, an address or a hand-written endpoint, and refuses a result below
     /// `minLevel`. A complete endpoint comes back as the same object. As the callback of `map` it takes the
     /// index for `minLevel`, so use `parseEndpoints` for a list.
+    ///
+    /// @remarks
+    /// The default protocol is TCP. A URL's default port is that of its scheme, or 443. A user or a password in
+    /// a URL is refused. An IPv6 address with a port goes in brackets, as in `[2001:db8::1]:53`.
     #[ts = "(endpoint: InputEndpoint, index: number, list: readonly unknown[]): Exact<L3Endpoint>"]
     #[ts = "<L extends EndpointLevel = 3>(endpoint: InputEndpoint, minLevel?: L): ExactByMinLevel<L>"]
     fn parse_endpoint(endpoint: Value, min_level: Option<f64>) -> Reply<'_, Endpoint> {
@@ -133,7 +137,8 @@ functions!(
         Ok(Json(Exact(L7Endpoint(url))))
     }
 
-    /// The endpoint on the host of `base`, and on its port if both have one.
+    /// The endpoint on the host of `base`, and on its port if both have one. It keeps its own `network` and
+    /// `implRef`.
     #[ts = "<E extends L3Endpoint>(endpoint: E, base: L3Endpoint): E"]
     fn rebase_endpoint(endpoint: Endpoint, base: Endpoint) -> Json<Endpoint> {
         Ok(Json(endpoint.parse(Endpoint::read)?.rebased(base.parse(Endpoint::read)?)))
@@ -154,6 +159,10 @@ functions!(
 
     /// The endpoint that a client in `cluster` should use: one inside the cluster, else one on a network that
     /// the cluster shares, else a global one, else the first. It is the same object as in the list.
+    ///
+    /// @remarks
+    /// Loopback, link-local and `100.64.0.0/10` addresses count as private. A public address wins over any
+    /// host name, and the first endpoint may be one that is internal to another cluster.
     #[ts = "<E extends L3Endpoint>(endpoints: E[], cluster?: ClusterNodes): E | undefined"]
     fn get_best_endpoint(endpoints: Value, cluster: Value) -> Either<Reply<'_, Endpoint>, ()> {
         let best = network::best_endpoint(&candidates(endpoints)?, cluster.given())?;

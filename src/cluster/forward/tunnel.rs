@@ -1,10 +1,12 @@
 //! One connection to a pod's port, over either of the two protocols.
 //!
 //! SPDY comes first. It can end one direction, and it opens with a POST, which RBAC reads as the usual
-//! `create pods/portforward`. A WebSocket needs `get`, but passes the proxies that do not know SPDY.
+//! `create pods/portforward`. A WebSocket passes the proxies that do not know SPDY. It needs `get`, and from
+//! Kubernetes 1.35 `create` as well.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use http::StatusCode;
 use k8s_openapi::api::authorization::v1::ResourceAttributes;
 use tokio::net::TcpStream;
 
@@ -36,8 +38,7 @@ pub struct Dialer {
 
 impl Dialer {
     pub async fn open(&self, session: &Session, backend: &Backend) -> Result<Tunnel> {
-        let Backend { namespace, pod, port } = backend;
-        let path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/portforward");
+        let (Backend { pod, port, .. }, path) = (backend, path_of(backend));
         let opening = async {
             let client = session.client();
             let mut first_failure = None;
@@ -87,22 +88,46 @@ fn action(Backend { namespace, .. }: &Backend) -> String {
     format!("create pods --subresource=portforward -n {namespace}")
 }
 
-/// Fails now if every connection would. Opening a tunnel to find out would disturb the pod.
-pub async fn check_right(session: &Session, backend: &Backend) -> Result<()> {
-    for verb in ["create", "get"] {
-        let attributes = ResourceAttributes {
-            verb: Some(verb.to_owned()),
-            resource: Some("pods".to_owned()),
-            subresource: Some("portforward".to_owned()),
-            namespace: Some(backend.namespace.clone()),
-            name: Some(backend.pod.clone()),
-            ..ResourceAttributes::default()
-        };
-        // A server that does not say leaves it to the connections.
-        if is_allowed(session, attributes).await.unwrap_or(true) {
-            return Ok(());
-        }
-    }
+fn path_of(Backend { namespace, pod, .. }: &Backend) -> String {
+    format!("/api/v1/namespaces/{namespace}/pods/{pod}/portforward")
+}
 
-    session.run(&action(backend), async { Err(refusal(http::StatusCode::FORBIDDEN)) }).await
+/// Fails now if every connection would. It asks where it can, since opening a tunnel disturbs the pod.
+pub async fn check_right(session: &Session, backend: &Backend) -> Result<()> {
+    let may_forward = may(session, "create", backend).await
+        || (may(session, "get", backend).await && is_get_enough(session, backend).await);
+    if may_forward {
+        return Ok(());
+    }
+    session.run(&action(backend), async { Err(refusal(StatusCode::FORBIDDEN)) }).await
+}
+
+/// A server that does not say leaves it to the connections.
+async fn may(session: &Session, verb: &str, backend: &Backend) -> bool {
+    let attributes = ResourceAttributes {
+        verb: Some(verb.to_owned()),
+        resource: Some("pods".to_owned()),
+        subresource: Some("portforward".to_owned()),
+        namespace: Some(backend.namespace.clone()),
+        name: Some(backend.pod.clone()),
+        ..ResourceAttributes::default()
+    };
+    is_allowed(session, attributes).await.unwrap_or(true)
+}
+
+/// From 1.35 it is so only where a feature gate has been turned off, which only an attempt can show.
+async fn is_get_enough(session: &Session, backend: &Backend) -> bool {
+    let asking = async {
+        let client = session.client();
+        // Managed clusters write "35+".
+        let minor = client.apiserver_version().await?.minor.trim_end_matches('+').parse::<u32>();
+        if minor.is_ok_and(|minor| minor < 35) {
+            return Ok(true);
+        }
+        Ok(match websocket::open(&client, &path_of(backend), backend.port).await {
+            Err(kube::Error::Api(status)) => status.code != StatusCode::FORBIDDEN.as_u16(),
+            _ => true,
+        })
+    };
+    session.part().run(&action(backend), asking).await.unwrap_or(true)
 }

@@ -1,6 +1,7 @@
-//! The status of objects, by the rules of Highstate's monitor.
+//! The status of objects, by the rules of Highstate's monitor, and of rollouts by kubectl's.
 
 mod report;
+mod rollout;
 mod rules;
 mod watch;
 mod watched;
@@ -9,26 +10,32 @@ use std::time::Duration;
 
 pub use report::Report;
 pub use watch::StatusWatch;
-pub use watched::{Watched, WatchedObject};
+pub use watched::{Purpose, Watched, WatchedObject};
 
 use super::Connection;
 use crate::{ErrorCode, Result};
 
-/// The first report in which all is well. An object in error may yet recover, so only time ends the wait.
+/// The first report in which all is well. An object in error may yet recover, so only time ends the wait:
+/// the caller's, or the deadline of a Deployment's own.
 pub async fn wait_until_ready(
     connection: Connection,
     watched: Watched,
     patience: Duration,
 ) -> Result<Report> {
-    watched.refuse_unjudged()?;
     let mut watch = StatusWatch::new(connection, watched, patience);
     let mut last = None;
     let waiting = async {
         loop {
-            match watch.next().await? {
-                report if report.is_ready() => return Ok(report),
-                report => last = Some(report),
+            let report = watch.next().await?;
+            if let Some(failed) = report.failed() {
+                return Err(ErrorCode::TimedOut.error(format!(
+                    "{failed}: it exceeded its progressDeadlineSeconds; see why its new pods are not ready"
+                )));
             }
+            if report.is_ready() {
+                return Ok(report.without_daemon_sets());
+            }
+            last = Some(report);
         }
     };
     let outcome = tokio::time::timeout(patience, waiting).await;

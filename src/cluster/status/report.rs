@@ -3,7 +3,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::rules::{Status, Verdict};
+use super::rollout::FAILED;
+use super::rules::{Kind, Status, Verdict};
 use super::watched::Subject;
 
 const LINE_WIDTH: usize = 80;
@@ -61,19 +62,37 @@ impl Report {
         self.resources.iter().all(Entry::is_ready)
     }
 
+    /// The first object whose controller has given up on its rollout.
+    pub(super) fn failed(&self) -> Option<String> {
+        self.resources.iter().find(|it| it.verdict.outdated == Some(FAILED)).map(Entry::complaint)
+    }
+
     /// What is not ready, on one line.
     pub(super) fn unready(&self) -> String {
-        let lines = self.resources.iter().filter(|it| !it.is_ready()).map(|it| {
-            let state = it.verdict.outdated.map_or_else(|| it.state(), str::to_owned);
-            format!("{} in {}: {state}", it.label(), it.subject.namespace)
-        });
-        lines.collect::<Vec<_>>().join("; ")
+        self.resources.iter().filter(|it| !it.is_ready()).map(Entry::complaint).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The report with only the kinds that its declaration has.
+    pub(super) fn without_daemon_sets(mut self) -> Self {
+        self.resources.retain(|it| it.subject.kind != Kind::DaemonSet);
+        Self::new(self.resources)
     }
 }
 
 impl Entry {
     fn is_ready(&self) -> bool {
-        self.verdict.status == Status::Ok && self.verdict.outdated.is_none()
+        let Verdict { status, outdated, .. } = self.verdict;
+        let is_rolled_out = self.subject.kind.is_workload() && status != Status::NotFound;
+        outdated.is_none() && (status == Status::Ok || is_rolled_out)
+    }
+
+    fn complaint(&self) -> String {
+        let reason = match self.verdict.outdated {
+            None => self.state(),
+            Some(reason) if self.verdict.status == Status::Ok => reason.to_owned(),
+            Some(reason) => format!("{reason} ({})", self.state()),
+        };
+        format!("{} in {}: {reason}", self.label(), self.subject.namespace)
     }
 
     fn label(&self) -> String {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+use super::rollout::{Rollout, UNSEEN};
 use crate::json::{items, member};
 use crate::kinds;
 use crate::manifest::api_group;
@@ -24,6 +25,16 @@ pub enum Status {
 #[ts(optional_fields)]
 pub struct Verdict {
     /// `ok` says that it serves, not that its latest spec does: see `outdated`.
+    ///
+    /// @remarks
+    /// These are the rules of Highstate's monitor. Whatever they do not name is `error`, or `not-found`.
+    ///
+    /// - A Deployment is `progressing` during a rollout, and otherwise `ok` if it is available.
+    /// - A StatefulSet is `ok` if all its pods are ready or it is scaled to zero, and `progressing` if some are not.
+    /// - A Service is `progressing` while it is a LoadBalancer without an address, and otherwise `ok`.
+    /// - A PersistentVolumeClaim is `ok` when Bound, and `progressing` while Pending.
+    /// - A Gateway is `ok` once accepted and programmed, and `progressing` while it has a status and is not refused.
+    /// - A Certificate is `ok` once Ready, and `progressing` while it has a status and `Ready` is not `False`.
     #[ts(inline)]
     pub status: Status,
     /// The reason, where there is one.
@@ -44,15 +55,19 @@ impl Verdict {
 pub enum Kind {
     Deployment,
     StatefulSet,
+    /// Only a wait follows it, and no report lists it: programs may switch over the kinds of a report.
+    #[ts(skip)]
+    DaemonSet,
     Service,
     PersistentVolumeClaim,
     Gateway,
     Certificate,
 }
 
-const KINDS: [Kind; 6] = [
+const KINDS: [Kind; 7] = [
     Kind::Deployment,
     Kind::StatefulSet,
+    Kind::DaemonSet,
     Kind::Service,
     Kind::PersistentVolumeClaim,
     Kind::Gateway,
@@ -86,11 +101,11 @@ impl Kind {
             Self::PersistentVolumeClaim => claim(status),
             _ if status.is_null() => NO_STATUS,
             Self::Deployment => deployment(status),
-            Self::StatefulSet => {
-                let [ready, all] = ["readyReplicas", "replicas"].map(|key| status[key].as_i64().unwrap_or(0));
+            Self::StatefulSet | Self::DaemonSet => {
+                let (ready, all, is_stopped) = self.pods(body);
                 replicas = format!("{ready}/{all} replicas ready");
                 match ready {
-                    1.. if ready == all => (Status::Ok, Some(&*replicas)),
+                    _ if ready == all && (ready > 0 || is_stopped) => (Status::Ok, Some(&*replicas)),
                     _ if ready < all => (Status::Progressing, Some(&*replicas)),
                     _ => (Status::Error, Some("not ready")),
                 }
@@ -98,52 +113,29 @@ impl Kind {
             Self::Gateway => gateway(status),
             Self::Certificate => certificate(status),
         };
-        let reporters = [status].into_iter().chain(items(&status["conditions"]));
-        let observed = reporters.filter_map(|it| it["observedGeneration"].as_i64()).max();
-        let is_unseen = observed.zip(generation).is_some_and(|(observed, latest)| observed < latest);
-        let outdated = is_unseen
-            .then_some("its controller has not seen the latest spec")
-            .or_else(|| self.unfinished_rollout(body))
-            .or_else(|| self.missing_replicas(body).filter(|_| judged == Status::Ok));
+        // The old pods stay available while the new ones fail, so the monitor's rules call that well.
+        let rollout = Rollout::new(body, generation);
+        let outdated = match self {
+            Self::Deployment => rollout.of_deployment(),
+            Self::StatefulSet => rollout.of_stateful_set(),
+            Self::DaemonSet => rollout.of_daemon_set(),
+            _ => is_unseen(status, generation).then_some(UNSEEN),
+        };
         Verdict { status: judged, message: message.map(str::to_owned), outdated }
     }
 
-    /// The old pods stay available while the new ones fail, so the monitor's rules call that well.
-    fn unfinished_rollout(self, body: &Value) -> Option<&'static str> {
-        let (status, strategy) = (&body["status"], &body["spec"]["updateStrategy"]);
-        let updates_all = strategy["type"] != "OnDelete"
-            && strategy["rollingUpdate"]["partition"].as_i64().unwrap_or(0) == 0;
-        let revisions = member(status, "currentRevision").zip(member(status, "updateRevision"));
+    /// How many pods of a set are ready, of how many, and whether it is meant to have none.
+    fn pods(self, body: &Value) -> (i64, i64, bool) {
+        let count = |key| body["status"][key].as_i64().unwrap_or(0);
         match self {
-            Self::Deployment if condition(status, "Progressing")["status"] == "False" => {
-                Some("its rollout has failed")
-            }
-            Self::StatefulSet if updates_all && revisions.is_some_and(|(current, next)| current != next) => {
-                Some("its rollout has not finished")
-            }
-            _ => None,
+            Self::DaemonSet => (count("numberReady"), count("desiredNumberScheduled"), true),
+            _ => (count("readyReplicas"), count("replicas"), body["spec"]["replicas"] == 0),
         }
     }
 
-    /// Conditions stay as they were through a change of scale, and a StatefulSet counts only the pods made so far.
-    fn missing_replicas(self, body: &Value) -> Option<&'static str> {
-        let wanted = body["spec"]["replicas"].as_i64()?;
-        let count = |key| body["status"][key].as_i64().unwrap_or(0);
-        let strategy = &body["spec"]["updateStrategy"];
-        let (to_update, up) = match self {
-            Self::Deployment => (wanted, count("availableReplicas")),
-            Self::StatefulSet if strategy["type"] == "OnDelete" => (0, count("readyReplicas")),
-            Self::StatefulSet => {
-                let held_back = strategy["rollingUpdate"]["partition"].as_i64().unwrap_or(0);
-                (wanted.saturating_sub(held_back), count("readyReplicas"))
-            }
-            _ => return None,
-        };
-        if count("replicas") != wanted || up < wanted {
-            Some("it does not have the replicas that it asks for")
-        } else {
-            (count("updatedReplicas") < to_update).then_some("its rollout has not finished")
-        }
+    /// Whether its rollout alone says when it is ready.
+    pub fn is_workload(self) -> bool {
+        matches!(self, Self::Deployment | Self::StatefulSet | Self::DaemonSet)
     }
 
     /// Whether objects of a kind of this name take time to get ready, in whatever group and case.
@@ -151,14 +143,20 @@ impl Kind {
         KINDS
             .iter()
             .map(|it| kinds::Kind::of(it).name)
-            .chain(["DaemonSet", "Job", "Pod", "ReplicaSet"])
+            .chain(["Job", "Pod", "ReplicaSet"])
             .any(|name| name.eq_ignore_ascii_case(kind))
     }
 }
 
 const NO_STATUS: Judged<'static> = (Status::Error, Some("no status"));
 
-fn condition<'a>(status: &'a Value, kind: &str) -> &'a Value {
+fn is_unseen(status: &Value, generation: Option<i64>) -> bool {
+    let reporters = [status].into_iter().chain(items(&status["conditions"]));
+    let observed = reporters.filter_map(|it| it["observedGeneration"].as_i64()).max();
+    observed.zip(generation).is_some_and(|(observed, latest)| observed < latest)
+}
+
+pub(super) fn condition<'a>(status: &'a Value, kind: &str) -> &'a Value {
     items(&status["conditions"]).iter().find(|it| it["type"] == kind).unwrap_or(&Value::Null)
 }
 

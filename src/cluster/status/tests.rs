@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::report::{Entry, Report};
 use super::rules::{Kind, Verdict};
-use super::watched::{Subject, Watched};
+use super::watched::{Purpose, Subject, Watched};
 use crate::harness::{assert_says, column};
 use crate::json::{merged, to_value};
 use crate::{ErrorCode, Result};
@@ -41,7 +41,7 @@ fn object(api_version: &str, kind: &str, namespace: &str, name: &str) -> Value {
 }
 
 fn watched(entities: &[Value]) -> Result<Watched> {
-    Watched::read(entities, Some("c1"))
+    Watched::read(entities, Some("c1"), Purpose::Wait)
 }
 
 #[test]
@@ -63,6 +63,8 @@ fn a_stateful_set_is_well_when_it_has_replicas_and_all_are_ready() {
     judged(json!({ "replicas": 2 }), "progressing", "0/2 replicas ready");
     judged(json!({ "replicas": 0 }), "error", "not ready");
     judged(Value::Null, "error", "no status");
+    let stopped = json!({ "spec": { "replicas": 0 }, "status": { "replicas": 0 } });
+    assert_judged(Kind::StatefulSet, stopped, "ok", Some("0/0 replicas ready"));
 }
 
 #[test]
@@ -102,65 +104,33 @@ fn a_certificate_goes_by_its_ready_condition() {
     assert_judged(Kind::Certificate, json!({ "status": { "conditions": null } }), "progressing", None);
 }
 
-fn rolling_set(strategy: Value) -> Value {
-    let status = json!({ "replicas": 3, "readyReplicas": 3, "currentRevision": "a", "updateRevision": "b" });
-    json!({ "spec": { "updateStrategy": strategy }, "status": status })
-}
-
 #[test]
 fn old_pods_that_still_serve_are_healthy_and_not_ready() {
-    let unseen = merged(conditions(&["Available True"]), json!({ "status": { "observedGeneration": 1 } }));
+    let seen =
+        |body, generation: i64| merged(body, json!({ "status": { "observedGeneration": generation } }));
+    let stuck = conditions(&["Progressing False ProgressDeadlineExceeded", "Available True"]);
+    let rolling = json!({ "status": { "replicas": 3, "readyReplicas": 3, "currentRevision": "a", "updateRevision": "b" } });
     for (kind, body, reason) in [
-        (Kind::Deployment, unseen, "its controller has not seen the latest spec"),
-        (Kind::Deployment, conditions(&["Progressing False", "Available True"]), "its rollout has failed"),
-        (Kind::StatefulSet, rolling_set(json!({})), "its rollout has not finished"),
+        (Kind::Deployment, seen(stuck.clone(), 1), "its controller has not seen the latest spec"),
+        (Kind::Deployment, seen(stuck, 2), "its rollout has failed"),
+        (Kind::StatefulSet, seen(rolling, 2), "its rollout has not finished"),
     ] {
         let report = Report::new(vec![entry(kind, "app", "web", Some(body)), claim(Some("Bound"))]);
         assert_eq!((to_value(&report)["value"].as_str(), report.is_ready()), (Some("healthy"), false));
         assert_eq!(report.unready(), format!("{} \"web\" in app: {reason}", kind.in_words()));
+        assert_eq!(report.failed().is_some(), reason.ends_with("failed"));
     }
 }
 
 #[test]
-fn a_stateful_set_that_is_not_meant_to_roll_whole_is_ready_with_two_revisions() {
-    for strategy in [json!({ "type": "OnDelete" }), json!({ "rollingUpdate": { "partition": 1 } })] {
-        assert!(
-            Report::new(vec![entry(Kind::StatefulSet, "app", "db", Some(rolling_set(strategy)))]).is_ready()
-        );
-    }
-}
-
-/// Why a workload that asks for three replicas is outdated, when so many exist, are updated, and are up.
-fn outdated(kind: Kind, strategy: Value, [all, updated, up]: [i64; 3]) -> Option<&'static str> {
-    let status =
-        json!({ "replicas": all, "updatedReplicas": updated, "readyReplicas": up, "availableReplicas": up });
-    let body = json!({ "spec": { "replicas": 3, "updateStrategy": strategy }, "status": status });
-    kind.judge(&merged(conditions(&["Available True"]), body), None).outdated
-}
-
-#[test]
-fn a_workload_that_is_well_is_outdated_until_it_has_the_replicas_that_it_asks_for() {
-    let scaling = Some("it does not have the replicas that it asks for");
-    for kind in [Kind::Deployment, Kind::StatefulSet] {
-        assert_eq!(outdated(kind, Value::Null, [2, 2, 2]), scaling);
-        assert_eq!(outdated(kind, Value::Null, [4, 4, 4]), scaling);
-        assert_eq!(outdated(kind, Value::Null, [3, 0, 3]), Some("its rollout has not finished"));
-        assert_eq!(outdated(kind, Value::Null, [3, 3, 3]), None);
-    }
-    assert_eq!(outdated(Kind::Deployment, Value::Null, [3, 3, 2]), scaling);
-    // It is progressing, and its own message says more.
-    assert_eq!(outdated(Kind::StatefulSet, Value::Null, [3, 3, 2]), None);
-}
-
-#[test]
-fn a_stateful_set_need_not_update_the_pods_that_its_strategy_holds_back() {
-    let partition = json!({ "rollingUpdate": { "partition": 1 } });
+fn a_wait_says_what_a_workload_lacks() {
+    let nodes = json!({ "desiredNumberScheduled": 3, "updatedNumberScheduled": 1, "observedGeneration": 2 });
+    let unready = |body| Report::new(vec![entry(Kind::DaemonSet, "app", "logs", body)]).unready();
+    assert_eq!(unready(None), r#"daemon set "logs" in app: not-found"#);
     assert_eq!(
-        outdated(Kind::StatefulSet, partition.clone(), [3, 1, 3]),
-        Some("its rollout has not finished")
+        unready(Some(json!({ "status": nodes }))),
+        r#"daemon set "logs" in app: its rollout has not finished (0/3 replicas ready)"#
     );
-    assert_eq!(outdated(Kind::StatefulSet, partition, [3, 2, 3]), None);
-    assert_eq!(outdated(Kind::StatefulSet, json!({ "type": "OnDelete" }), [3, 0, 3]), None);
 }
 
 #[test]
@@ -212,13 +182,19 @@ fn objects_are_in_order_of_namespace_then_kind_then_listing_and_other_kinds_are_
     ])
     .unwrap();
     assert_eq!(column(&to_value(&watched.subjects), "/name"), json!(["1", "3", "2", "4"]));
-    assert!(watched.refuse_unjudged().is_ok());
+}
+
+#[test]
+fn reports_leave_out_what_only_a_wait_follows_or_refuses() {
+    let entities = [object("apps/v1", "DaemonSet", "a", "it"), object("batch/v1", "Job", "a", "it")];
+    assert!(Watched::read(&entities, None, Purpose::Reports).unwrap().subjects.is_empty());
+    assert_eq!(watched(&entities[..1]).unwrap().subjects.len(), 1);
 }
 
 #[test]
 fn a_wait_refuses_a_workload_that_it_would_call_ready_at_once() {
     for (api_version, kind) in [("batch/v1", "Job"), ("v1", "Deployment")] {
-        let error = watched(&[object(api_version, kind, "a", "it")]).unwrap().refuse_unjudged().unwrap_err();
+        let error = watched(&[object(api_version, kind, "a", "it")]).err().unwrap();
         assert_says(error, &format!("no rule says when the {kind} \"it\" of \"{api_version}\" is ready"));
     }
 }

@@ -57,7 +57,7 @@ pub struct StatusWatch {
 
 impl StatusWatch {
     /// Once it has reported, it bears with failures for as long as `outage`.
-    pub fn new(connection: Connection, Watched { subjects, .. }: Watched, outage: Duration) -> Self {
+    pub fn new(connection: Connection, Watched { subjects }: Watched, outage: Duration) -> Self {
         let (sender, known) = watch::channel(Known::default());
         let sender = Arc::new(sender);
         let groups = subjects.chunk_by(|a, b| (a.kind, &a.namespace) == (b.kind, &b.namespace));

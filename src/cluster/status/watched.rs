@@ -31,14 +31,20 @@ pub struct Subject {
 /// The objects to report on, in the order of a report.
 pub struct Watched {
     pub(super) subjects: Vec<Subject>,
-    /// The first that takes time to get ready, and has no rule.
-    unjudged: Option<String>,
+}
+
+/// What objects are followed for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Reports, which leave out DaemonSets.
+    Reports,
+    /// A wait, which refuses a kind that takes time and has no rule: left out, it would be ready at once.
+    Wait,
 }
 
 impl Watched {
     /// Reads entities, or manifests. Those of a kind without a rule are left out.
-    pub fn read(entities: &[Value], cluster_id: Option<&str>) -> Result<Self> {
-        let mut unjudged = None;
+    pub fn read(entities: &[Value], cluster_id: Option<&str>, purpose: Purpose) -> Result<Self> {
         let subjects = each(entities, |entity| {
             let (api_version, kind) = EntityRef::type_of(entity)
                 .ok_or_else(|| Error::expected("an entity, with apiVersion and kind"))?;
@@ -46,24 +52,18 @@ impl Watched {
                 EntityRef::check_cluster(entity, id)?;
             }
             let name = |key| object_name(entity["metadata"][key].clone()).at(key).at("metadata");
-            let judged = Kind::find(api_version, kind);
-            if judged.is_none() && Kind::takes_time(kind) && unjudged.is_none() {
-                unjudged = Some(format!("{kind} {} of {}", quote(&name("name")?), quote(api_version)));
+            let judged =
+                Kind::find(api_version, kind).filter(|it| purpose == Purpose::Wait || *it != Kind::DaemonSet);
+            if purpose == Purpose::Wait && judged.is_none() && Kind::takes_time(kind) {
+                let object = format!("{kind} {} of {}", quote(&name("name")?), quote(api_version));
+                let problem = format!("no rule says when the {object} is ready; leave it out");
+                return Err(ErrorCode::InvalidArgument.error(problem));
             }
             let subject = |kind| Ok(Subject { kind, namespace: name("namespace")?, name: name("name")? });
             judged.map(subject).transpose()
         })?;
         let mut subjects = Vec::from_iter(subjects.into_iter().flatten().collect::<IndexSet<_>>());
         subjects.sort_by(|a, b| (&a.namespace, a.kind).cmp(&(&b.namespace, b.kind)));
-        Ok(Self { subjects, unjudged })
-    }
-
-    /// Leaving a workload out of a wait would call it ready at once.
-    pub(super) fn refuse_unjudged(&self) -> Result<()> {
-        self.unjudged.as_ref().map_or(Ok(()), |object| {
-            Err(ErrorCode::InvalidArgument
-                .error(format!("no rule says when the {object} is ready; leave it out"))
-                .at("entities"))
-        })
+        Ok(Self { subjects })
     }
 }

@@ -7,9 +7,10 @@ use kube::Client;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
-use super::client::{SignedIn, address_of, sign_in};
+use super::client::{SignedIn, sign_in};
+use super::config::address_of;
 use super::failure::{self, Attempt};
-use super::plugin::Variables;
+use super::variables::Variables;
 use crate::Result;
 
 /// The time for a call whose options do not say.
@@ -21,7 +22,7 @@ pub const LONG_TIMEOUT: Duration = Duration::from_secs(300);
 pub struct Caller {
     /// The time that each session gets.
     pub timeout: Duration,
-    /// For an exec plugin.
+    /// For the proxy, and for an exec plugin.
     pub variables: Variables,
 }
 

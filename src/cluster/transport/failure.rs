@@ -13,15 +13,18 @@ use http::StatusCode;
 use kube::client::{AuthError, RustlsTlsError};
 use kube::config::KubeconfigError;
 
-use crate::error::quote;
 use crate::{Error, ErrorCode};
 
 /// The problem with a token that cannot be sent.
 pub const BAD_TOKEN: &str = "the user's token is malformed; check it for line breaks";
+/// The problem with a token file that gives no token.
+pub const BAD_TOKEN_FILE: &str = "the user's tokenFile cannot be read, or is empty; check its path";
 /// The problem with a proxy that cannot be used.
-pub const BAD_PROXY: &str = "proxy-url, or else HTTPS_PROXY, must be an http, https or socks5 URL";
+pub const BAD_PROXY: &str =
+    "proxy-url, or else HTTPS_PROXY or HTTP_PROXY, must be an http, https or socks5 URL";
 const BAD_CONTEXT: &str = "the current context cannot be used; check that kubectl works with it";
-const BAD_AUTHORITY: &str = "the certificate authority cannot be loaded; \
+/// The problem with an authority that cannot be used.
+pub const BAD_AUTHORITY: &str = "the certificate authority cannot be loaded; \
     certificate-authority-data must be PEM in base64, or certificate-authority a readable PEM file";
 const BAD_IDENTITY: &str = "the client certificate or its key cannot be loaded; \
     each must be PEM in base64, or a readable PEM file";
@@ -36,27 +39,14 @@ pub fn invalid_server() -> Error {
     invalid_kubeconfig("the cluster's server must be a URL such as https://example.com:6443")
 }
 
-/// The kubeconfig was read, but its current context leads nowhere.
-pub fn unusable_kubeconfig(error: &KubeconfigError) -> Error {
-    use KubeconfigError::*;
-    match error {
-        CurrentContextNotSet => invalid_kubeconfig("has no current-context; set it to the context to use"),
-        LoadContext(name) => invalid_kubeconfig(format!("has no context named {}", quote(name))),
-        LoadClusterOfContext(name) => invalid_kubeconfig(format!("has no cluster named {}", quote(name))),
-        MissingClusterUrl | ParseClusterUrl(_) => invalid_server(),
-        ParseProxyUrl(_) => invalid_kubeconfig(BAD_PROXY),
-        LoadCertificateAuthority(_) | ParseCertificates(_) => invalid_kubeconfig(BAD_AUTHORITY),
-        LoadClientCertificate(_) | LoadClientKey(_) => invalid_kubeconfig(BAD_IDENTITY),
-        _ => invalid_kubeconfig(BAD_CONTEXT),
-    }
-}
-
 /// No client can be made from the current context.
 pub fn unusable_client(error: &kube::Error) -> Error {
     use kube::Error::*;
     match error {
         Auth(error) => unusable_credentials(error),
-        InferKubeconfig(error) => unusable_kubeconfig(error),
+        InferKubeconfig(KubeconfigError::LoadClientCertificate(_) | KubeconfigError::LoadClientKey(_)) => {
+            invalid_kubeconfig(BAD_IDENTITY)
+        }
         RustlsTls(RustlsTlsError::AddRootCertificate(_) | RustlsTlsError::NoValidNativeRootCA(_)) => {
             invalid_kubeconfig(BAD_AUTHORITY)
         }
@@ -73,7 +63,6 @@ fn unusable_credentials(error: &AuthError) -> Error {
     use AuthError::*;
     invalid_kubeconfig(match error {
         InvalidBearerToken(_) => BAD_TOKEN,
-        ReadTokenFile(..) => "the user's tokenFile cannot be read; check its path",
         _ => "the user's credentials cannot be used; give a token, a client certificate or an exec plugin",
     })
 }

@@ -2,7 +2,6 @@
 //!
 //! kube would run one three times for each client, and cannot end one that hangs.
 
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Read};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -14,14 +13,13 @@ use kube::config::{AuthInfo, ExecConfig, ExecInteractiveMode};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::config::read_as_go;
 use super::failure::invalid_kubeconfig;
+use super::variables::{Variables, lookup};
 use crate::blocking::unblock;
 use crate::{Error, Result, json, yaml};
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
-
-/// The environment variables of the calling thread: a worker's are not the process's.
-pub type Variables = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,11 +30,19 @@ struct Credential {
     expiration_timestamp: Option<Timestamp>,
 }
 
-/// Puts what the user's plugin prints in the plugin's place, and says when that expires.
-pub async fn fill_in(user: &mut AuthInfo, variables: &Variables) -> Result<Option<Timestamp>> {
-    let has_own = user.token.is_some() || user.token_file.is_some() || user.password.is_some();
-    let Some(plugin) = user.exec.take().filter(|_| !has_own) else { return Ok(None) };
-    let credential = read_credential(&run(&plugin, variables).await?)
+/// Gives `user` the credentials that the plugin prints, and says when they expire.
+pub async fn fill_in(
+    user: &mut AuthInfo,
+    plugin: &ExecConfig,
+    variables: &Variables,
+) -> Result<Option<Timestamp>> {
+    if plugin.interactive_mode == Some(ExecInteractiveMode::Always) && !io::stdin().is_terminal() {
+        return Err(invalid_kubeconfig(
+            "the user's exec plugin has interactiveMode Always, and standard input is no terminal; \
+             sign in first, and set it to IfAvailable",
+        ));
+    }
+    let credential = read_credential(&run(plugin, variables).await?)
         .ok_or_else(|| fault("printed no valid ExecCredential"))?;
     user.token = credential.token.map(Into::into);
     if let (Some(certificate), Some(key)) = (credential.client_certificate_data, credential.client_key_data) {
@@ -47,10 +53,12 @@ pub async fn fill_in(user: &mut AuthInfo, variables: &Variables) -> Result<Optio
 }
 
 fn read_credential(output: &[u8]) -> Option<Credential> {
-    let printed = yaml::read(&yaml::decode(output).ok()?).ok()?;
-    json::from_value(printed.get("status")?.clone())
-        .ok()
-        .filter(|it: &Credential| it.token.is_some() || it.client_key_data.is_some())
+    let mut status = yaml::read(&yaml::decode(output).ok()?).ok()?.get("status")?.clone();
+    read_as_go(&mut status);
+    let credential: Credential = json::from_value(status).ok()?;
+    let has_key = credential.client_key_data.is_some();
+    let is_whole = has_key == credential.client_certificate_data.is_some();
+    (is_whole && (has_key || credential.token.is_some())).then_some(credential)
 }
 
 fn fault(what: &str) -> Error {
@@ -93,25 +101,24 @@ async fn run(plugin: &ExecConfig, variables: &Variables) -> Result<Vec<u8>> {
     }
 }
 
-fn is_search_path(name: &str) -> bool {
-    name == "PATH" || (cfg!(windows) && name.eq_ignore_ascii_case("PATH"))
-}
-
 fn command(plugin: &ExecConfig, variables: &Variables) -> Option<Command> {
     let may_talk = plugin.interactive_mode != Some(ExecInteractiveMode::Never);
     let is_interactive = may_talk && io::stdin().is_terminal();
-    let cluster = plugin.cluster.as_ref().filter(|_| plugin.provide_cluster_info);
-    let spec = json::without_nulls_anywhere(json!({ "interactive": is_interactive, "cluster": cluster }));
+    let spec =
+        json::without_nulls_anywhere(json!({ "interactive": is_interactive, "cluster": plugin.cluster }));
     let info = json!({ "apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": spec });
 
-    let own = plugin.env.iter().flatten().filter_map(|it| Some((it.get("name")?, it.get("value")?)));
-    let environment = variables.iter().chain(own);
-    let folders = environment.clone().rfind(|(name, _)| is_search_path(name)).map(|(_, folders)| folders);
+    let own = plugin.env.iter().flatten();
+    let own: Variables =
+        own.filter_map(|it| Some((it.get("name")?.clone(), it.get("value")?.clone()))).collect();
     // On Windows a plugin is often a batch file, which `Command` does not find without its ending.
-    let mut command = Command::new(which::which_in(plugin.command.as_ref()?, folders, ".").ok()?);
+    let find = |variables| which::which_in(plugin.command.as_ref()?, lookup(variables, "PATH"), ".").ok();
+    // kubectl looks only in the caller's PATH.
+    let mut command = Command::new(find(variables).or_else(|| find(&own))?);
     command
         .env_clear()
-        .envs(environment)
+        .envs(variables)
+        .envs(&own)
         .args(plugin.args.iter().flatten())
         .env("KUBERNETES_EXEC_INFO", info.to_string())
         .stdin(if is_interactive { Stdio::inherit() } else { Stdio::null() })

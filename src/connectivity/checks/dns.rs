@@ -1,7 +1,7 @@
 //! `no-dns`: a workload that can reach nothing that resolves names.
 //!
-//! If the manifests hold cluster DNS, its pods and their ports count. If not, the cluster may be of any
-//! distribution, so a rule that fits the DNS of one of them is enough.
+//! If the caller says where cluster DNS is, or the manifests hold it, its pods and their ports count. If not, the
+//! cluster may be of any distribution, so a rule that fits the DNS of one of them is enough.
 
 use std::net::Ipv4Addr;
 
@@ -44,7 +44,7 @@ fn singles_out(ports: &Ranges, port: u16) -> bool {
 pub struct Dns<'a> {
     survey: &'a Survey<'a>,
     shadowed: &'a Shadowed,
-    /// The manifests' pods of cluster DNS, each with the port at which it listens.
+    /// The known pods of cluster DNS, each with the port at which it listens.
     cluster: Vec<(u32, Ranges)>,
     /// Their other pods that look like a resolver.
     resolvers: Ranges,
@@ -57,8 +57,10 @@ impl<'a> Dns<'a> {
         let model = survey.model;
         let mut homes = Vec::from_iter(survey.homes().filter(|it| is_system(it)));
         homes.sort_unstable();
-        let cluster =
-            Vec::from_iter(homes.into_iter().flat_map(|it| servers_in(survey, it)).take(MAX_SEARCHED));
+        let cluster: Vec<_> = match &model.inventory.dns {
+            Some(dns) => model.dns.members().map(|it| (it, udp(dns.port.get()))).take(MAX_SEARCHED).collect(),
+            None => homes.into_iter().flat_map(|it| servers_in(survey, it)).take(MAX_SEARCHED).collect(),
+        };
         let is_resolver = |node: &u32| {
             let name = &model.peer_of(*node).name;
             (name.contains("dns") && !name.contains("external-dns")

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::connectivity::input::variables::is_variable;
 use crate::error::quote;
 use crate::json::{Object, from_value};
-use crate::names::{has_label_characters, is_dns_subdomain};
+use crate::names::{is_label_key, is_label_word};
 
 /// The server reads a `null` in a list as an object without fields.
 pub fn typed(given: &Value) -> Result<NetworkPolicySpec> {
@@ -83,16 +83,11 @@ fn of_block(IPBlock { cidr, except }: &IPBlock) -> Option<String> {
 }
 
 fn of_selector(selector: &LabelSelector) -> Option<String> {
-    let is_name = |text: &str| {
-        let is_edge = |c: char| c.is_ascii_alphanumeric();
-        text.len() <= 63 && text.starts_with(is_edge) && text.ends_with(is_edge) && has_label_characters(text)
-    };
-    let is_key =
-        |key: &str| key.split_once('/').map_or(is_name(key), |it| is_dns_subdomain(it.0) && is_name(it.1));
     let (labels, expressions) =
         (selector.match_labels.iter().flatten(), selector.match_expressions.iter().flatten());
     let keys = labels.clone().map(|it| it.0).chain(expressions.clone().map(|it| &it.key));
     let values = labels.map(|it| it.1).chain(expressions.flat_map(|it| it.values.iter().flatten()));
-    let mut odd = keys.filter(|it| !is_key(it)).chain(values.filter(|it| !it.is_empty() && !is_name(it)));
+    let mut odd =
+        keys.filter(|it| !is_label_key(it)).chain(values.filter(|it| !it.is_empty() && !is_label_word(it)));
     odd.find(|it| !is_variable(it)).map(|it| format!("{} cannot be a label's key or value", quote(it)))
 }

@@ -19,6 +19,7 @@ use super::doubt::Doubt;
 use super::exposure::{End, Party, Stage};
 use super::policy::Direction;
 use super::ranges::Ranges;
+use super::warning::Code;
 use super::{Analysis, Warning};
 use crate::Result;
 
@@ -62,6 +63,20 @@ impl Change {
 }
 
 /// All that differs between two sets of manifests.
+///
+/// @remarks
+/// Each changed rule is tried with a pod that has exactly the labels that the rule asks for. If that shows nothing,
+/// the comparison searches for a pod with other labels, in another namespace or with other port names, and reports
+/// the first that it finds. So `exposures` holds samples, and not every pod that is affected. A limit on requests that
+/// comes or goes counts as a certain change.
+///
+/// - The search stops after 50 million steps, about a second, or at 200 changes between allow, deny and pass in the
+///   rules of one pod. `gaps` then has a `not-modelled` warning.
+/// - `gaps` also names a changed host policy, which is not evaluated, and a policy in which the value of an HTTP
+///   header changed, which may be a secret.
+/// - Between two pods that are both outside the manifests, only those that one policy selects and names are tried.
+/// - Nodes are one peer, so a change to a Node's own labels shows no row.
+/// - More than 6 million changes are refused.
 #[derive(Debug, Default, Serialize, TS)]
 #[ts(rename = "ConnectivityComparison")]
 pub struct Comparison {
@@ -79,8 +94,8 @@ pub struct Comparison {
 pub struct DiffSummary {
     is_same: bool,
     warnings: Vec<Warning>,
-    /// Whether the warnings leave it open if anything changes at all.
-    is_in_doubt: bool,
+    /// The warnings that put the result in doubt.
+    caveats: Vec<Warning>,
 }
 
 impl Comparison {
@@ -96,8 +111,20 @@ impl Comparison {
             let doubt = *depends_on.first()?;
             Some(Warning::disputed(doubt, to, format!("no change is certain: {}", doubt.message(from, to))))
         }));
-        let is_in_doubt = !is_sure && !warnings.is_empty();
-        DiffSummary { is_same: self.changes().next().is_none(), warnings, is_in_doubt }
+        let caveats = if is_sure { Vec::new() } else { warnings.clone() };
+        DiffSummary { is_same: self.changes().next().is_none(), warnings, caveats }
+    }
+}
+
+impl DiffSummary {
+    /// Adds what the two sides themselves warn of.
+    pub(super) fn between(mut self, before: &Analysis, after: &Analysis) -> Self {
+        let warnings = before.diff_warnings(after);
+        let unread =
+            warnings.iter().copied().filter(|it| matches!(it.code, Code::NotModelled | Code::IgnoredField));
+        self.caveats.extend(before.caveats().iter().chain(after.caveats()).chain(unread).cloned());
+        self.warnings.splice(..0, warnings.into_iter().cloned());
+        self
     }
 }
 

@@ -57,6 +57,16 @@ pub enum Party {
 }
 
 /// A connection with an end that is not in the manifests.
+///
+/// @remarks
+/// Such an end comes from a rule's selector, from a direction that no policy isolates, from a policy that selects no
+/// workload, or from a rule that names hosts, nodes or the API server.
+///
+/// A row has the ports that both ends allow to a pod with exactly those labels. A pod with more labels may get fewer,
+/// if another policy selects it. A row is left out if a broader outsider has the same ports, or if its pods count as
+/// a workload that has a connection by the same rule. A policy that selects no workload gets rows for at most 100
+/// workloads of one rule; past that, its outsiders' rows stand for them. If the search reaches its bound, a row has
+/// what the workload's own end allows, with `dependsOn: ["missing-input"]`.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Exposure {

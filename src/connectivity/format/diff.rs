@@ -35,7 +35,7 @@ impl Analysis {
     pub fn print_diff(&self, after: &Self, format: DiffFormat) -> Result<DiffSummary> {
         let comparison = self.compare(after)?;
         print(|out| write(out, &comparison, format))?;
-        Ok(comparison.summary())
+        Ok(comparison.summary().between(self, after))
     }
 }
 

@@ -52,9 +52,11 @@ use super::policy::{Policy, Tier};
 use super::silence::Silences;
 use super::suggest::Settings;
 use super::warning::{Code, Warning};
+use crate::entity::DEFAULT_DOMAIN;
 use crate::error::Locate;
 use crate::json::{each, member};
 use crate::manifest::api_group;
+use crate::policy::Dns;
 use crate::{Error, ErrorCode, Result};
 
 /// The namespaces, workloads and policies among some manifests. Of two with one name, the later counts.
@@ -86,6 +88,10 @@ pub struct Inventory {
     pub(super) calico_host_policies: HashSet<Key>,
     pub(super) enforcer: Option<Enforcer>,
     pub(super) pod_cidrs: Option<AddressSet>,
+    /// Where cluster DNS is, if the caller has said so.
+    pub(super) dns: Option<Dns>,
+    /// The domain under which Services have their names.
+    pub(super) cluster_domain: String,
     /// Where the object that is being added is written.
     reading: Origin,
     /// What was left out or overridden. Each is a reason to doubt every answer.
@@ -134,6 +140,8 @@ impl Inventory {
             calico_host_policies: HashSet::new(),
             enforcer: None,
             pod_cidrs: None,
+            dns: None,
+            cluster_domain: DEFAULT_DOMAIN.to_owned(),
             reading: Origin::default(),
             caveats: Vec::new(),
             notices: Vec::new(),

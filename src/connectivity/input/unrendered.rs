@@ -34,6 +34,16 @@ pub struct LeftOut {
     /// As it was found, beginning with the input that holds it.
     path: String,
     /// Why it was left out.
+    ///
+    /// @remarks
+    /// - `excluded`: it matches `exclude`.
+    /// - `not-a-manifest`: it holds no Kubernetes object.
+    /// - `helm-template`: it has `{{`, and is in the `templates` folder beside a `Chart.yaml`.
+    /// - `template`: it is not valid YAML, and has `{{`, `{%`, `${` or a similar marker.
+    /// - `kustomize-patch`: a Kustomization uses it as a patch.
+    ///
+    /// A template puts every answer in doubt if it could hold a policy or a workload, and so does a chart that has
+    /// dependencies. A patch does if it may change labels, ports or a policy.
     #[ts(inline)]
     reason: Reason,
 }

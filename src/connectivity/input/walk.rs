@@ -110,13 +110,13 @@ fn without_dot(path: &Path) -> &Path {
 pub fn name_of(path: &Path) -> String {
     match path == Path::new(STANDARD_INPUT) {
         true => "standard input".to_owned(),
-        false => printable(&without_dot(path).to_string_lossy()),
+        false => printable(&crate::paths::with_slashes(without_dot(path))),
     }
 }
 
 /// The error for a file or a folder that cannot be read.
 pub fn unreadable(path: &Path, error: &io::Error) -> Error {
-    let path = printable(&path.to_string_lossy());
+    let path = printable(&crate::paths::with_slashes(path));
     ErrorCode::InvalidArgument.error(format!("{path}: cannot be read: {}; check the path", error.kind()))
 }
 
@@ -163,7 +163,7 @@ mod tests {
             symlink(root.join(target), root.join(link)).unwrap();
         }
         let (files, _) = files_of(&vec![root.display().to_string(); 2], &Excluded::default())?;
-        Ok(files.iter().map(|file| file.path.strip_prefix(root).unwrap().display().to_string()).collect())
+        Ok(files.iter().map(|file| name_of(file.path.strip_prefix(root).unwrap())).collect())
     }
 
     #[test]

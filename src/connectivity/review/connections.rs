@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use super::finding::{Finding, Severity};
 use super::places::Places;
 use super::ports::PortList;
+use super::predecessors::{Predecessors, holds_most};
 use super::words::{cause, list};
 use crate::connectivity::addresses::{AddressSet, INTERNET, Span};
 use crate::connectivity::diff::{Change, Comparison};
@@ -46,6 +47,8 @@ struct Shape<'a> {
     depends_on: &'a [Doubt],
     condition: Option<&'a str>,
     is_subject_new: bool,
+    /// The subject was there before, or may replace a workload that was less open.
+    may_lose_protection: bool,
 }
 
 type Ends<'a> = BTreeSet<(Party, &'a str)>;
@@ -70,9 +73,10 @@ impl<'a> PortLists<'a> {
 
 pub fn findings(places: &Places<'_>, comparison: &Comparison) -> Vec<Finding> {
     let mut ports = PortLists::default();
+    let predecessors = Predecessors::new(places, comparison);
     let mut by_subject = BTreeMap::<_, Ends<'_>>::new();
     for change in comparison.connections.iter().chain(&comparison.exposures) {
-        for (shape, subject, other) in shapes_of(change, places, &mut ports) {
+        for (shape, subject, other) in shapes_of(change, places, &predecessors, &mut ports) {
             by_subject.entry((shape, subject)).or_default().insert(other);
         }
     }
@@ -112,6 +116,7 @@ fn nearness(party: Party) -> u8 {
 fn shapes_of<'a>(
     change: &'a Change,
     places: &Places<'_>,
+    predecessors: &Predecessors<'_>,
     lists: &mut PortLists<'a>,
 ) -> Vec<(Shape<'a>, &'a str, (Party, &'a str))> {
     let [from, to] = [(change.parties[0], &*change.from), (change.parties[1], &*change.to)];
@@ -134,6 +139,9 @@ fn shapes_of<'a>(
     if effects.is_empty() && lifted != Some(open) {
         effects.push((Verb::Alters, open));
     }
+    let is_subject_new = party == Party::Workload && places.is_new(subject);
+    let may_lose_protection =
+        !is_subject_new || predecessors.were_closed(subject, is_outward, other.0, &change.ports[1]);
     let shape = |verb, ports| Shape {
         verb,
         is_outward,
@@ -141,7 +149,8 @@ fn shapes_of<'a>(
         depends_on: &change.depends_on,
         // Any other condition only repeats the doubt.
         condition: change.condition.as_deref().filter(|_| change.depends_on.contains(&Doubt::Request)),
-        is_subject_new: party == Party::Workload && places.is_new(subject),
+        is_subject_new,
+        may_lose_protection,
     };
     let lifted = lifted.map(|it| Shape { depends_on: &[], condition: None, ..shape(Verb::Lifts, it) });
     let shapes = effects.into_iter().map(|(verb, ports)| shape(verb, ports)).chain(lifted);
@@ -221,9 +230,8 @@ fn finding(
 
     let is_wide = has_internet || has_any_pod || others.iter().any(|it| it.0 == Party::PodsEverywhere);
     let severity = match verb {
-        // A workload that was not there has lost no protection.
-        Verb::Opens | Verb::Lifts if is_wide && !is_outward && !shape.is_subject_new => Severity::High,
-        Verb::Lets | Verb::Lifts if has_internet && !shape.is_subject_new => Severity::High,
+        Verb::Opens | Verb::Lifts if is_wide && !is_outward && shape.may_lose_protection => Severity::High,
+        Verb::Lets | Verb::Lifts if has_internet && shape.may_lose_protection => Severity::High,
         Verb::Opens | Verb::Lets | Verb::Lifts | Verb::Alters | Verb::Cuts => Severity::Medium,
         Verb::Closes | Verb::Stops => Severity::Low,
     };
@@ -238,11 +246,6 @@ fn finding(
         ports: Some(ports.phrase()),
         ..Finding::new(severity, rule, message, places.cause(ends))
     }
-}
-
-fn holds_most(addresses: &AddressSet, whole: Span) -> bool {
-    let missed = AddressSet::from_iter([whole]).without(addresses);
-    missed.spans().iter().map(|it| it.share()).sum::<f64>() < whole.share() / 2.0
 }
 
 fn sentence(

@@ -8,6 +8,7 @@ mod markdown;
 mod objects;
 mod places;
 mod ports;
+mod predecessors;
 mod sarif;
 mod services;
 mod warnings;

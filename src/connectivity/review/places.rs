@@ -40,6 +40,10 @@ impl<'a> Places<'a> {
         !self.workloads[0].contains_key(id)
     }
 
+    pub fn deleted(&self) -> impl Iterator<Item = &'a str> {
+        self.workloads[0].keys().copied().filter(|id| !self.is_workload(id))
+    }
+
     /// After the change.
     pub fn is_workload(&self, id: &str) -> bool {
         self.workloads[1].contains_key(id)

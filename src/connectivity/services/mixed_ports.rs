@@ -149,7 +149,7 @@ impl Mistake<'_> {
         let [port, target] = [&self.port, &self.target].map(text_of);
         (
             format!(
-                "{kind} {name}, {}[{}] has the port {port} of {service}, and policies see its target port {target}",
+                "{kind} {name}, {}[{}] names {port}, a port of {service}, but a policy needs the target port {target}",
                 rule.list, rule.index
             ),
             format!("write {target} in the place of {port} in {kind} {name}"),

@@ -10,6 +10,7 @@ mod names;
 mod question;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::checks::{DeadEnd, warnings};
@@ -18,6 +19,7 @@ pub use self::listing::{CONTROLLER, reached_by_controller};
 pub use self::names::Named;
 use super::matched::Matched;
 use super::model::Model;
+use super::ports::text_of;
 use super::ranges::Ranges;
 use super::resolver::Resolver;
 use super::world::{Stranger, World};
@@ -48,6 +50,22 @@ impl Model {
             all
         };
         self.selected.get_or_init(select).get(namespace)?.get(name)
+    }
+
+    /// For a question about a port that these pods lack and their Service has: what was probably meant.
+    pub fn service_hint(&self, node: u32, port: &Range<u32>) -> Option<String> {
+        let (pods, namespace) = (self.pods(node), self.peer_of(node).namespace.as_ref()?);
+        if pods.ports.iter().any(|it| it.span() == *port) {
+            return None;
+        }
+        let services = self.inventory.services.range((namespace.clone(), String::new())..);
+        services.take_while(|it| it.0.0 == *namespace).find_map(|((_, name), service)| {
+            let target = service.ports.iter().find(|it| it.span() == *port)?.target_at(pods)?;
+            (target != *port && self.behind(namespace, name)?.assumed.contains(node)).then(|| {
+                let [port, target] = [port.clone(), target].map(|it| text_of(&it.into()));
+                format!("this is about the pods' own {port}, but their Service leads from there to {target}; ask about {name}.{namespace}.svc")
+            })
+        })
     }
 
     /// The same policies over these nodes alone, which ascend and are numbered anew, and over `strangers`.

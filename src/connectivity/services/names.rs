@@ -32,7 +32,7 @@ impl<'a> Named<'a> {
         let problem = if found.len() > 1 {
             let some = Vec::from_iter(found.iter().map(Self::id)).join(" or ");
             format!("{} may mean several Services; write one such as {some}", quote(text))
-        } else if found.is_empty() && (plain != text || dns_parts(text).is_some_and(|it| it.1)) {
+        } else if found.is_empty() && (plain != text || dns_parts(inventory, text).is_some_and(|it| it.1)) {
             let start: String = text.chars().take(200).collect();
             let ids = inventory.services.keys().map(|it| id_of(&it.0, &it.1));
             let nearest = ids.min_by_key(|id| strsim::osa_distance(id, &start));
@@ -46,7 +46,7 @@ impl<'a> Named<'a> {
     }
 
     pub(super) fn by_dns_name(inventory: &'a Inventory, text: &str) -> Option<Self> {
-        let (labels, _) = dns_parts(text)?;
+        let (labels, _) = dns_parts(inventory, text)?;
         match &labels[..] {
             [name, namespace] => Self::at(inventory, namespace, name),
             [pod, name, namespace] => Self::at(inventory, namespace, name)
@@ -68,10 +68,10 @@ impl<'a> Named<'a> {
 
 /// The labels of a DNS name up to its namespace, and whether `svc` came after them. With a final dot, only a
 /// full name is looked up in the cluster.
-fn dns_parts(text: &str) -> Option<(Vec<String>, bool)> {
+fn dns_parts(inventory: &Inventory, text: &str) -> Option<(Vec<String>, bool)> {
     let name = text.to_ascii_lowercase();
-    let endings = [".svc", ".svc.cluster.local", ".svc.cluster.local."];
-    let start = endings.into_iter().find_map(|ending| name.strip_suffix(ending));
+    let full = format!(".svc.{}", inventory.cluster_domain);
+    let start = name.strip_suffix('.').unwrap_or(&name).strip_suffix(&full).or(name.strip_suffix(".svc"));
     let labels = start.unwrap_or(&name).split('.');
     (!name.contains('/')).then(|| (labels.map(str::to_owned).collect(), start.is_some()))
 }

@@ -42,7 +42,8 @@ impl<'a> Named<'a> {
                 asked =
                     Asked::One(last.ports_for(&asked).at("port")?.first().map_or(0..0, ServicePort::span));
             }
-            let Some(next) = Self::by_dns_name(&model.inventory, host).filter(|_| is_inside(host)) else {
+            let Some(next) = Self::by_dns_name(&model.inventory, host).filter(|_| is_inside(model, host))
+            else {
                 way = way_to_host(model, host).map(|end| (end, asked));
                 break;
             };
@@ -167,8 +168,10 @@ fn is_pod(model: &Model, node: u32, host: &str) -> bool {
 }
 
 /// An alias is a full name: no search path applies to it.
-fn is_inside(host: &str) -> bool {
-    host.trim_end_matches('.').to_ascii_lowercase().ends_with(".svc.cluster.local")
+fn is_inside(model: &Model, host: &str) -> bool {
+    host.trim_end_matches('.')
+        .to_ascii_lowercase()
+        .ends_with(&format!(".svc.{}", model.inventory.cluster_domain))
 }
 
 fn way_to_host(model: &Model, host: &str) -> std::result::Result<End, String> {

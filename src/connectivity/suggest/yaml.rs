@@ -43,13 +43,22 @@ pub fn write(out: &mut Output<'_>, draft: &Draft<'_>) -> Written {
                 write_rule(out, draft, home, direction, other, &rule.ports)?;
             }
             if is_egress {
-                let labels = [("k8s-app".to_owned(), "kube-dns".to_owned())].into();
-                let dns = Other::Pods("kube-system".to_owned(), Selector { labels, ..Selector::default() });
-                let ports = [Protocol::TCP, Protocol::UDP].map(|it| Port::Number(it, 53));
-                Comments("    #").line(out, "the cluster's DNS")?;
-                write_rule(out, draft, home, direction, &dns, &ports.into())?;
+                write_dns(out, draft, home)?;
             }
         }
+    }
+    Ok(())
+}
+
+fn write_dns(out: &mut Output<'_>, draft: &Draft<'_>, home: &str) -> Written {
+    let dns = draft.model.inventory.dns.clone().unwrap_or_default();
+    let on = |port| BTreeSet::from([Protocol::TCP, Protocol::UDP].map(|it| Port::Number(it, port)));
+    let selector = Selector { labels: dns.least_labels(), ..Selector::default() };
+    let pods = Other::Pods(dns.namespace.clone(), selector);
+    Comments("    #").line(out, "the cluster's DNS")?;
+    write_rule(out, draft, home, Direction::Egress, &pods, &on(dns.port.get()))?;
+    for address in dns.addresses.iter().filter_map(|it| it.parse::<IpNet>().ok()) {
+        write_rule(out, draft, home, Direction::Egress, &Other::Address(address.addr()), &on(53))?;
     }
     Ok(())
 }

@@ -213,7 +213,7 @@ fn a_load_balancer_needs_a_rule_for_addresses() {
 #[test]
 fn a_rule_that_has_the_services_port_is_told_once() {
     let mistake =
-        "ingress[0] has the port TCP 80 of shop/web[Service], and policies see its target port TCP 8080";
+        "ingress[0] names TCP 80, a port of shop/web[Service], but a policy needs the target port TCP 8080";
     assert_warns(shop(admitting(app("job"), 80), json!(null)), &[mistake]);
     assert_warns(shop(admitting(from_namespace("front"), 80), json!(null)), &[mistake]);
     assert_warns(
@@ -228,7 +228,7 @@ fn a_rule_that_has_the_services_port_is_told_once() {
 
     let sending =
         |peer| policy_for("shop/job", json!({ "egress": [{ "to": [peer], "ports": [{ "port": 80 }] }] }));
-    assert_warns(shop(json!([{}]), sending(app("web"))), &["shop/job, egress[0] has the port TCP 80"]);
+    assert_warns(shop(json!([{}]), sending(app("web"))), &["shop/job, egress[0] names TCP 80"]);
     assert_warns(shop(json!([{}]), sending(json!({ "namespaceSelector": {} }))), &[]);
 }
 
@@ -260,6 +260,6 @@ fn ciliums_own_ingress_and_its_entities_may_be_the_caller() {
     assert_warns(shop("remote-node", "8080", webhook.clone()), &[]);
     assert_warns(
         shop("kube-apiserver", "80", webhook),
-        &["since CiliumNetworkPolicy shop/in, ingress[0] has the port"],
+        &["since CiliumNetworkPolicy shop/in, ingress[0] names TCP 80"],
     );
 }

@@ -188,7 +188,7 @@ fn other_requests_are_a_change_that_is_marked() {
             "condition": "no longer allows All Connections depending on GET; now allows All Connections depending on POST",
         }])
     );
-    assert_eq!(to_value(comparison.summary())["isInDoubt"], true);
+    assert_eq!(to_value(comparison.summary())["caveats"][0]["dispute"], "request");
     assert_eq!(changes(&only("GET"), &only("GET")), [""; 0]);
 }
 
@@ -211,7 +211,7 @@ fn a_search_that_reaches_its_bound_proves_nothing() {
         Analysis::new(inventory).unwrap()
     });
     let summary = to_value(before.compare(&after).unwrap().summary());
-    assert_eq!([&summary["isSame"], &summary["isInDoubt"]], [true, true]);
+    assert_eq!([&summary["isSame"], &summary["caveats"]], [&json!(true), &summary["warnings"]]);
     assert_says(summary["warnings"][0]["message"].as_str().unwrap(), "too intricate");
 }
 

@@ -162,3 +162,12 @@ fn the_address_of_a_pod_or_a_service_has_a_caveat_where_its_name_has_another_ans
     }
     assert_eq!(caveats("web", "10.1.0.6"), json!([]));
 }
+
+#[test]
+fn an_address_of_the_pods_range_proves_nothing() {
+    let options = json!({ "podCidrs": ["10.244.0.0/16"] });
+    let analysis = super::stacks::read(&super::manifests::tiers(8080), "after", options).unwrap();
+    let caveats = |from, to| analysis.can_reach(from, to, &json!(8080)).unwrap().caveats.len();
+    assert_eq!([caveats("10.244.1.7", "api"), caveats("web", "10.244.1.0/24")], [1, 1]);
+    assert_eq!([caveats("10.245.1.7", "api"), caveats("10.0.0.0/8", "api")], [0, 0]);
+}

@@ -208,10 +208,7 @@ fn other_dialects_are_reviewed_too() {
     ] {
         let comparison = compare(before, after);
         assert!(comparison.exposures[0].condition.as_ref().unwrap().starts_with(start), "{comparison:?}");
-        assert_eq!(
-            to_value(comparison.summary()),
-            json!({ "isSame": false, "warnings": [], "isInDoubt": false })
-        );
+        assert_eq!(to_value(comparison.summary()), json!({ "isSame": false, "warnings": [], "caveats": [] }));
     }
 }
 
@@ -267,7 +264,7 @@ fn a_change_that_is_not_evaluated_is_named_and_never_shown() {
             let comparison = compare(&before, &with(place, "192.0.2.2"));
             let summary = to_value(comparison.summary());
             assert!(
-                summary["isInDoubt"] == true && !summary.to_string().contains("192.0.2"),
+                summary["caveats"][0].is_object() && !summary.to_string().contains("192.0.2"),
                 "{kind}: {summary}"
             );
             assert!(comparison.gaps[0].message.ends_with("which the analysis does not evaluate"), "{kind}");
@@ -370,4 +367,25 @@ fn a_new_host_port_ranks_high() {
         ["high: publishes the Deployment shop/db on its nodes, through hostPort 80"]
     );
     assert_eq!(findings(&published, &published), [""; 0]);
+}
+
+#[test]
+fn a_renamed_workload_that_loses_its_protection_ranks_high() {
+    let is_high = |before, after| {
+        let all = findings(&before, &after);
+        assert!(all.iter().any(|it| it.contains("opens the new")), "{all:?}");
+        all.iter().any(|it| it.starts_with("high: opens the new"))
+    };
+    let open_on = |place: &str, port: u16| {
+        json!([deployment(place), policy_for(place, json!({ "ingress": [{ "ports": [{ "port": port }] }] }))])
+    };
+    let closed = || json!([deployment("shop/db"), policy_for("shop/db", json!({}))]);
+    assert!(is_high(closed(), deployment("shop/database")));
+    assert!(is_high(closed(), deployment("data/db")));
+    assert!(is_high(open_on("shop/web", 8080), open_on("shop/site", 9090)));
+
+    assert!(!is_high(open_on("shop/web", 8080), open_on("shop/site", 8080)));
+    assert!(!is_high(deployment("shop/db"), deployment("shop/database")));
+    assert!(!is_high(closed(), deployment("blog/web")));
+    assert!(!is_high(closed(), json!([closed(), deployment("shop/web")])));
 }

@@ -179,3 +179,18 @@ fn a_pod_is_not_sure_to_reach_itself_through_its_service() {
     let shop = json!([pod, service_to("shop/web", json!(8080), json!({})), deny_all("shop")]);
     assert_eq!(answer(shop, "web", "web[Service]", json!(80)).1, "nodes");
 }
+
+#[test]
+fn a_question_about_pods_on_their_services_port_says_so() {
+    let manifests = json!([tiers(8080), service_to("shop/api", json!(8080), json!({}))]);
+    let has_hint = |to, port: u16| {
+        reach(manifests.clone(), "web", to, json!(port))["reason"]
+            .to_string()
+            .contains("ask about api.shop.svc")
+    };
+    assert!(has_hint("api", 80));
+    assert_eq!(
+        [has_hint("api", 8080), has_hint("api", 81), has_hint("db", 80), has_hint("api.shop", 80)],
+        [false; 4]
+    );
+}

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::{answer, assert_says, refusal};
-use crate::helm::{kubectl_command, template_command};
+use crate::helm::{kubectl_command, template_command, template_words};
 
 #[test]
 fn the_line_of_helm_template_is_pinned() {
@@ -16,12 +16,32 @@ fn the_line_of_helm_template_is_pinned() {
 }
 
 #[test]
+fn without_a_shell_nothing_is_quoted() {
+    let values = json!({ "gone": null, "on": true, "list[0]": "%a% \"b\"" });
+    assert_eq!(
+        answer(
+            template_words,
+            json!({ "archive": r"C:\my charts\a.tgz", "namespace": "app", "values": values })
+        ),
+        json!([
+            "helm",
+            "template",
+            "--namespace=app",
+            "--set=on=true",
+            "--set=list[0]=%a% \"b\"",
+            r"C:\my charts\a.tgz"
+        ])
+    );
+}
+
+#[test]
 fn what_cannot_be_one_word_for_helm_is_refused() {
     for (request, message) in [
         (json!({ "archive": "--post-renderer=a" }), "archive: expected an absolute path"),
         (json!({ "archive": "/a", "values": { "a": {} } }), "values.a: expected a string"),
         (json!({ "archive": "/a", "values": { "a": "\0" } }), "values.a: expected text without a NUL"),
     ] {
+        assert_says(refusal(template_words, request.clone()), message);
         assert_says(refusal(template_command, request), message);
     }
 }

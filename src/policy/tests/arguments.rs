@@ -133,7 +133,7 @@ fn a_peer_that_names_something_else_than_it_seems_is_refused() {
 #[test]
 fn a_port_that_no_server_takes_is_refused() {
     for (port, message) in [
-        (json!(80), "toPort: expected an object"),
+        (json!(0), "toPort: \"0\" is not a port"),
         (json!({ "port": null }), "has neither port nor range"),
         (json!({ "port": 80.5 }), r#""80.5" is not a port"#),
         (json!({ "port": "my--port" }), "nor a port name"),

@@ -15,6 +15,8 @@ const LOCAL_NAME: &str = "db.a.svc.cluster.local";
 #[derive(Clone, Copy, Debug)]
 enum Port {
     One(u16, Option<&'static str>),
+    /// The same as a number, or as text.
+    Short(u16, Option<&'static str>),
     Http,
     Range,
 }
@@ -23,6 +25,8 @@ impl Port {
     fn argument(self) -> Value {
         match self {
             Self::One(port, protocol) => json!({ "port": port, "protocol": protocol }),
+            Self::Short(port, None) => json!(port),
+            Self::Short(port, Some(protocol)) => json!(format!("{port}/{protocol}")),
             Self::Http => json!({ "port": "http" }),
             Self::Range => json!({ "range": [8000, 8010], "protocol": "SCTP" }),
         }
@@ -30,7 +34,7 @@ impl Port {
 
     fn admits(self, flow: Flow) -> bool {
         match self {
-            Self::One(port, protocol) => {
+            Self::One(port, protocol) | Self::Short(port, protocol) => {
                 flow.port == port && flow.protocol.eq_ignore_ascii_case(protocol.unwrap_or("TCP"))
             }
             Self::Http => flow.is_to_port_named_http() && flow.protocol == "TCP",
@@ -44,12 +48,25 @@ type Pods = (&'static str, Label);
 /// A host, and perhaps a port with its protocol.
 type Endpoint = (&'static str, Option<(u16, &'static str)>);
 
+/// A range, and what is left out of it.
+type Range = (&'static str, &'static [&'static str]);
+
+const RANGES: [Range; 4] = [
+    ("10.0.0.0/8", &["10.2.0.0/29"]),
+    ("0.0.0.0/0", &["169.254.0.0/16", "10.1.0.1", HOST.1]),
+    ("::/0", &["fd00::/8"]),
+    ("172.16.0.0/12", &[]),
+];
+/// A node-local cache, beside DNS pods that are unusual in every way.
+const CACHE: &str = "169.254.0.1";
+
 /// A rule in which every field may be absent, or given and empty.
 #[derive(Clone, Debug)]
 struct Rule {
     all: Option<bool>,
     cluster_pods: Option<bool>,
     cidrs: Option<Vec<&'static str>>,
+    range: Option<Range>,
     fqdns: Option<Vec<&'static str>>,
     endpoints: Option<Vec<Endpoint>>,
     services: Option<Vec<Pods>>,
@@ -76,24 +93,28 @@ fn rule(is_egress: bool) -> impl Strategy<Value = Rule> {
         Port::One(80, None),
         Port::One(443, Some("TCP")),
         Port::One(53, Some("udp")),
+        Port::Short(6443, None),
+        Port::Short(80, Some("udp")),
         Port::Http,
         Port::Range,
     ];
     let flag = || weighted(0.12, any::<bool>());
     let hosts = (
         some_of(&["10.1.0.0/16", "10.2.0.7", "fd00::/8"]),
+        weighted(0.25, select(RANGES.to_vec())),
         some_of(&[HOST.0, LOCAL_NAME]),
         some_of(&endpoints),
     );
     let selected = (some_of(&[OWN, "a", "b"]), some_of(&["red", "blue"]), some_of(&PODS));
     (flag(), flag(), hosts, some_of(&pods), some_of(&pods), selected, subsequence(ports, 0..=2)).prop_map(
-        move |(all, cluster_pods, (cidrs, fqdns, endpoints), services, workloads, selected, ports)| {
+        move |(all, cluster_pods, (cidrs, range, fqdns, endpoints), services, workloads, selected, ports)| {
             let (namespaces, teams, selectors) = selected;
             let fqdns = fqdns.filter(|_| is_egress);
             Rule {
                 all,
                 cluster_pods,
                 cidrs,
+                range,
                 fqdns,
                 endpoints,
                 services,
@@ -121,6 +142,7 @@ impl Rule {
             format!("{side}All"): self.all,
             format!("{side}ClusterPods"): self.cluster_pods,
             format!("{side}Cidrs"): self.cidrs,
+            format!("{side}Cidr"): self.range.map(|(cidr, except)| json!({ "cidr": cidr, "except": except })),
             format!("{side}Fqdns"): self.fqdns,
             format!("{side}Endpoints"): written(&self.endpoints, |(host, port)| {
                 port.map_or(json!(host), |(port, protocol)| json!(format!("{protocol}://{host}:{port}")))
@@ -183,13 +205,14 @@ pub struct Policy {
     inherited: Option<bool>,
     narrow: Option<bool>,
     dns_over_tcp: Option<bool>,
+    has_own_dns: bool,
 }
 
 pub fn policy() -> impl Strategy<Value = Policy> {
     let (flag, switch) = (|| prop::bool::weighted(0.2), any::<Option<bool>>);
     let selector = select(vec![None, None, Some(PODS[0]), Some(PODS[0]), Some(PODS[1])]);
-    (selector, side(false), side(true), flag(), flag(), switch(), switch(), switch()).prop_map(
-        |(selector, ingress, egress, dns, api_server, inherited, narrow, dns_over_tcp)| Policy {
+    (selector, side(false), side(true), flag(), flag(), switch(), switch(), switch(), any::<bool>()).prop_map(
+        |(selector, ingress, egress, dns, api_server, inherited, narrow, dns_over_tcp, has_own_dns)| Policy {
             selector,
             ingress,
             egress,
@@ -198,6 +221,7 @@ pub fn policy() -> impl Strategy<Value = Policy> {
             inherited,
             narrow,
             dns_over_tcp,
+            has_own_dns,
         },
     )
 }
@@ -218,9 +242,13 @@ impl Policy {
         })
     }
 
-    /// The namespace's hardening.
-    pub fn inherited(&self) -> Option<bool> {
-        self.inherited
+    /// A request to `backend` for `args`, in its cluster and its namespace.
+    pub fn request(&self, backend: &str, args: &Value) -> Value {
+        let dns = json!({ "namespace": "a", "selector": { "app": "db" }, "port": 80, "addresses": [CACHE] });
+        let cluster = json!({
+            "id": CLUSTER, "apiEndpoints": [format!("{API_SERVER}:6443")], "dns": self.has_own_dns.then_some(dns),
+        });
+        json!({ "backend": backend, "args": args, "hardening": self.inherited, "cluster": cluster })
     }
 
     pub fn allows(&self, flow: Flow, is_native: bool) -> bool {
@@ -246,7 +274,13 @@ impl Policy {
 
     fn is_lookup(&self, flow: Flow) -> bool {
         let over_tcp = self.dns_over_tcp.or(self.inherited) == Some(true);
-        flow.peer.is_pod("kube-system", PODS[2]) && flow.port == 53 && (flow.protocol == "UDP" || over_tcp)
+        let is_resolver = if self.has_own_dns {
+            (flow.peer.is_pod("a", PODS[1]) && flow.port == 80)
+                || (flow.peer.is_within(CACHE) && flow.port == 53)
+        } else {
+            flow.peer.is_pod("kube-system", PODS[2]) && flow.port == 53
+        };
+        is_resolver && (flow.protocol == "UDP" || over_tcp)
     }
 
     fn rule_allows(&self, rule: &Rule, has_peers: bool, flow: Flow, is_native: bool) -> bool {
@@ -258,6 +292,9 @@ impl Policy {
         let is_peer = rule.all == Some(true)
             || (rule.cluster_pods == Some(true) && matches!(peer, Peer::Pod { .. }))
             || listed(&rule.cidrs).iter().any(|cidr| peer.is_within(cidr))
+            || rule.range.is_some_and(|(cidr, except)| {
+                peer.is_within(cidr) && !except.iter().any(|it| peer.is_within(it))
+            })
             || listed(&rule.services).iter().chain(listed(&rule.workloads)).any(|it| peer.is_pod(it.0, it.1))
             || rule.selects(peer);
         let by_endpoint = |&(host, own): &Endpoint| {

@@ -6,16 +6,14 @@ use proptest::sample::select;
 use serde_json::{Value, json};
 
 use super::asked;
-use super::world::{self, API_SERVER, CLUSTER, HOST, HTTP, NAMESPACES, OWN, PODS, Peer};
+use super::world::{self, API_SERVER, HOST, HTTP, NAMESPACES, OWN, PODS, Peer};
 use crate::connectivity::{Analysis, AnalyzeOptions};
 use crate::harness::answer;
 use crate::json::{from_value, items, merged, to_value};
 use crate::policy::policy_spec;
 
-fn spec_of(backend: &str, args: &Value, inherited: Option<bool>) -> Value {
-    let cluster = json!({ "id": CLUSTER, "apiEndpoints": [format!("{API_SERVER}:6443")] });
-    let request = json!({ "backend": backend, "args": args, "hardening": inherited, "cluster": cluster });
-    answer(policy_spec, request)["spec"].take()
+fn spec_of(backend: &str, args: &Value, policy: &asked::Policy) -> Value {
+    answer(policy_spec, policy.request(backend, args))["spec"].take()
 }
 
 fn analysis(api_version: &str, kind: &str, spec: &Value) -> Analysis {
@@ -40,8 +38,8 @@ fn analysis(api_version: &str, kind: &str, spec: &Value) -> Analysis {
     Analysis::new(inventory).unwrap()
 }
 
-fn both(args: &Value, inherited: Option<bool>) -> ([Value; 2], [Analysis; 2]) {
-    let specs = ["native", "cilium"].map(|backend| spec_of(backend, args, inherited));
+fn both(args: &Value, policy: &asked::Policy) -> ([Value; 2], [Analysis; 2]) {
+    let specs = ["native", "cilium"].map(|backend| spec_of(backend, args, policy));
     let native = analysis("networking.k8s.io/v1", "NetworkPolicy", &specs[0]);
     let cilium = analysis("cilium.io/v2", "CiliumNetworkPolicy", &specs[1]);
     (specs, [native, cilium])
@@ -75,7 +73,7 @@ proptest! {
         (ingress, egress) in (vec(odd_rule("from"), 0..2), vec(odd_rule("to"), 0..2)),
     ) {
         let args = merged(policy.arguments(), json!({ "ingressRules": ingress, "egressRules": egress }));
-        let ([native, cilium], analyses) = both(&args, policy.inherited());
+        let ([native, cilium], analyses) = both(&args, &policy);
         let says_nothing = items(&native["policyTypes"]).is_empty();
         let names_host = items(&cilium["egress"]).iter().flat_map(|it| items(&it["toFQDNs"])).any(|it| it["matchName"] == HOST.0);
         prop_assert!(analyses[1].caveats().is_empty());
@@ -98,7 +96,7 @@ proptest! {
 
     #[test]
     fn under_cilium_a_host_name_opens_what_was_asked_and_no_other_address(policy in asked::policy()) {
-        let cilium = analysis("cilium.io/v2", "CiliumNetworkPolicy", &spec_of("cilium", &policy.arguments(), policy.inherited()));
+        let cilium = analysis("cilium.io/v2", "CiliumNetworkPolicy", &spec_of("cilium", &policy.arguments(), &policy));
         for flow in world::flows().into_iter().filter(|it| it.is_egress) {
             let Some(to) = [(HOST.1, HOST.0), ("198.51.100.1", "198.51.100.1")].into_iter().find(|it| flow.peer.is_within(it.0)) else { continue };
             let port = json!({ "port": flow.port, "protocol": flow.protocol });

@@ -40,16 +40,18 @@ fn on_ports(ports: &Value, flow: Flow) -> bool {
     items(ports).is_empty() || items(ports).iter().any(admits)
 }
 
+fn is_in_block(block: &Value, peer: Peer) -> bool {
+    peer.is_within(text(&block["cidr"]))
+        && !items(&block["except"]).iter().any(|cidr| peer.is_within(text(cidr)))
+}
+
 pub fn native(spec: &Value, flow: Flow) -> bool {
     let (kind, rules, side) =
         if flow.is_egress { ("Egress", "egress", "to") } else { ("Ingress", "ingress", "from") };
     let types = items(&spec["policyTypes"]);
     let is_isolated = types.iter().any(|it| it == kind) || (types.is_empty() && !flow.is_egress);
     let is_peer = |peer: &Value| match (peer.get("ipBlock"), flow.peer) {
-        (Some(block), _) => {
-            flow.peer.is_within(text(&block["cidr"]))
-                && !items(&block["except"]).iter().any(|cidr| flow.peer.is_within(text(cidr)))
-        }
+        (Some(block), _) => is_in_block(block, flow.peer),
         (None, Peer::Address(_)) => false,
         (None, Peer::Pod { namespace, team, label }) => {
             let label_of = |key: &str| match key {
@@ -85,6 +87,7 @@ pub fn cilium(spec: &Value, flow: Flow) -> bool {
         "Entities" if peer == "kube-apiserver" => flow.peer.is_within(API_SERVER),
         "Entities" => peer == "all",
         "CIDR" => flow.peer.is_within(text(peer)),
+        "CIDRSet" => is_in_block(peer, flow.peer),
         "FQDNs" => peer["matchName"] == HOST.0 && flow.peer.is_within(HOST.1),
         "Endpoints" => is_selected(peer),
         other => panic!("unexpected kind of peer {other}"),

@@ -3,7 +3,6 @@
 //! [`asked`] says what arguments mean and [`enforced`] what a manifest does, without the code under test.
 
 use proptest::prelude::*;
-use serde_json::json;
 
 use super::{asked, enforced, world};
 use crate::harness::answer;
@@ -15,13 +14,7 @@ proptest! {
     #[test]
     fn a_manifest_allows_exactly_what_was_asked(policy in asked::policy()) {
         for backend in ["native", "cilium"] {
-            let request = json!({
-                "backend": backend,
-                "args": policy.arguments(),
-                "hardening": policy.inherited(),
-                "cluster": { "id": world::CLUSTER, "apiEndpoints": [format!("{}:6443", world::API_SERVER)] },
-            });
-            let spec = answer(policy_spec, request)["spec"].take();
+            let spec = answer(policy_spec, policy.request(backend, &policy.arguments()))["spec"].take();
             let is_native = backend == "native";
             let enforced = if is_native { enforced::native } else { enforced::cilium };
             for flow in world::flows() {

@@ -2,11 +2,14 @@ mod arguments;
 mod asked;
 mod backends;
 mod cilium;
+mod cluster;
 mod connection;
 mod enforced;
 mod exactness;
 mod native;
+mod peers;
 mod presets;
+mod warnings;
 mod world;
 
 use serde_json::{Value, json};

@@ -1,7 +1,9 @@
 mod access_point;
 mod certificate;
+mod limits;
 mod plan;
 mod properties;
+mod shared;
 mod spec;
 mod target;
 
@@ -9,6 +11,8 @@ use serde_json::{Value, json};
 
 use super::{access_point_entity, route_targets};
 use crate::harness::answer;
+use crate::json::to_value;
+use crate::network::Endpoint;
 
 fn cluster() -> Value {
     json!({ "id": "c1", "name": "main" })
@@ -27,6 +31,16 @@ fn access_point() -> Value {
 
 fn gateway_data() -> Value {
     access_point()["gateway"]["implRef"]["data"].take()
+}
+
+/// An endpoint of a Service that leads to the port 8080 of the pods labelled with its name.
+fn service_endpoint(namespace: &str, name: &str, port: u16, is_internal: bool) -> Value {
+    let mut endpoint = to_value(format!("10.96.0.1:{port}").parse::<Endpoint>().unwrap());
+    endpoint["metadata"]["k8s.service"] = json!({
+        "clusterId": "c1", "clusterName": "main", "name": name, "namespace": namespace,
+        "isInternal": is_internal, "selector": { "app": name }, "targetPort": 8080,
+    });
+    endpoint
 }
 
 fn targets(route: Value, defaults: Value) -> Value {

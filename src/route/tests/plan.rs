@@ -1,9 +1,8 @@
 use serde_json::{Value, json};
 
-use super::{cluster, gateway_data};
+use super::{cluster, gateway_data, service_endpoint};
 use crate::harness::{assert_says, column, outcome};
-use crate::json::{merged, to_value};
-use crate::network::Endpoint;
+use crate::json::merged;
 use crate::route::plan_gateway_route;
 use crate::{ErrorCode, Result};
 
@@ -23,12 +22,7 @@ fn outside(endpoints: &[&str]) -> Value {
 }
 
 fn inside(namespace: &str, name: &str) -> Value {
-    let mut endpoint = to_value("10.96.0.1:80".parse::<Endpoint>().unwrap());
-    endpoint["metadata"]["k8s.service"] = json!({
-        "clusterId": "c1", "clusterName": "main", "name": name, "namespace": namespace,
-        "isInternal": true, "selector": {}, "targetPort": 8080,
-    });
-    json!({ "endpoints": [endpoint] })
+    json!({ "endpoints": [service_endpoint(namespace, name, 80, true)] })
 }
 
 fn secret(namespace: &str) -> Value {

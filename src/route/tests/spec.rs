@@ -52,7 +52,6 @@ fn a_backend_that_cannot_be_written_as_asked_is_refused() {
     for (given, message) in [
         (json!({ "$ref": "Secret", "name": "api" }), "expected a Service resource"),
         (json!({ "name": "api" }), "port: is required"),
-        (merged(backend(), json!({ "weight": 0 })), "weight: is ignored, so the backend would get traffic"),
     ] {
         assert_says(refusal(BackendRef::read, given), message);
     }

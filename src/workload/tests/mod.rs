@@ -1,7 +1,11 @@
+mod account;
 mod claims;
 mod container;
 mod facts;
 mod generic;
+mod mistakes;
+mod options;
+mod probe;
 mod restricted;
 mod service;
 mod spec;

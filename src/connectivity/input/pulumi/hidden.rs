@@ -133,7 +133,11 @@ impl Inventory {
             };
             let home = (key.namespace != UNKNOWN_NAMESPACE).then(|| Peers::in_namespace(&key.namespace));
             let subject = Peers::All(home.into_iter().chain(shown.map(test)).collect());
-            let why = format!("whether its pods are on the host's network, {HIDDEN}");
+            let why = format!(
+                "the pod spec of {}, which {HIDDEN} hides; take a secret variable from a Secret, and not from \
+                 the value itself",
+                label_of(key)
+            );
             self.add_opaque(&key.kind, &label_of(key), subject, &why);
         }
         if hides_network || hides(&labels) || key.namespace == UNKNOWN_NAMESPACE {

@@ -173,7 +173,7 @@ pub fn position_of(state: &Value, document: &Origin) -> Option<Origin> {
             return None;
         }
         let folder = document.file.as_deref().and_then(|file| Path::new(file).parent());
-        let file = printable(&folder.unwrap_or(Path::new("")).join(&*path).to_string_lossy());
+        let file = printable(&crate::paths::with_slashes(&folder.unwrap_or(Path::new("")).join(&*path)));
         Some(Origin { file: Some(file.into()), line: place.split(',').next()?.parse().ok()?, object: None })
     })
 }
