@@ -1,0 +1,3 @@
+name: boutique
+description: An eleven-service shop in two environments
+runtime: nodejs
