@@ -1,12 +1,17 @@
 // Installs, builds the addon and compiles lib/, each only if what it is made from has changed.
 // Progress goes to standard error, so that `npm start` prints nothing but manifests.
 //
-//   node scripts/build.mjs [--release] [--addon-only | --no-addon]
+//   node scripts/build.mjs [--release] [--addon-only | --no-addon | --reference-only]
+//
+// --release makes the optimised build that is shipped. On a platform without a package under npm/, it is napi's.
+
 import { createHash } from "node:crypto"
 import fs from "node:fs"
 import path from "node:path"
 import { parseArgs } from "node:util"
+import { compile, install } from "./compile.mjs"
 import { adaptLoader } from "./loader.mjs"
+import { hostTarget, PLATFORMS } from "./platforms.mjs"
 import { root, run, tool } from "./shell.mjs"
 import { writeUnits } from "./units.mjs"
 
@@ -15,6 +20,7 @@ const { values: options } = parseArgs({
     release: { type: "boolean" },
     "addon-only": { type: "boolean" },
     "no-addon": { type: "boolean" },
+    "reference-only": { type: "boolean" },
   },
 })
 process.chdir(root)
@@ -50,6 +56,24 @@ if (!installed || installed.mtimeMs < fs.statSync("package-lock.json").mtimeMs) 
   run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-dry-run"], { quiet: true })
 }
 
+if (options["reference-only"]) {
+  step({
+    name: "reference",
+    sources: [
+      "lib",
+      "index.d.ts",
+      "addon.d.ts",
+      "types",
+      "package-lock.json",
+      "scripts/reference.mjs",
+      "scripts/links.mjs",
+    ],
+    isBuilt: fs.existsSync("docs/reference/README.md"),
+    make: () => run(process.execPath, ["scripts/reference.mjs"], { quiet: true }),
+  })
+  process.exit(0)
+}
+
 if (!options["no-addon"])
   step({
     name: "addon",
@@ -58,12 +82,16 @@ if (!options["no-addon"])
       "Cargo.lock",
       "build.rs",
       "src",
+      "scripts/compile.mjs",
       "scripts/loader.mjs",
       "scripts/declarations.mjs",
     ],
     variant: options.release ? "release" : "debug",
     isBuilt: fs.readdirSync(".").some(file => file.endsWith(".node")),
     make() {
+      const platform = options.release && PLATFORMS.find(it => it.target === hostTarget())
+      if (platform) return install(compile({ target: platform.target }), path.basename(platform.binary))
+
       // Our declarations take the place of napi's.
       fs.mkdirSync("node_modules/.cache", { recursive: true })
       const files = ["--js", "addon.js", "--dts", "node_modules/.cache/napi.d.ts"]

@@ -39,7 +39,7 @@ await build({
     // The command line must load `errors` without Pulumi.
     codeSplitting: {
       groups: [
-        { name: "errors", test: /runtime.errors/ },
+        { name: "errors", test: /runtime.errors|lib.call-site/ },
         { name: "components", test: COMPONENTS },
       ],
     },

@@ -18,10 +18,14 @@ function fail(message) {
 const camelCase = name => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())
 const comment = lines => (lines.length > 0 ? `/**\n${lines.map(line => ` *${line}\n`).join("")} */\n` : "")
 
-/** ts-rs's TypeScript as a person would write it. Of a doc comment, only the first paragraph is for both languages. */
+/** Only the first paragraph of a doc comment is for both languages, unless the rest stands under `@remarks`. */
+const forTypeScript = text =>
+  text.includes("@remarks") ? text : text.replace(/^ \*\n(?! \* @).*?^(?= \*\/)/ms, "")
+
+/** ts-rs's TypeScript as a person would write it. */
 function tidy(text) {
   const innermost = text
-    .replace(/^ \*\n(?! \* @).*?^(?= \*\/)/gms, "")
+    .replace(/\/\*\*\n.*?^ \*\//gms, forTypeScript)
     .replace(/\/\*\*\n \* (.*)\n \*\//g, "/** $1 */")
     .replace(/\[(`[^`]+`)\]/g, "$1")
     .replaceAll("{ [key in string]: JsonValue }", "OtherFields")

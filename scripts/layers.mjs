@@ -5,7 +5,19 @@ import path from "node:path"
 
 /** Each may import only from those before it. */
 const LAYERS = [
-  ...["native", "sdk", "images", "network", "runtime", "platform", "core", "cluster", "kinds", "policy"],
+  ...[
+    "native",
+    "call-site",
+    "sdk",
+    "images",
+    "network",
+    "runtime",
+    "platform",
+    "core",
+    "cluster",
+    "kinds",
+    "policy",
+  ],
   ...["gateway", "workload", "helm", "scripting", "units", "impl", "testing", "cli", "deprecated"],
   ...["import-only", "index"],
 ]

@@ -15,6 +15,7 @@ run("cargo", ["fmt", "--manifest-path=fuzz/Cargo.toml", "--check"])
 run("cargo", ["clippy", "--manifest-path=fuzz/Cargo.toml", "--", "-D", "warnings"])
 
 tool("biome", ["ci", "--error-on-warnings", "."])
+run(process.execPath, ["scripts/build.mjs", "--reference-only"])
 
 for (const fault of layerFaults(sourcesIn(inRoot("lib")))) {
   console.error(`lib/${fault}`)

@@ -1,12 +1,11 @@
 // The licences of the crates that are linked into a binary, most of which ask to be shipped with it.
-import { execFileSync } from "node:child_process"
 import fs from "node:fs"
 import path from "node:path"
-import { root } from "./shell.mjs"
+import { output } from "./shell.mjs"
 
 function linkedCrates(targets) {
   const args = ["metadata", "--locked", "--format-version=1", ...targets.map(it => `--filter-platform=${it}`)]
-  const { packages, resolve } = JSON.parse(execFileSync("cargo", args, { cwd: root, maxBuffer: 2 ** 28 }))
+  const { packages, resolve } = JSON.parse(output("cargo", args))
   const linked = new Set([resolve.root])
   for (const id of linked)
     for (const { pkg, dep_kinds } of resolve.nodes.find(node => node.id === id).deps)

@@ -1,6 +1,6 @@
 // Makes the tarballs, and prints their paths. None has an install script.
 //
-//   node scripts/pack.mjs                 two with a release build for this machine: ours, and one named @highstate/k8s
+//   node scripts/pack.mjs                 two with the optimised build for this machine: ours, and one named @highstate/k8s
 //   node scripts/pack.mjs --no-build      the same, of the build that is there
 //   node scripts/pack.mjs --prebuilt      the same two, with each binary that stands under npm/
 //   node scripts/pack.mjs --for-registry  one for each of those binaries, and ours with them as optional dependencies
@@ -37,6 +37,8 @@ if (binaries.length === 0 || !fs.existsSync(inRoot("dist/highstate.manifest.json
   )
   process.exit(1)
 }
+
+if (!options["no-build"]) run(process.execPath, ["scripts/build.mjs", "--reference-only"])
 
 const NOTICES = "THIRD-PARTY-NOTICES.txt"
 

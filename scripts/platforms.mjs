@@ -1,10 +1,10 @@
 // The platforms that have a prebuilt binary, each of which is a package under npm/.
 import fs from "node:fs"
 import path from "node:path"
-import { root } from "./shell.mjs"
+import { output, root } from "./shell.mjs"
 
 /** The oldest that Node's own binaries run on. */
-const GLIBC = "2.28"
+export const GLIBC = "2.28"
 
 const TARGETS = {
   "linux-x64-gnu": "x86_64-unknown-linux-gnu",
@@ -22,7 +22,11 @@ export const manifest = JSON.parse(fs.readFileSync(path.join(root, "package.json
 export const PLATFORMS = Object.entries(TARGETS).map(([name, target]) => ({
   name,
   target,
-  zigTarget: target.includes("linux") ? `${target}${name.endsWith("gnu") ? `.${GLIBC}` : ""}` : undefined,
+  // Only Microsoft's installer has the libraries of MSVC. Node loads a MinGW build just as well.
+  zigTarget: target.replace("linux-gnu", `linux-gnu.${GLIBC}`).replace("msvc", "gnu"),
   packageName: `${manifest.name}-${name}`,
   binary: path.join(root, "npm", name, `${manifest.napi.binaryName}.${name}.node`),
 }))
+
+/** Rust's name for this machine. */
+export const hostTarget = () => /^host: (\S+)/m.exec(output("rustc", ["-vV"]))[1]

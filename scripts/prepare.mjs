@@ -10,8 +10,10 @@ if (command === "publish") {
 }
 
 const isDependency = process.env._PACOTE_NO_PREPARE_ || fs.realpathSync(project) !== fs.realpathSync(root)
-if (isDependency || command === "pack")
+if (isDependency || command === "pack") {
   run(process.execPath, [
     "scripts/build.mjs",
     ...(process.env.HIGHSTATE_K8S_DEBUG_BUILD ? [] : ["--release"]),
   ])
+  run(process.execPath, ["scripts/build.mjs", "--reference-only"])
+}

@@ -6,7 +6,13 @@ import path from "node:path"
 import { root } from "./shell.mjs"
 
 /** What __test__/cluster needs. */
-export const CONTROL_PLANE = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"]
+export const CONTROL_PLANE = [
+  "etcd",
+  "kube-apiserver",
+  "kube-controller-manager",
+  "kube-scheduler",
+  "kubectl",
+]
 
 /** What __test__/shell needs. */
 export const SHELLS = ["shellcheck", "bash", "dash", "busybox"]
@@ -66,10 +72,9 @@ export function findRuntimes() {
   return { paths, missing: Object.keys(paths).filter(name => !paths[name]) }
 }
 
-/** What __test__/packets needs besides its enforcer: Linux, root, a control plane and the programs that make networks. */
+/** What __test__/packets needs besides its enforcer: root, a control plane and the programs that make networks. */
 export function findPacketNeeds() {
-  if (process.platform !== "linux") return { missing: ["Linux"] }
-  if (process.getuid() !== 0) return { missing: ["root"] }
+  if (process.getuid?.() !== 0) return { missing: ["root"] }
   const network = [
     "ip",
     "iptables",
@@ -101,7 +106,7 @@ export function findNodePrograms() {
   ]
   const found = [
     findIn(packaged, runtime),
-    findPrograms(["kubelet", "kube-proxy", "kube-scheduler", "coredns"]),
+    findPrograms(["kubelet", "kube-proxy", "kube-scheduler", "kubectl", "coredns"]),
   ]
   return { paths: Object.assign({}, ...found.map(it => it.paths)), missing: found.flatMap(it => it.missing) }
 }

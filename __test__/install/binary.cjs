@@ -1,13 +1,15 @@
 // Tries one prebuilt binary with nothing but Node, so that it runs in any container and under an emulator.
 //
-//   node __test__/install/binary.cjs <platform>
+//   node __test__/install/binary.cjs <platform, or the path of a binary>
 const assert = require("node:assert/strict")
 const { once } = require("node:events")
-const http = require("node:http")
+const https = require("node:https")
 const path = require("node:path")
 
-const platform = process.argv[2]
-const native = require(`../../npm/${platform}/highstate-k8s-native.${platform}.node`)
+const [name] = process.argv.slice(2)
+const native = require(
+  name.endsWith(".node") ? path.resolve(name) : `../../npm/${name}/highstate-k8s-native.${name}.node`,
+)
 
 async function main() {
   assert.equal(native.endpointToString(native.parseEndpoint("[2001:db8::1]:443")), "[2001:db8::1]:443")
@@ -31,7 +33,9 @@ async function main() {
 
   // The runtime's thread, a child process, a socket and TLS.
   const addresses = [{ type: "ExternalIP", address: "203.0.113.1" }]
-  const server = http.createServer(({ headers }, response) =>
+  const { selfSigned } = await import("../certificate.mjs")
+  const identity = selfSigned()
+  const server = https.createServer(identity, ({ headers }, response) =>
     response.end(
       JSON.stringify({
         metadata: {},
@@ -45,14 +49,14 @@ async function main() {
     command: "node",
     args: ["-p", 'JSON.stringify({ status: { token: "a" } })'],
   }
-  const kubeconfig = scheme =>
+  const kubeconfig = authority =>
     JSON.stringify({
       clusters: [
         {
           name: "a",
           cluster: {
-            server: `${scheme}://127.0.0.1:${server.address().port}`,
-            "insecure-skip-tls-verify": true,
+            server: `https://127.0.0.1:${server.address().port}`,
+            "certificate-authority-data": authority && btoa(authority),
           },
         },
       ],
@@ -60,8 +64,9 @@ async function main() {
       contexts: [{ name: "a", context: { cluster: "a", user: "a" } }],
       "current-context": "a",
     })
-  assert.equal((await native.detectExternalIps(kubeconfig("http"), "never"))[0].value, "203.0.113.1")
-  await assert.rejects(native.detectExternalIps(kubeconfig("https"), "never"), /TLS handshake failed/)
-  console.log(`${platform} works on ${process.platform}-${process.arch}, under Node ${process.version}.`)
+  assert.equal((await native.detectExternalIps(kubeconfig(identity.cert), "never"))[0].value, "203.0.113.1")
+  // Without an authority, the system's own store of certificates is asked.
+  await assert.rejects(native.detectExternalIps(kubeconfig(undefined), "never"), /certificate/)
+  console.log(`${name} works on ${process.platform}-${process.arch}, under Node ${process.version}.`)
 }
 main()
