@@ -16,6 +16,10 @@ beforeAll(() => {
   fs.copyFileSync(path.join(root, "__test__/fixtures/kubeconfigs/current-context-not-first.yaml"), kubeconfig)
   vi.stubEnv("KUBECONFIG", kubeconfig)
   process.chdir(folder)
+  for (const file of ["conf/nginx.conf", "keys/server.pem"]) {
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    fs.writeFileSync(file, "made up")
+  }
 })
 
 afterAll(() => {

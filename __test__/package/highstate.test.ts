@@ -34,9 +34,15 @@ beforeAll(async () => {
   const script = path.join(root, "scripts/pack.mjs")
   const { stdout } = await exec(process.execPath, [script, "--no-build", "--destination", project])
   fs.mkdirSync(installed, { recursive: true })
-  await exec("tar", ["-xzf", stdout.trim().split("\n")[1], "-C", installed, "--strip-components=1"])
+  // GNU tar takes the drive of a Windows path for a host.
+  const tarball = path.relative(installed, stdout.trim().split("\n")[1])
+  await exec("tar", ["-xzf", tarball, "--strip-components=1"], { cwd: installed })
   for (const name of ["@pulumi", "import-meta-resolve"]) {
-    fs.symlinkSync(path.join(root, "node_modules", name), path.join(project, "node_modules", name))
+    fs.symlinkSync(
+      path.join(root, "node_modules", name),
+      path.join(project, "node_modules", name),
+      "junction",
+    )
   }
   fs.writeFileSync(path.join(project, "package.json"), "{}")
   writeHighstateDouble(project)

@@ -16,8 +16,12 @@ let comparison: ReturnType<typeof compare>
 
 beforeAll(() => {
   fs.mkdirSync(path.join(project, "node_modules"))
-  fs.symlinkSync(root, path.join(project, "node_modules/highstate-k8s-native"))
-  fs.symlinkSync(path.join(root, "node_modules/@pulumi"), path.join(project, "node_modules/@pulumi"))
+  fs.symlinkSync(root, path.join(project, "node_modules/highstate-k8s-native"), "junction")
+  fs.symlinkSync(
+    path.join(root, "node_modules/@pulumi"),
+    path.join(project, "node_modules/@pulumi"),
+    "junction",
+  )
   comparison = compare(project)
 })
 

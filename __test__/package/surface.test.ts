@@ -91,7 +91,7 @@ test("the declarations parse under TypeScript 3.8, which Pulumi falls back on", 
   const newer = path.join(root, "types/index.d.ts")
   const broken = declarations.filter(
     ({ fileName, text }) =>
-      fileName !== newer &&
+      path.resolve(fileName) !== newer &&
       old.createSourceFile(fileName, text, old.ScriptTarget.Latest).parseDiagnostics.length > 0,
   )
   expect(declarations.length).toBeGreaterThan(20)
@@ -126,7 +126,10 @@ test("the exports are those that were released, and those added to that list", (
     checker
       .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)))
       .map(({ name }) => name)
-  const exported = ENTRIES.map(entry => [path.relative(root, entry), namesIn(entry).sort()])
+  const exported = ENTRIES.map(entry => [
+    path.relative(root, entry).replaceAll(path.sep, "/"),
+    namesIn(entry).sort(),
+  ])
   expect(Object.fromEntries(exported)).toEqual(releasedExports)
 })
 

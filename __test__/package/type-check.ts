@@ -17,7 +17,7 @@ export function typeErrors(ts, sources: { name: string; source: string }[], more
   const readFile = host.readFile
   Object.assign(host, {
     getCurrentDirectory: () => root,
-    readFile: file => files.get(file) ?? readFile(file),
+    readFile: file => files.get(path.resolve(file)) ?? readFile(file),
   })
   const program = ts.createProgram([...files.keys()], options, host)
   return ts.getPreEmitDiagnostics(program).map(diagnostic => ts.formatDiagnostic(diagnostic, host))

@@ -15,8 +15,12 @@ function errorsIn(name: string, ts, settings: object): string[] {
   const project = temporaryFolder()
   fs.cpSync(path.join(import.meta.dirname, "types"), project, { recursive: true })
   fs.mkdirSync(path.join(project, "node_modules"))
-  fs.symlinkSync(root, path.join(project, "node_modules/highstate-k8s-native"))
-  fs.symlinkSync(path.join(root, "node_modules/@pulumi"), path.join(project, "node_modules/@pulumi"))
+  fs.symlinkSync(root, path.join(project, "node_modules/highstate-k8s-native"), "junction")
+  fs.symlinkSync(
+    path.join(root, "node_modules/@pulumi"),
+    path.join(project, "node_modules/@pulumi"),
+    "junction",
+  )
 
   const all = { strict: true, noEmit: true, target: "es2020", types: [], ...settings }
   const { options } = ts.convertCompilerOptionsFromJson(all, project)
