@@ -610,6 +610,9 @@ export type CoreDnsPlan = {
 /** The Corefile that is asked for, and the one in the cluster. */
 export type Corefiles = { asked: string; deployed?: string }
 
+/** The keys of a ConfigMap's or a Secret's arguments that have a value. */
+export type DataArguments = { isSecret: boolean; keys: string[] }
+
 /** The given values, then those of the files. A part without a key is absent. */
 export type DataWithFiles = {
   text?: Record<string, string>
@@ -846,6 +849,9 @@ export type ImpliedServiceRequest = {
   selector?: Record<string, string>
 }
 
+/** A namespace that says nothing of `safeDefaults`, in a cluster that has them. */
+export type InheritingNamespace = { name: string; isImported: boolean }
+
 /** What can be told from the arguments alone. */
 export type Inspection = {
   warnings: string[]
@@ -859,6 +865,9 @@ export type InspectionRequest = {
   kind?: WorkloadKind
   args: WorkloadArguments
 }
+
+/** A policy's `selector`, and one direction of the traffic of pods in its namespace. */
+export type IsolationRequest = { selector?: unknown; labels: Record<string, string>; isIngress: boolean }
 
 /** A Certificate, and the `data` of its Secret. */
 export type IssuedCertificate = { name: string; uid: string; data?: Record<string, string> }
@@ -1777,6 +1786,9 @@ export declare function checkEndpointMetadata(endpoint: L3Endpoint, keys: string
 /** Refuses an entity that belongs to another cluster. */
 export declare function checkEntityCluster(entity: ResourceEntity, clusterId: string): void
 
+/** Refuses to hand a cluster's safe defaults to a namespace in which others' pods already run. */
+export declare function checkInheritance(namespace: InheritingNamespace): void
+
 /** The members that `cluster-patch` lays over a cluster, and its status fields. */
 export declare function clusterPatch(request: ClusterPatchRequest): ClusterPatch
 
@@ -1846,11 +1858,17 @@ export declare function helmTemplateCommand(request: HelmTemplateRequest): strin
 /** The same as a program and its arguments, for Windows. */
 export declare function helmTemplateWords(request: HelmTemplateRequest): string[]
 
+/** A warning for each misspelt argument of a ConfigMap or a Secret. */
+export declare function ignoredDataArguments(arguments: DataArguments): string[]
+
 /** A warning for each misspelt argument of a workload, and its uses of Secrets, ConfigMaps and claims. */
 export declare function inspectWorkload(request: InspectionRequest): Inspection
 
 /** Whether a cluster knows its API server only by an address of the user's own machine. */
 export declare function isApiServerLocal(cluster: ClusterFacts): boolean
+
+/** The arguments by which a policy would isolate some pods. There are none unless it surely selects them. */
+export declare function isolatingArguments(request: IsolationRequest): string[]
 
 /** The name that an object has from before its resource was renamed. */
 export declare function keptName(request: KeptNameRequest): KeptName

@@ -20,7 +20,7 @@ use ts_rs::TS;
 
 use crate::error::Locate;
 use crate::json::{Fields, from_value, keys_of};
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// Every switch on, every switch off, or some of them.
 #[derive(TS)]
@@ -124,6 +124,27 @@ pub struct HardeningRequest {
 pub fn merge_hardening(HardeningRequest { inherited, own, beside }: HardeningRequest) -> Result<Hardening> {
     beside.refuse_lookalikes(&["hardening", "safeDefaults"], keys_of::<Hardening>())?;
     Hardening::merge(inherited, own)
+}
+
+/// A namespace that says nothing of `safeDefaults`, in a cluster that has them.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct InheritingNamespace {
+    name: String,
+    is_imported: bool,
+}
+
+/// Refuses a namespace in which others' pods already run, since a default deny would cut them off.
+pub fn check_inheritance(InheritingNamespace { name, is_imported }: InheritingNamespace) -> Result<()> {
+    let is_clusters_own = matches!(name.as_str(), "default" | "openshift")
+        || ["kube-", "openshift-"].iter().any(|prefix| name.starts_with(prefix));
+    if is_imported || is_clusters_own {
+        return Err(ErrorCode::InvalidArgument.error(
+            "the cluster's safeDefaults would cut off the pods that already run in it; \
+             set its own safeDefaults to true or false",
+        ));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

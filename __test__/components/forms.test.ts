@@ -29,6 +29,17 @@ describe("files", () => {
   fs.writeFileSync(path.join(folder, "logo.png"), Buffer.from([0x89, 0]))
   fs.writeFileSync(path.join(folder, ".env"), "made-up")
 
+  test("a misspelt argument, which would leave the data out, draws a warning", async () => {
+    const { warnings } = await run(namespace => {
+      k8s.ConfigMap.create("conf", { namespace, file: "app.conf", stringData: undefined })
+      k8s.Secret.create("keys", { namespace, stringdata: { a: "made-up" }, unrelated: 1 })
+    })
+    expect(warnings).toEqual([
+      'ConfigMap "conf": the unknown key "file" is ignored; did you mean files?',
+      'Secret "keys": the unknown key "stringdata" is ignored; did you mean stringData?',
+    ])
+  })
+
   test("a ConfigMap takes a folder beside its own values", async () => {
     const made = await run(namespace => {
       k8s.ConfigMap.create("conf", {

@@ -134,6 +134,18 @@ test.each([
     /only a namespace that this program creates/,
   ],
   [() => k8s.Namespace.create("kube-system", { cluster: safe() }), /set its own safeDefaults/],
+  [
+    () => k8s.Namespace.create("a", { cluster: safe(), name: pulumi.output("default") }),
+    /set its own safeDefaults/,
+  ],
+  [
+    () =>
+      k8s.Namespace.create("a", {
+        cluster: pulumi.output(safe()),
+        metadata: pulumi.output({ name: "kube-public" }),
+      }),
+    /set its own safeDefaults/,
+  ],
   [() => k8s.Namespace.create("a", { cluster: safe() }, { import: "a" }), /set its own safeDefaults/],
   [() => k8s.Namespace.create("a", { cluster: safe(), safeDefault: true }), /did you mean safeDefaults/],
   [() => k8s.Namespace.create("a", { cluster: safe(), safeDefaults: pulumi.output(true) }), /no Input/],

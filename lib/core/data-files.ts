@@ -1,6 +1,7 @@
 // The data of a ConfigMap or a Secret, from files.
 import type { Input } from "@pulumi/pulumi"
-import { dataWithFiles } from "../native"
+import { log } from "@pulumi/pulumi"
+import { dataWithFiles, ignoredDataArguments } from "../native"
 import { cross, warningsOf } from "../runtime/bridge"
 import type { Pending } from "../runtime/settled"
 import type { InputArray } from "./common"
@@ -40,12 +41,16 @@ export function filesAlone({ files, folder }: DataFileArgs, about?: string): Pen
   return cross(dataWithFiles, { isSecret: true, files, folder }, { about })
 }
 
-/** The given values with those of the files, if the arguments have any. */
+/** The given values with those of the files, if the arguments have any. A misspelt argument draws a warning. */
 export function withFiles(
   about: string,
-  { files, folder }: DataFileArgs,
+  args: DataFileArgs,
   given: Values & { isSecret: boolean },
 ): ((part: keyof Values) => Pending<unknown>) | undefined {
+  const keys = Object.entries(args).flatMap(([key, value]) => (value == null ? [] : [key]))
+  for (const warning of ignoredDataArguments({ isSecret: given.isSecret, keys }))
+    log.warn(`${about}: ${warning}`)
+  const { files, folder } = args
   if (files === undefined && folder === undefined) return undefined
   const all = cross(dataWithFiles, { ...given, files, folder }, { about, warningsOf }).then(async it => {
     // A missing file fails the preview, and not the update halfway.

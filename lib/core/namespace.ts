@@ -26,7 +26,7 @@ import { checkedCluster, identityOf, locate, namespaceIn, Reads } from "./adopti
 import type { Parts } from "./lifecycle"
 import { Lifecycle } from "./lifecycle"
 import { entityOf, Resource } from "./resource"
-import { guard, isSafe } from "./safe-defaults"
+import { guard, labelsAsSafe } from "./safe-defaults"
 import { ClusterAccessScope } from "./scope"
 
 type Spec = types.output.core.v1.NamespaceSpec
@@ -249,7 +249,7 @@ const lifecycle = new Lifecycle<Namespace, NamespaceArgs>(
     construct: parts => new ManagedNamespace(parts),
     metadata: ({ privileged }, _about, draft) => ({
       privileged,
-      safeDefaults: draft.mode === "create" && isSafe(draft),
+      safeDefaults: labelsAsSafe(draft),
     }),
     body: () => ({}),
   },

@@ -1,13 +1,14 @@
 // `safeDefaults`: whether a namespace has them, and the policy that denies its traffic by default.
 import type { Resource, ResourceOptions } from "@pulumi/pulumi"
 import type { Cluster, Hardening, HardeningSwitches } from "../native"
-import { mergeHardening } from "../native"
+import { checkInheritance, mergeHardening } from "../native"
+import { cross } from "../runtime/bridge"
 import { constructs, keepsRunning } from "../runtime/component"
 import { refusal } from "../runtime/errors"
 import { countAsChildren } from "../runtime/family"
 import type { Guard } from "../runtime/hardening"
 import { handDown, switchesOf } from "../runtime/hardening"
-import { isWrapped } from "../runtime/inputs"
+import { chain, dig, isWrapped } from "../runtime/inputs"
 import { impliedOptions } from "../runtime/options"
 import type { Draft } from "./lifecycle"
 import type { Namespace } from "./namespace"
@@ -23,8 +24,6 @@ type NamespaceDraft = Draft<{
 type Switches = HardeningSwitches | undefined
 
 type PolicyMaker = (name: string, args: object, opts: ResourceOptions) => Resource
-
-const CLUSTERS_OWN = /^(default$|kube-|openshift(-|$))/
 
 /** What the clusters that are still Outputs or promises were told. */
 const announced = new WeakMap<object, boolean>()
@@ -52,14 +51,7 @@ export function announcing<T extends object>(options: { safeDefaults?: unknown }
 }
 
 /** Whether a namespace has safe defaults. Only a cluster that a program has wrapped itself answers later. */
-export function isSafe({
-  mode,
-  name,
-  about,
-  args,
-  opts,
-  cluster,
-}: NamespaceDraft): boolean | Promise<boolean> {
+function isSafe({ mode, about, args, cluster }: NamespaceDraft): boolean | Promise<boolean> {
   const own = checked(args.safeDefaults, `${about}: `)
   if (own && mode !== "create") {
     const fix = "use hardening: true, and NetworkPolicy.isolateNamespace to cut its pods off"
@@ -67,21 +59,26 @@ export function isSafe({
   }
   if (own !== undefined) return own
 
-  const inherit = (isSet: boolean): boolean => {
-    if (!isSet || mode !== "create") return isSet
-    const objectName = args.name ?? (args.metadata as { name?: unknown } | undefined)?.name ?? name
-    const isAdopted = Boolean((opts as { import?: unknown } | undefined)?.import)
-    if (!isAdopted && !(typeof objectName === "string" && CLUSTERS_OWN.test(objectName))) return true
-    const risk = "the cluster's safeDefaults would cut off the pods that already run in it"
-    throw refusal(`${about}: ${risk}; set its own safeDefaults to true or false`)
-  }
   const settingOf = (entity: unknown): unknown => (entity as Cluster | undefined)?.safeDefaults
   const given = isWrapped(args.cluster)
     ? announced.get(args.cluster as object)
     : (checked(settingOf(args.cluster), `${about}: cluster.`) ?? false)
-  return given === undefined
-    ? cluster.then(({ value }) => inherit(settingOf(value) === true))
-    : inherit(given)
+  return given ?? cluster.then(({ value }) => settingOf(value) === true)
+}
+
+/**
+ * Whether a namespace's object gets the labels of safe defaults. Where it must not inherit them this fails, and so
+ * does all that needs the namespace's name, its default deny included.
+ */
+export function labelsAsSafe(draft: NamespaceDraft): unknown {
+  const { mode, name, about, args, opts } = draft
+  const safe = mode === "create" && isSafe(draft)
+  if (safe === false || args.safeDefaults) return safe
+  const namespace = {
+    name: chain(args.name, own => own ?? chain(dig(args.metadata, "name"), given => given ?? name)),
+    isImported: Boolean((opts as { import?: unknown } | undefined)?.import),
+  }
+  return chain(safe, is => is && chain(cross(checkInheritance, namespace, { about }), () => true))
 }
 
 /** Gives a namespace its hardening and its default deny. Returns its switches, at once if `isSafe` answers at once. */

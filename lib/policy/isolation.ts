@@ -1,7 +1,8 @@
 // Which pods the program's own policies isolate. A route asks, since to allow something also isolates.
 //
 // Nothing is read of a policy until something asks.
-import type { LabelledPods, LabelSelector } from "../native"
+import type { LabelledPods } from "../native"
+import { isolatingArguments } from "../native"
 import { keepsRunning } from "../runtime/component"
 import { chain, dig, settle } from "../runtime/inputs"
 import { namespaceNameOf } from "../runtime/live"
@@ -14,12 +15,6 @@ export const ONLY_OPENS = Symbol("only opens")
 
 /** One direction of some pods' traffic. */
 export type Side = { clusterId: string; pods: LabelledPods; direction: "ingress" | "egress" }
-
-/** The arguments of a policy that isolate its pods, if they are set and not empty. */
-const ISOLATING = {
-  ingress: ["isolateIngress", "ingressRule", "ingressRules"],
-  egress: ["isolateEgress", "egressRule", "egressRules", "allowKubeDns", "allowKubeApiServer"],
-}
 
 const run = perRun(() => ({ policies: [] as Policy[], watchers: [] as ((policy: Policy) => void)[] }))
 const places = new WeakMap<Policy, Promise<string | undefined>>()
@@ -38,22 +33,17 @@ async function placeOf({ args, cluster }: Policy): Promise<string | undefined> {
   return parts.known ? parts.value.join() : undefined
 }
 
-/** Whether a selector takes every pod that has these labels. One with expressions is not counted on. */
-function selectsAll(selector: Record<string, unknown>, labels: Record<string, string>): boolean {
-  const { matchLabels, matchExpressions, ...bare } = selector as LabelSelector
-  const wanted = Object.entries({ ...bare, ...matchLabels })
-  return !matchExpressions?.length && wanted.every(([key, value]) => labels[key] === value)
-}
-
 async function isolates(policy: Policy, { clusterId, pods, direction }: Side): Promise<boolean> {
   if (!places.has(policy)) places.set(policy, placeOf(policy))
   if ((await places.get(policy)) !== [clusterId, pods.namespace].join()) return false
   const selector = await settle(policy.args.selector)
-  const stated = (selector.value ?? {}) as Record<string, unknown>
-  // A connection's policy stands for its workload by a reference.
-  const plain = (stated.$ref ? stated.podSelector : stated) as Record<string, unknown>
-  if (!selector.known || !selectsAll(plain, pods.labels)) return false
-  const given = await Promise.all(ISOLATING[direction].map(key => dig(policy.args, key)))
+  if (!selector.known) return false
+  const keys = isolatingArguments({
+    selector: selector.value,
+    labels: pods.labels,
+    isIngress: direction === "ingress",
+  })
+  const given = await Promise.all(keys.map(key => dig(policy.args, key)))
   return given.some(({ known, value }) => known && (Array.isArray(value) ? value.length > 0 : value))
 }
 

@@ -173,6 +173,10 @@ export type ReplicaOptions = SpreadOption & {
   /**
    * Makes a PodDisruptionBudget. `true` lets a node drain evict one pod at a time, whatever the number of replicas.
    * A patch leaves this out, with a warning, because a pod under two budgets cannot be evicted. The default is `false`.
+   *
+   * It selects by the template's labels, so that a canary which shares the name label keeps a budget of its own. While
+   * a rollout changes one of them it covers only the new pods, so put a version in `app.kubernetes.io/version`,
+   * which it leaves out.
    */
   disruptionBudget?: Input<DisruptionBudgetArgs | boolean | undefined>
 }

@@ -41,6 +41,8 @@ constants! {
 rules! {
     /// Validates two `hardening` arguments and lays `own` over `inherited`, switch by switch.
     merge_hardening(request) = hardening::merge_hardening;
+    /// Refuses to hand a cluster's safe defaults to a namespace in which others' pods already run.
+    check_inheritance(namespace) = hardening::check_inheritance;
     /// An object's `metadata`, with its name and namespace worked out.
     object_metadata(request) = manifest::object_metadata;
     /// `objectMetadata`, with a warning for what Kubernetes would refuse.
@@ -85,6 +87,8 @@ rules! {
     peer_connection(request) = policy::peer_connection;
     /// A warning for each port name in a policy's ingress that its pods do not declare.
     port_name_warnings(request) = |request| Ok(policy::port_name_warnings(request));
+    /// The arguments by which a policy would isolate some pods. There are none unless it surely selects them.
+    isolating_arguments(request) = policy::isolating_arguments;
     /// Whether a cluster knows its API server only by an address of the user's own machine.
     is_api_server_local(cluster) = |cluster: crate::entity::Cluster| Ok(policy::is_api_server_local(&cluster));
     /// The addresses and ports in the EndpointSlice of the API servers.

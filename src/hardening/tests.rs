@@ -40,3 +40,15 @@ fn a_switch_that_would_have_no_effect_is_refused() {
         assert_says(refusal(merge_hardening, request), message);
     }
 }
+
+#[test]
+fn a_namespace_that_has_pods_already_does_not_inherit_safe_defaults() {
+    let namespace = |name: &str, is_imported: bool| json!({ "name": name, "isImported": is_imported });
+    for name in ["default", "kube-system", "openshift", "openshift-dns"] {
+        assert_says(refusal(check_inheritance, namespace(name, false)), "set its own safeDefaults");
+    }
+    assert_says(refusal(check_inheritance, namespace("shop", true)), "set its own safeDefaults");
+    for name in ["shop", "defaults", "kubeflow", "openshifty"] {
+        assert!(answer(check_inheritance, namespace(name, false)).is_null());
+    }
+}

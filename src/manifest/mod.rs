@@ -17,6 +17,7 @@
 //! ```
 
 mod claim;
+mod data_arguments;
 mod files;
 mod metadata;
 mod read;
@@ -25,6 +26,7 @@ mod shapes;
 mod size;
 
 pub use claim::{ClaimPlan, ClaimRequest, claim_spec, plan_claim};
+pub use data_arguments::{DataArguments, ignored_data_arguments};
 pub use files::{DataRequest, DataWithFiles, data_with_files};
 pub(crate) use metadata::label_warnings;
 pub use metadata::{DESCRIPTION, MetadataPlan, MetadataRequest, object_metadata, plan_metadata};

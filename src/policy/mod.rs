@@ -31,6 +31,7 @@ mod connection;
 mod dns;
 mod identity;
 mod intent;
+mod isolation;
 mod native;
 mod peer;
 mod peer_connection;
@@ -49,6 +50,7 @@ pub use connection::{
 };
 pub use dns::{ClusterDns, Dns};
 pub use intent::{Intent, NormalizeRequest, Normalized, normalize};
+pub use isolation::{IsolationRequest, isolating_arguments};
 pub use peer_connection::{
     PeerConnection, PeerConnectionRequest, PeerIdentity, peer_connection, peer_identity,
 };
