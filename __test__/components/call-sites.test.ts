@@ -5,6 +5,7 @@ import * as k8s from "../../dist/index.js"
 import { Engine } from "../../dist/testing/engine.js"
 import { render } from "../../dist/testing/index.js"
 import { run } from "../../dist/testing/run.js"
+import { cachedChart } from "../commands.ts"
 import { makeCluster } from "../support.ts"
 
 const container = { image: "web", port: { containerPort: 80 } }
@@ -53,6 +54,16 @@ const MISTAKES = {
     k8s.Deployment.create("a", { namespace, container, autoscale: { max: -1 } }),
   "a peer outside": ({ web }) => web.allowTo({ cidr: "x" }),
   "a live call": () => void k8s.waitUntilReady({ kubeconfig: "x" }, 7),
+  "a watch": () => k8s.watchStatus({ kubeconfig: "x" }, 7).next(),
+  "a Gateway that is made once": ({ namespace }) =>
+    void k8s.Gateway.createOnce({ name: "a", namespace, fqdn: 7 }),
+  "a chart's archive": () => void k8s.resolveHelmChart({}),
+  "a chart": ({ namespace }) => new k8s.Chart("a", { namespace, chart: {} }),
+  "a chart's values": ({ namespace }) =>
+    new k8s.Chart("a", { namespace, chart: cachedChart(), args: { patches: [{ op: "x" }] } }),
+  "a rendered chart": () => new k8s.RenderedChart("a", { chart: {} }),
+  "a kubectl command": ({ cluster }) => new k8s.KubeCommand("a", { cluster, create: 7 }),
+  "options that are an Output": () => k8s.clusterFromKubeconfig(later({ kubeconfig: "x" })),
   "a kubeconfig": () => k8s.clusterFromKubeconfig({ kubeconfig: later("x") }),
 }
 

@@ -1,7 +1,7 @@
 // Into a cluster entity from a kubeconfig, and back out.
 
-import type { Input, Output } from "@pulumi/pulumi"
-import { containsUnknowns, unknown } from "@pulumi/pulumi"
+import type { Input } from "@pulumi/pulumi"
+import { containsUnknowns, Output, unknown } from "@pulumi/pulumi"
 import { announcing } from "../core/safe-defaults"
 import type { Cluster, ClusterFromKubeconfigOptions, Exact, FileEntity } from "../native"
 import * as native from "../native"
@@ -82,6 +82,7 @@ export function refuseEmptySources<T extends Record<string, unknown>>(
   args: ClusterFromKubeconfigArgs,
   resolved: T,
 ): T {
+  if (Output.isInstance(args)) throw refusal("expected an object of options; its members may be Inputs")
   const empty = SOURCES.find(key => args[key] && resolved[key] == null)
   if (empty) throw refusal(`${empty}: its Output resolved to nothing`, "INVALID_KUBECONFIG")
   return resolved

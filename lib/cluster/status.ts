@@ -39,6 +39,7 @@ export function watchStatus(
   let started: Promise<native.StatusWatch> | undefined
   let isDone = false
   const signal = options?.signal
+  const site = CallSite.here()
   const start = async (): Promise<native.StatusWatch> => {
     const args = await resolveNow<Resolved>("watchStatus", { cluster, entities }, options)
     const watch = new native.StatusWatch(args.cluster, args.entities, options)
@@ -69,7 +70,7 @@ export function watchStatus(
         return value ? { done: false, value } : stop()
       } catch (error) {
         await stop()
-        throw error
+        throw site.blame(error)
       }
     },
     return: stop,

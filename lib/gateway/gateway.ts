@@ -1,4 +1,5 @@
 import type { ComponentResourceOptions, CustomResource, Input, Output } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import type {
   DeepInput,
   ExistingArgs,
@@ -115,35 +116,38 @@ export abstract class Gateway extends NamespacedResource {
   }
 
   /** @deprecated Use `create` once, with all the listeners. Each later call of this patches its own in. */
-  static async createOnce(
+  static createOnce(
     args: GatewayArgs & { name: Input<string> },
     opts?: ComponentResourceOptions,
   ): Promise<Gateway> {
-    const { namespace, cluster } = namespacedSite(args, "Gateway.createOnce")
-    const parts = await settle([
-      args.name,
-      namespaceNameOf(namespace),
-      clusterFacts(cluster, "name", "id"),
-    ] as const)
-    if (!parts.known) return Gateway.create(placeholderName(), args, opts)
-    const [name, home, facts] = parts.value as unknown as [string, string, Cluster]
-    const key = [name, home, facts.name, facts.id].join(".")
+    return CallSite.follow(async site => {
+      const { namespace, cluster } = namespacedSite(args, "Gateway.createOnce")
+      const parts = await settle([
+        args.name,
+        namespaceNameOf(namespace),
+        clusterFacts(cluster, "name", "id"),
+      ] as const)
+      if (!parts.known) return site.run(() => Gateway.create(placeholderName(), args, opts))
+      const [name, home, facts] = parts.value as unknown as [string, string, Cluster]
+      const key = [name, home, facts.name, facts.id].join(".")
 
-    const { observer, formerId } = (await targetOf(await cluster)) ?? {}
-    const options = (suffix: string) =>
-      withFormerName(opts, formerId && [name, home, facts.name, formerId].join(".") + suffix)
-    const first = createdOnce().get(key)
-    if (!first) {
-      const advice = "Its Pulumi name holds the cluster's name and id: set them to those of the last update."
-      const hooks = observer && { beforeCreate: [overwriteGuard(`once-${key}`, observer, advice)] }
-      const gateway = Gateway.create(key, args, merged(options("") ?? {}, { hooks }))
-      createdOnce().set(key, { gateway, patches: 0 })
-      return gateway
-    }
-    const patch = { name, namespace: args.namespace, listeners: args.listeners }
-    const suffix = ++first.patches === 1 ? "" : `.${first.patches}`
-    Gateway.patch(key + suffix, patch, options(suffix))
-    return first.gateway
+      const { observer, formerId } = (await targetOf(await cluster)) ?? {}
+      const options = (suffix: string) =>
+        withFormerName(opts, formerId && [name, home, facts.name, formerId].join(".") + suffix)
+      const first = createdOnce().get(key)
+      if (!first) {
+        const advice =
+          "Its Pulumi name holds the cluster's name and id: set them to those of the last update."
+        const hooks = observer && { beforeCreate: [overwriteGuard(`once-${key}`, observer, advice)] }
+        const gateway = site.run(() => Gateway.create(key, args, merged(options("") ?? {}, { hooks })))
+        createdOnce().set(key, { gateway, patches: 0 })
+        return gateway
+      }
+      const patch = { name, namespace: args.namespace, listeners: args.listeners }
+      const suffix = ++first.patches === 1 ? "" : `.${first.patches}`
+      site.run(() => Gateway.patch(key + suffix, patch, options(suffix)))
+      return first.gateway
+    })
   }
 }
 

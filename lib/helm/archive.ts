@@ -1,4 +1,5 @@
 import { homedir } from "node:os"
+import { CallSite } from "../call-site"
 import type { ChartManifest } from "../native"
 import { chartArchive } from "../native"
 
@@ -24,5 +25,5 @@ export async function resolveHelmChart(manifest: ChartManifest): Promise<string>
       underWay.delete(key),
     )
   underWay.set(key, archive)
-  return archive
+  return CallSite.follow(() => archive)
 }

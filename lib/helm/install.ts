@@ -2,6 +2,7 @@
 
 import { helm } from "@pulumi/kubernetes"
 import { log } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import { ownTransform } from "../runtime/component"
 import { defaultDenyOf } from "../runtime/hardening"
 import { omit } from "../runtime/inputs"
@@ -35,7 +36,7 @@ export async function install(installation: Installation): Pending<helm.v4.Chart
   const inputs = {
     // The SDK takes the arguments that it knows, which leaves ours out and lets a newer one's through.
     ...omit(args, ["version", "repositoryOpts"]),
-    chart: resolveHelmChart(args.chart),
+    chart: CallSite.of(component).run(() => resolveHelmChart(args.chart)),
     namespace: toOutput(namespaceNameOf(namespace)),
     values: toOutput(valuesOf(args, about)),
   }

@@ -2,6 +2,7 @@
 import type { core, helm } from "@pulumi/kubernetes"
 import type { Output } from "@pulumi/pulumi"
 import { Resource, runtime } from "@pulumi/pulumi"
+import { CallSite } from "../call-site"
 import { refusal } from "../runtime/errors"
 import type { Source } from "../runtime/inputs"
 import { dig, settle } from "../runtime/inputs"
@@ -60,9 +61,11 @@ export function getChartServiceOutput(chart: helm.v4.Chart, name: string): Outpu
 }
 
 /** `getChartServiceOutput`, as a promise. A preview that cannot render the chart gets only unknown outputs. */
-export async function getChartService(chart: helm.v4.Chart, name: string): Promise<core.v1.Service> {
-  const service = await rawService(chart, name)
-  if (service.known) return service.value
-  const outputs = ["apiVersion", "kind", "id", "urn", "metadata", "spec", "status"]
-  return Object.fromEntries(outputs.map(key => [key, toOutput(service)])) as unknown as core.v1.Service
+export function getChartService(chart: helm.v4.Chart, name: string): Promise<core.v1.Service> {
+  return CallSite.follow(async () => {
+    const service = await rawService(chart, name)
+    if (service.known) return service.value
+    const outputs = ["apiVersion", "kind", "id", "urn", "metadata", "spec", "status"]
+    return Object.fromEntries(outputs.map(key => [key, toOutput(service)])) as unknown as core.v1.Service
+  })
 }
