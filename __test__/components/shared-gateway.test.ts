@@ -42,6 +42,16 @@ function shop(args = {}, opts = {}) {
   return { namespace, edge, publish }
 }
 
+test("a gateway may come in an Output", async () => {
+  const made = wrap =>
+    render(() => {
+      const { edge, publish } = shop()
+      publish("web", { accessPoint: wrap(edge) })
+    })
+  const [plain, wrapped] = [await made(it => it), await made(pulumi.output)]
+  expect(only(wrapped, "HTTPRoute")).toEqual(only(plain, "HTTPRoute"))
+})
+
 test("workloads, charts and routes of several namespaces share one Gateway and one certificate", async () => {
   const chart = cachedChart()
   const spec = { selector: { app: "wiki" }, ports: [{ port: 80 }] }
@@ -290,7 +300,11 @@ test("a route with a Gateway of its own is spread over as many HTTPRoutes as its
   const made = await render(() => {
     const accessPoint = k8s.accessPoint({ cluster, gatewayClassName: "istio", safeNames: true })
     const namespace = k8s.Namespace.create("shop", { cluster })
-    k8s.Deployment.create("web", { namespace, container, route: { type: "http", fqdns, accessPoint } })
+    k8s.Deployment.create("web", {
+      namespace,
+      container,
+      route: { type: "http", plain: true, fqdns, accessPoint },
+    })
   })
   const routes = all(made, "HTTPRoute")
   expect(routes.flatMap(it => it.spec.hostnames).sort()).toEqual(fqdns.toSorted())

@@ -76,7 +76,7 @@ type Through = {
    * A `SharedGateway`, or the result of `accessPoint()`. Outside a Highstate unit no DNS records are made, so a
    * route with a name is refused if its access point has DNS providers.
    */
-  accessPoint: Input<AccessPoint> | SharedGateway
+  accessPoint: Input<AccessPoint> | Input<SharedGateway>
 }
 
 /** The arguments of `AccessPointRoute`. */

@@ -8,10 +8,10 @@ import { planSharedGateway } from "../native"
 import { cross } from "../runtime/bridge"
 import { Component, constructs } from "../runtime/component"
 import { refusal } from "../runtime/errors"
-import { argumentsOf, chain, dig, omit, settle } from "../runtime/inputs"
+import { argumentsOf, chain, dig, isWrapped, omit, settle } from "../runtime/inputs"
 import { rowOf } from "../runtime/kinds"
 import { nameOf, namespaceNameOf } from "../runtime/live"
-import { namingOf } from "../runtime/naming"
+import { lastingName, namingOf } from "../runtime/naming"
 import { impliedOptions, mainOptions, withoutHooks } from "../runtime/options"
 import { asInput, defineOutputs, LazyOutput, toSecretOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
@@ -21,7 +21,6 @@ import { Settled } from "../runtime/settled"
 import { forDeploymentOnly } from "../sdk"
 import type { GatewayArgs } from "./gateway"
 import { Gateway, routeListeners } from "./gateway"
-import { lastingName } from "./lasting-name"
 import { openWays } from "./openings"
 import { HttpRoute } from "./routes"
 import type { SharedGatewayArgs } from "./shared-gateway-arguments"
@@ -81,7 +80,8 @@ export class SharedGateway extends Component {
 
   /** @internal What a route reads of its `accessPoint`. Each member resolves alone. */
   static entityOf<T>(given: T | SharedGateway): T {
-    return (given instanceof SharedGateway ? dig(given.#parts, "accessPoint") : given) as T
+    const read = (it: unknown): unknown => (it instanceof SharedGateway ? dig(it.#parts, "accessPoint") : it)
+    return (isWrapped(given) ? chain(given, read) : read(given)) as T
   }
 }
 
@@ -109,7 +109,7 @@ async function register(
   const target = isNamed ? await targetOf(cluster) : undefined
   const naming = await namingOf(target, subject)
   const request = {
-    name: chain(args.name, own => own ?? lastingName(target, naming, name)),
+    name: chain(args.name, own => own ?? lastingName(naming, target, name)),
     namespace: home,
     cluster: clusterFacts(cluster, "id", "name"),
     args: omit(args, ["name", "namespace"]),

@@ -10,7 +10,7 @@ import { refusal } from "../runtime/errors"
 import { chain, dig, pick } from "../runtime/inputs"
 import { registerObject, rowOf } from "../runtime/kinds"
 import { namespaceNameOf, onceCreated } from "../runtime/live"
-import { DEFAULT_NAMING, metadataOf, namingOf } from "../runtime/naming"
+import { DEFAULT_NAMING, lastingName, metadataOf, namingOf } from "../runtime/naming"
 import { impliedOptions, mainOptions, merged } from "../runtime/options"
 import { toOutput } from "../runtime/outputs"
 import { leaveOut } from "../runtime/preview"
@@ -19,7 +19,6 @@ import { perRun } from "../runtime/registry"
 import type { Pending } from "../runtime/settled"
 import { Settled } from "../runtime/settled"
 import { NAMESPACE_KEY } from "./contracts"
-import { lastingName } from "./lasting-name"
 import { openWays } from "./openings"
 
 /** What this side reads of the `shared` in a gateway's data. */
@@ -82,7 +81,7 @@ export async function serveSharedRoute(
     ? await namingOf(target, { about, component: parent, apiVersion, kind, namespace: home })
     : DEFAULT_NAMING
   const request = {
-    name: lastingName(target, naming, name),
+    name: lastingName(naming, target, name),
     route: pick(args, "fqdns", "port", "clientAuth", "rules"),
     shared,
     cluster: clusterFacts(cluster, "id", "name"),

@@ -52,7 +52,7 @@ export type ChartArgs = Omit<helm.v4.ChartArgs, "chart" | "version" | "repositor
   /** Publishes the chart's Services. Each route is named `{chart}-{key}`. */
   routes?: InputRecord<ChartRouteArgs> | InputArray<ChartRouteArgs>
   /** The access point of a route that names none. */
-  accessPoint?: Input<AccessPoint> | SharedGateway
+  accessPoint?: Input<AccessPoint> | Input<SharedGateway>
   /** The port of a route that names none, by number or by name. */
   servicePort?: Input<number | string>
   /** A policy for the chart's namespace. Without a selector, it covers every pod there. */

@@ -107,6 +107,15 @@ export async function lookUp(
   return seen
 }
 
+/**
+ * The name that an object has in the cluster, for others that are named after it. In the update that renames
+ * it, the object does not record that name yet, so the cluster is asked.
+ */
+export async function lastingName(naming: Naming, target: Target | undefined, name: string): Promise<string> {
+  if (naming.kept !== undefined || naming.formerNames.length === 0) return naming.kept ?? name
+  return (await lookUp(naming, target))?.found?.metadata.name ?? name
+}
+
 /** What `objectMetadata` takes of a naming. */
 export function namedBy(naming: Promise<Naming> | Naming, fallbackName: string): object {
   return naming instanceof Promise
