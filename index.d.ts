@@ -74,7 +74,17 @@ export type AnalyzeClusterOptions = {
     /** Why the warning does not matter. It may not be empty. */
     reason: string
   }>
-  /** The path of a config file, which may hold `silence`, `enforcer` and `podCidrs`. The default is none. */
+  /** Where the cluster's DNS is, as for `analyzeFiles`. The default is the cluster's own `dns`. */
+  dns?: ClusterDns
+  /**
+   * The domain under which Services have their full names. The default is the cluster's own `clusterDomain`, or
+   * else `cluster.local`.
+   */
+  clusterDomain?: string
+  /**
+   * The path of a config file, which may hold `silence`, `enforcer`, `podCidrs`, `dns` and `clusterDomain`. The
+   * options and the cluster's own settings win over it. The default is none.
+   */
   config?: string
 }
 
@@ -157,7 +167,8 @@ export type AnalyzeOptions = {
   podCidrs?: string[]
   /**
    * Where the cluster's DNS is, as for `clusterFromKubeconfig`. `kube-dns` in a question then means those pods, and
-   * `no-dns` asks for them. By default a rule that fits the DNS of any known distribution is enough.
+   * `no-dns` asks for them, or for one of the `addresses` if there are any. By default a rule that fits the DNS of
+   * any known distribution is enough.
    */
   dns?: ClusterDns
   /** The domain under which Services have their full names. The default is `cluster.local`. */
@@ -171,7 +182,10 @@ export type AnalyzeOptions = {
     /** Why the warning does not matter. It may not be empty. */
     reason: string
   }>
-  /** The path of a config file, which may hold `silence`, `exclude`, `enforcer` and `podCidrs`. The default is none. */
+  /**
+   * The path of a config file, which may hold `silence`, `exclude`, `enforcer`, `podCidrs`, `dns` and
+   * `clusterDomain`. The default is none.
+   */
   config?: string
   /** Which side of a Pulumi preview is read. The default is `after`. */
   side?: Side
@@ -592,7 +606,8 @@ export type ConnectivityWarning = {
    * **`no-dns`.** If the input holds cluster DNS, the check uses those pods, their port and their policies. Otherwise
    * a UDP rule for any distribution's DNS is enough: `k8s-app: kube-dns` or `coredns` on 53, 1053, 5353 or 8053, the
    * namespace `openshift-dns` on 5353, a node-local cache or a link-local address on 53, or other addresses and
-   * unknown pods on 53 alone. The check does not read `dnsPolicy` or `dnsConfig`.
+   * unknown pods on 53 alone. If the option `dns` has `addresses`, a rule for `kube-dns` is not enough. The check does
+   * not read `dnsPolicy` or `dnsConfig`.
    *
    * **`open-at-one-end`, `unknown-port`.** Each workload that a rule picks by labels should have a partner at the
    * other end. For a whole namespace, one working pair is enough. A side with more than 100 workloads, or 100 rules
@@ -1471,7 +1486,10 @@ export type PortQuestion = number | string | { port: number; protocol?: string }
  * not all. An address stands for a host outside the cluster, unless a Node in the input has it. If `podCidrs` has
  * the address, or a Pod or a Service that would get another answer does, the answer has a `pod-address` caveat.
  * `::ffff:192.0.2.1` counts as IPv4. A host name that looks like a slip for a name in the cluster, such as
- * `db.shpo`, is refused: end a real one with a dot.
+ * `db.shpo`, is refused: end a real one with a dot. A name of two or three labels, such as `cache.staging`, may be a
+ * Service in a namespace that the input lacks. It has a `missing-input` caveat, unless a rule has that name, or it ends
+ * in a dot, two letters, `com`, `net`, `org`, `gov`, `edu` or `example`. So has a name such as `db.data.svc.corp.example`,
+ * unless `clusterDomain` is set.
  *
  * **Services.** The port is one of the Service's own, and so are the answer's `ports`. A port that the Service
  * lacks is an error. The answer is `partial` if only some of its pods can be reached.
@@ -1842,7 +1860,10 @@ export declare function analyzeCluster(
  * - A variable in a NetworkPolicy's `ipBlock` or port: what that rule could allow.
  * - A variable in its selector: the pods that have that label.
  * - A variable in a policy of another dialect: its namespace, or every pod if it has none.
- * - A Flux HelmRelease, a k3s HelmChart or an Argo CD chart: the namespace that it installs into.
+ * - A Flux HelmRelease, a k3s HelmChart or HelmChartConfig, or a chart of an Argo CD Application or ApplicationSet:
+ *   the namespace that it installs into, and each that its values or patches give under a key such as `namespace`.
+ *   It is every pod if one of those is a variable, if Argo CD is given no namespace, if the values name a
+ *   cluster-wide kind of policy, or if the chart is named for network policies. Values from elsewhere are not read.
  * - A pod with a second network, through Multus: its connections to other such pods, nodes and the outside.
  * - A primary user-defined network of OVN-Kubernetes: connections between its pods and other pods.
  *

@@ -153,6 +153,16 @@ test("Ingresses and webhooks are followed, and a user who may not list them lose
   expect([cuts(narrow), narrow.caveats]).toEqual([[], []])
 }, 300_000)
 
+test("a Service's full name is under the cluster's own domain, or under that of the options", async () => {
+  const [name, domain] = ["store.default.svc.corp.test.", { clusterDomain: "corp.test" }]
+  const analyses = [
+    analyzeCluster({ ...admin, ...domain }, { timeoutSeconds: 120 }),
+    analyzeCluster(admin, { ...domain, timeoutSeconds: 120 }),
+  ]
+  for (const analysis of await Promise.all(analyses))
+    expect(analysis.canReach("web", name, 80).to).toBe("default/store[Service]")
+}, 300_000)
+
 test("a cluster-wide policy is read with the Nodes, and with the options", async () => {
   const to = [{ nodes: { matchLabels: { role: "edge" } } }, { networks: ["10.0.0.0/8"] }]
   const policy = clusterPolicy("it", "Admin", 1, {

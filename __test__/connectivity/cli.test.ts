@@ -124,6 +124,30 @@ test("--exclude leaves files out of both sides, and --verbose lists them", () =>
   expect(cli("diff app . --exclude next.yaml")).toEqual({ status: 0, stdout: "", stderr: "" })
 })
 
+test("flags and the config file say where DNS is, and what the cluster's domain is", () => {
+  const spec = { selector: { app: "api" }, ports: [{ port: 8080 }] }
+  const service = { apiVersion: "v1", kind: "Service", metadata: { name: "api", namespace: "shop" }, spec }
+  const input = manifestsToYaml([...tiers(), service])
+  const config = { ".highstate-k8s.yaml": "dns: openshift\nclusterDomain: corp.test" }
+  const question = "can-reach web api.shop.svc.corp.test. -p 8080"
+  const answers = [
+    cli(question, input),
+    cli(`${question} --cluster-domain corp.test`, input),
+    cli(question, input, config),
+  ]
+  expect(answers.map(it => it.status)).toEqual([3, 0, 0])
+
+  const lacksDns = (flags: string, files = {}) =>
+    cli(`connections app${flags}`, "", files).stderr.includes("[no-dns]")
+  expect([lacksDns(""), lacksDns(" --dns openshift"), lacksDns("", config)]).toEqual([false, true, true])
+  expect([lacksDns(' --dns {"port":53}', config), lacksDns(' --dns {"port":1053}')]).toEqual([false, true])
+  for (const value of ["kind", "{"])
+    expect(cli(`connections app --dns ${value}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("openshift"),
+    })
+})
+
 test("a chart that a controller installs puts a diff in doubt only if it changes", () => {
   const metadata = { name: "cache", namespace: "shop" }
   const release = { apiVersion: "helm.toolkit.fluxcd.io/v2", kind: "HelmRelease", metadata, spec: {} }

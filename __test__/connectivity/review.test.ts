@@ -67,7 +67,7 @@ const report = (deleted: string, opened: string) => `### Kubernetes review: 2 hi
 
 **High**
 
-- deletes the claim \`shop/data\` (\`${deleted}\`)
+- deletes the claim \`shop/data\` (was at \`${deleted}\`)
 - opens \`shop/db:5432\` to every namespace (\`${opened}\`)
 `
 

@@ -39,18 +39,36 @@ const isLive = ({ kubeconfig, context }: Options): boolean =>
 
 const DEFAULT_CONFIG = ".highstate-k8s.yaml"
 
+/** A name is passed on as it is, and the addon checks both forms. */
+function readDns(text: string | undefined): AnalyzeOptions["dns"] {
+  try {
+    return text?.trimStart().startsWith("{") ? JSON.parse(text) : (text as AnalyzeOptions["dns"])
+  } catch {
+    throw new Error(`--dns: expected openshift, or JSON such as '{"addresses":["169.254.20.10"]}'`)
+  }
+}
+
 /** What every analysis takes, be it of files or of a cluster. */
-export function analysisOptions(options: Options): Pick<AnalyzeOptions, "config" | "enforcer" | "podCidrs"> {
+export function analysisOptions(
+  options: Options,
+): Pick<AnalyzeOptions, "config" | "enforcer" | "podCidrs" | "dns" | "clusterDomain"> {
   return {
     config: options.config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined),
     enforcer: options.enforcer as AnalyzeOptions["enforcer"],
     podCidrs: options["pod-cidr"],
+    dns: readDns(options.dns),
+    clusterDomain: options["cluster-domain"],
   }
 }
 
 function fileOptions(options: Options): AnalyzeOptions {
   const { namespace, exclude, provider: providers } = options
-  return { ...analysisOptions(options), namespace, exclude, providers }
+  return {
+    ...analysisOptions(options),
+    namespace,
+    exclude,
+    providers,
+  }
 }
 
 /** Analyses paths, or a text. */

@@ -26,7 +26,8 @@ medium if it
   - publishes any other Service, or takes the last such entrance from one
   - deletes a Service whose pods stay, removes one of its ports, or leads it to other pods or ports
   - deletes or replaces any other workload, or brings another warning about a connection
-and low if it closes a connection with something outside the manifests, or stops managing an object.
+and low if it closes a connection with something outside the manifests, stops managing an object, or deletes a
+policy together with all the workloads that it picks out by their labels.
 
 A connection is what the network policies allow. So "opens to the internet" means that no policy stands in the
 way, and not that a load balancer leads there. A rule counts as one for every namespace if a pod in a new,
@@ -57,9 +58,10 @@ json is { "findings": [...] }, with nothing left out. A finding has:
   caveat            whether it says what was not reviewed
   subjects, peers   every object that it is about, and for a connection every other end
   file, line, fix   where the cause is written, and what to do about a warning, if known
+  former            true if the file and the line are those before the change, as of a deleted object
 
 sarif is SARIF 2.1.0, with one result for each finding. Paths are as you gave them, so run the command at the root
-of the repository. A deleted object has the file and line at which it was before.
+of the repository. A deleted object has the first line of the file in which it was.
 
 PULUMI AS INPUT
 
@@ -80,16 +82,16 @@ whole list secret if one item is, so one secret CIDR hides all of a policy's ing
   its selector, or any part of another kind of policy  the pods of its namespace, or of the cluster
   a label or the namespace of a workload               the rules that read it
   a workload's containers, as by one secret variable   the rules that name a port
-  its whole spec, as by one in a workload of ours      the pods of its namespace
+  its whole spec, as by one in a workload of ours      its own connections, and the Services of its namespace
   a Service's selector or ports                        questions about that Service
 
 What counts as an object:
   - An auto-named object has the name that the preview shows. A question may leave out a workload's random suffix,
     and a replacement keeps the old name in the report.
   - The objects of helm.v3.Chart, helm.v4.Chart, ConfigFile, ConfigGroup, Directory and CustomResource are reviewed.
-  - Those of a helm.v3.Release are hidden. Installing or upgrading one is listed as not reviewed, and puts its
-    namespace in doubt. An unchanged one does so only if it has network policies. Deleting one ranks high if it
-    has a claim or a StatefulSet.
+  - Those of a helm.v3.Release are hidden. Installing or upgrading one is listed as not reviewed, and puts in doubt
+    its namespace and those that its values name. An unchanged one doubts only the namespaces of its network
+    policies. Deleting one ranks high if it has a claim or a StatefulSet.
   - A Patch resource is laid over its target, if that is in the stack. A patch of a policy puts its namespace in doubt.
   - An object with retainOnDelete stays after its deletion, unless its namespace goes.
   - An object whose URN changes without an alias counts as deleted, because Pulumi deletes the old URN last.

@@ -34,6 +34,8 @@ const OPTIONS = {
   config: { type: "string" },
   enforcer: { type: "string" },
   "pod-cidr": { type: "string", multiple: true },
+  dns: { type: "string" },
+  "cluster-domain": { type: "string" },
   provider: { type: "string", multiple: true },
   "fail-on": { type: "string" },
   strict: { type: "boolean" },
@@ -47,7 +49,7 @@ const OPTIONS = {
 /** The options as they were given. */
 export type Options = Partial<
   Record<"format" | "port" | "namespace" | "kubeconfig" | "context" | "timeout", string> &
-    Record<"config" | "enforcer", string> &
+    Record<"config" | "enforcer" | "dns" | "cluster-domain", string> &
     Record<"pod-cidr", string[]> &
     Record<"ingress" | "strict" | "verbose" | "help" | "version", boolean> &
     Record<"fail-on", string> &
@@ -105,6 +107,10 @@ A peer is name, namespace/name, namespace/name[Kind], an address, a subnet, inte
       --ingress           connections: lists only what Ingresses and routes lead to, and policies let through
       --enforcer <name>   what enforces the policies: cilium, calico or kube-network-policies
       --pod-cidr <cidr>   a range from which pods get their addresses. It may be repeated
+      --dns <where>       where cluster DNS is: openshift, or JSON with namespace, selector, port or addresses,
+                          such as '{"addresses":["169.254.20.10"]}' for a node-local cache
+      --cluster-domain <name>
+                          the domain of Services' full names. The default is cluster.local
       --config <file>     silences and options. The default is .highstate-k8s.yaml, if this folder has one
       --provider <name>   of a Pulumi stack, reads only the objects of that provider. It may be repeated
       --fail-on <level>   review exits with 1 for a finding of at least high, medium or low severity

@@ -12,8 +12,10 @@ use super::doubt::Enforcer;
 use super::input::Origin;
 use super::options::read_pod_cidrs;
 use super::silence::Silence;
+use crate::entity::read_domain;
 use crate::error::Locate;
 use crate::json::{Fields, each};
+use crate::policy::Dns;
 use crate::{Error, ErrorCode, Result, yaml};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -25,6 +27,8 @@ struct Config {
     exclude: Option<Vec<String>>,
     enforcer: Option<Enforcer>,
     pod_cidrs: Option<Vec<String>>,
+    dns: Option<Value>,
+    cluster_domain: Option<String>,
 }
 
 impl Inventory {
@@ -51,11 +55,14 @@ impl Inventory {
             _ => Err(Error::expected(&format!("one document, and another starts at line {line}"))),
         })?;
         let fields = if only.is_null() { Fields::default() } else { Fields::new(only)? };
-        let Config { silence, exclude, enforcer, pod_cidrs } = fields.read_strictly()?;
+        let Config { silence, exclude, enforcer, pod_cidrs, dns, cluster_domain } = fields.read_strictly()?;
 
         self.exclude(&exclude.unwrap_or_default()).at("exclude")?;
         self.enforcer = self.enforcer.or(enforcer);
         self.pod_cidrs = self.pod_cidrs.take().or(read_pod_cidrs(pod_cidrs).at("podCidrs")?);
+        self.dns = self.dns.take().or(dns.map(Dns::read).transpose().at("dns")?);
+        let domain = cluster_domain.as_deref().map(read_domain).transpose().at("clusterDomain")?;
+        self.domain = self.domain.take().or(domain);
         // The parser tells no line inside a document, so each entry is found by its key.
         let mut lines = text.lines().zip(1..).filter(|(line, _)| {
             line.split('#').next().is_some_and(|it| it.contains("object:") || it.contains("\"object\""))

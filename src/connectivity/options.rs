@@ -14,9 +14,9 @@ use super::input::ledger::Ledger;
 use super::silence::Silence;
 use crate::Result;
 use crate::cluster::Seconds;
-use crate::entity::read_domain;
+use crate::entity::{ClusterSettings, read_domain};
 use crate::error::Locate;
-use crate::json::each;
+use crate::json::{Fields, each, member};
 use crate::policy::{ClusterDns, Dns};
 
 /// The options of an analysis.
@@ -95,7 +95,8 @@ pub struct AnalyzeOptions {
     /// Pod in the input. If your pods have public IPv4 addresses, you must set this option.
     pod_cidrs: Option<Vec<String>>,
     /// Where the cluster's DNS is, as for `clusterFromKubeconfig`. `kube-dns` in a question then means those pods, and
-    /// `no-dns` asks for them. By default a rule that fits the DNS of any known distribution is enough.
+    /// `no-dns` asks for them, or for one of the `addresses` if there are any. By default a rule that fits the DNS of
+    /// any known distribution is enough.
     #[ts(as = "Option<ClusterDns>")]
     dns: Option<Value>,
     /// The domain under which Services have their full names. The default is `cluster.local`.
@@ -103,7 +104,8 @@ pub struct AnalyzeOptions {
     /// Warnings to leave out, each for one object and with a reason. The default is none.
     #[ts(inline)]
     silence: Option<Vec<Silence>>,
-    /// The path of a config file, which may hold `silence`, `exclude`, `enforcer` and `podCidrs`. The default is none.
+    /// The path of a config file, which may hold `silence`, `exclude`, `enforcer`, `podCidrs`, `dns` and
+    /// `clusterDomain`. The default is none.
     config: Option<String>,
     /// Which side of a Pulumi preview is read. The default is `after`.
     side: Option<Side>,
@@ -120,9 +122,8 @@ impl AnalyzeOptions {
         inventory.enforcer = self.enforcer;
         inventory.pod_cidrs = read_pod_cidrs(self.pod_cidrs).at("options.podCidrs")?;
         inventory.dns = self.dns.map(Dns::read).transpose().at("options.dns")?;
-        if let Some(domain) = &self.cluster_domain {
-            inventory.cluster_domain = read_domain(domain).at("options.clusterDomain")?;
-        }
+        inventory.domain =
+            self.cluster_domain.as_deref().map(read_domain).transpose().at("options.clusterDomain")?;
         inventory.configure(self.silence, self.config.as_deref())?;
         inventory.ledger = self.side.map(|_| Ledger::default());
         inventory.stacks.side = self.side.unwrap_or_default();
@@ -155,15 +156,34 @@ pub struct AnalyzeClusterOptions {
     /// Warnings to leave out, each for one object and with a reason. The default is none.
     #[ts(inline)]
     silence: Option<Vec<Silence>>,
-    /// The path of a config file, which may hold `silence`, `enforcer` and `podCidrs`. The default is none.
+    /// Where the cluster's DNS is, as for `analyzeFiles`. The default is the cluster's own `dns`.
+    #[ts(as = "Option<ClusterDns>")]
+    dns: Option<Value>,
+    /// The domain under which Services have their full names. The default is the cluster's own `clusterDomain`, or
+    /// else `cluster.local`.
+    cluster_domain: Option<String>,
+    /// The path of a config file, which may hold `silence`, `enforcer`, `podCidrs`, `dns` and `clusterDomain`. The
+    /// options and the cluster's own settings win over it. The default is none.
     config: Option<String>,
 }
 
 impl AnalyzeClusterOptions {
-    /// An inventory with no objects yet.
-    pub fn inventory(self) -> Result<Inventory> {
-        let Self { enforcer, pod_cidrs, silence, config, .. } = self;
-        AnalyzeOptions { enforcer, pod_cidrs, silence, config, ..AnalyzeOptions::default() }.inventory()
+    /// An inventory with no objects yet, for that cluster entity.
+    pub fn inventory(self, cluster: &Value) -> Result<Inventory> {
+        let Self { enforcer, pod_cidrs, silence, config, dns, cluster_domain, .. } = self;
+        ClusterSettings::take(&mut Fields::new(cluster.clone())?).at("cluster")?;
+        let dns = dns.or_else(|| member(cluster, "dns").cloned());
+        let cluster_domain = cluster_domain.or_else(|| cluster["clusterDomain"].as_str().map(str::to_owned));
+        AnalyzeOptions {
+            enforcer,
+            pod_cidrs,
+            silence,
+            config,
+            dns,
+            cluster_domain,
+            ..AnalyzeOptions::default()
+        }
+        .inventory()
     }
 }
 

@@ -15,7 +15,7 @@ use super::ports::Protocol;
 
 use super::reach::{Asked, End, Reach};
 use super::services::Named;
-use super::slips::{is_for_pods, may_be_inside, owner_of};
+use super::slips::{is_for_pods, may_be_inside, may_be_service, owner_of};
 use super::warning::Warning;
 use crate::error::{Locate, quote};
 use crate::json::Fields;
@@ -71,7 +71,10 @@ fn answer_as_written<'a>(model: &'a Model, from: &str, to: &str, port: &Value) -
         let problem = format!("{} has no port named {}; give its number", to.name, quote(name));
         return Err(ErrorCode::InvalidArgument.error(problem).at("port"));
     }
-    Ok(Reach::new(model, from, to, &asked))
+    let caveat = to.host.as_ref().and_then(|host| may_be_service(model, host, &to.name));
+    let mut reach = Reach::new(model, from, to, &asked);
+    caveat.into_iter().for_each(|it| reach.add_caveat(it));
+    Ok(reach)
 }
 
 impl Asked {

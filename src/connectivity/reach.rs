@@ -70,7 +70,10 @@ impl End {
 /// not all. An address stands for a host outside the cluster, unless a Node in the input has it. If `podCidrs` has
 /// the address, or a Pod or a Service that would get another answer does, the answer has a `pod-address` caveat.
 /// `::ffff:192.0.2.1` counts as IPv4. A host name that looks like a slip for a name in the cluster, such as
-/// `db.shpo`, is refused: end a real one with a dot.
+/// `db.shpo`, is refused: end a real one with a dot. A name of two or three labels, such as `cache.staging`, may be a
+/// Service in a namespace that the input lacks. It has a `missing-input` caveat, unless a rule has that name, or it ends
+/// in a dot, two letters, `com`, `net`, `org`, `gov`, `edu` or `example`. So has a name such as `db.data.svc.corp.example`,
+/// unless `clusterDomain` is set.
 ///
 /// **Services.** The port is one of the Service's own, and so are the answer's `ports`. A port that the Service
 /// lacks is an error. The answer is `partial` if only some of its pods can be reached.

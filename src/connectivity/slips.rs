@@ -3,19 +3,22 @@
 use std::net::IpAddr;
 
 use super::addresses::{AddressSet, Span};
+use super::doubt::Doubt;
 use super::model::Model;
 use super::policy::Direction;
+use super::warning::Warning;
 
 /// Every cluster has these, whatever the manifests hold.
 const BUILT_IN_NAMESPACES: [&str; 2] = ["default", "kube-system"];
 /// Endings that are taken for no misspelt namespace.
-const USUAL_ENDINGS: [&str; 6] = ["com", "net", "org", "io", "example", "internal"];
+const USUAL_ENDINGS: [&str; 8] = ["com", "net", "org", "io", "gov", "edu", "example", "internal"];
 
 /// Whether a host name, in lower case, may be meant for a Service or a workload. `is_full` if it had a final dot.
 pub fn may_be_inside(model: &Model, name: &str, is_full: bool) -> bool {
     let (inventory, labels) = (&model.inventory, Vec::from_iter(name.split('.')));
     let [.., before, last] = labels[..] else { return true };
-    let is_in_the_domain = name.ends_with(&format!(".svc.{}", inventory.cluster_domain));
+    let is_in_the_domain =
+        ["svc", "pod"].iter().any(|it| name.ends_with(&format!(".{it}.{}", inventory.cluster_domain())));
     if is_in_the_domain
         || name.ends_with(".cluster.local")
         || labels.contains(&"svc") && matches!(last, "svc" | "local")
@@ -32,8 +35,7 @@ pub fn may_be_inside(model: &Model, name: &str, is_full: bool) -> bool {
     if namespaces.clone().any(|it| it == last) {
         return true;
     }
-    let rules = inventory.policies.iter().flat_map(|it| &it.rules[Direction::Egress as usize]);
-    if rules.flat_map(|it| &it.names).any(|it| it.text() != "*" && it.matches(name)) {
+    if is_in_a_rule(model, name) {
         return false;
     }
     // The cluster may have a domain of its own.
@@ -47,6 +49,38 @@ pub fn may_be_inside(model: &Model, name: &str, is_full: bool) -> bool {
             && !USUAL_ENDINGS.contains(&last)
             && (places.clone().any(|it| it.1 == before)
                 || namespaces.any(|it| it.len() > 3 && strsim::osa_distance(it, last) <= 1))
+}
+
+fn is_in_a_rule(model: &Model, name: &str) -> bool {
+    let rules = model.inventory.policies.iter().flat_map(|it| &it.rules[Direction::Egress as usize]);
+    rules.flat_map(|it| &it.names).any(|it| it.text() != "*" && it.matches(name))
+}
+
+/// The caveat on a host name that cluster DNS would answer first, if the cluster had a namespace or a domain that the
+/// input does not tell. `text` is the name as it was written.
+pub fn may_be_service(model: &Model, name: &str, text: &str) -> Option<Warning> {
+    let (inventory, labels) = (&model.inventory, Vec::from_iter(name.split('.')));
+    let (what, fix) = match labels[..] {
+        _ if is_in_a_rule(model, name) => return None,
+        [_, _, "svc", _, ..] | [_, _, _, "svc", _, ..] if inventory.domain.is_none() => (
+            "a Service, if the cluster has a domain of its own".to_owned(),
+            "pass --cluster-domain, or the option clusterDomain",
+        ),
+        // `internal` is as likely a namespace as a domain. Two letters are taken for a country.
+        [service, last] | [_, service, last]
+            if !text.ends_with('.')
+                && !inventory.is_live
+                && (last == "internal" || last.len() > 2 && !USUAL_ENDINGS.contains(&last)) =>
+        {
+            (
+                format!("the Service {service} of a namespace {last}, which the input lacks"),
+                "add the Service and its pods to the input, or end the name of an outside host with a dot",
+            )
+        }
+        _ => return None,
+    };
+    let message = format!("{text} is taken to be outside the cluster, but may be {what}");
+    Some(Warning::disputed(Doubt::MissingInput, text, message).with_fix(fix))
 }
 
 /// Whether `podCidrs` says that all these addresses are for pods.

@@ -53,7 +53,8 @@ pub struct Warning {
     /// **`no-dns`.** If the input holds cluster DNS, the check uses those pods, their port and their policies. Otherwise
     /// a UDP rule for any distribution's DNS is enough: `k8s-app: kube-dns` or `coredns` on 53, 1053, 5353 or 8053, the
     /// namespace `openshift-dns` on 5353, a node-local cache or a link-local address on 53, or other addresses and
-    /// unknown pods on 53 alone. The check does not read `dnsPolicy` or `dnsConfig`.
+    /// unknown pods on 53 alone. If the option `dns` has `addresses`, a rule for `kube-dns` is not enough. The check does
+    /// not read `dnsPolicy` or `dnsConfig`.
     ///
     /// **`open-at-one-end`, `unknown-port`.** Each workload that a rule picks by labels should have a partner at the
     /// other end. For a whole namespace, one working pair is enough. A side with more than 100 workloads, or 100 rules

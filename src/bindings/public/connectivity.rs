@@ -158,7 +158,10 @@ functions!(
     /// - A variable in a NetworkPolicy's `ipBlock` or port: what that rule could allow.
     /// - A variable in its selector: the pods that have that label.
     /// - A variable in a policy of another dialect: its namespace, or every pod if it has none.
-    /// - A Flux HelmRelease, a k3s HelmChart or an Argo CD chart: the namespace that it installs into.
+    /// - A Flux HelmRelease, a k3s HelmChart or HelmChartConfig, or a chart of an Argo CD Application or ApplicationSet:
+    ///   the namespace that it installs into, and each that its values or patches give under a key such as `namespace`.
+    ///   It is every pod if one of those is a variable, if Argo CD is given no namespace, if the values name a
+    ///   cluster-wide kind of policy, or if the chart is named for network policies. Values from elsewhere are not read.
     /// - A pod with a second network, through Multus: its connections to other such pods, nodes and the outside.
     /// - A primary user-defined network of OVN-Kubernetes: connections between its pods and other pods.
     ///
@@ -211,8 +214,9 @@ functions!(
     ) -> Promise<'_, Connectivity> {
         abortable(options, || {
             let given = options.options()?;
-            let connection = connect(options.env(), &cluster.read_as()?, given.timeout_seconds)?;
-            let mut inventory = given.inventory()?;
+            let cluster = cluster.read_as()?;
+            let connection = connect(options.env(), &cluster, given.timeout_seconds)?;
+            let mut inventory = given.inventory(&cluster)?;
             Ok(async move {
                 let found = snapshot(connection, is_wanted_live, SILENCE_PREFIX).await?;
                 let analysing = move || {

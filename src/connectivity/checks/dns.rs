@@ -18,6 +18,7 @@ use crate::connectivity::model::Resolved;
 use crate::connectivity::peers::{Owner, Peers};
 use crate::connectivity::policy::{Action, Direction, Rule};
 use crate::connectivity::ports::{Protocol, text_of};
+use crate::connectivity::query::read_span;
 use crate::connectivity::ranges::Ranges;
 use crate::connectivity::warning::{Code, Warning};
 use crate::connectivity::world::Peer;
@@ -48,6 +49,8 @@ pub struct Dns<'a> {
     cluster: Vec<(u32, Ranges)>,
     /// Their other pods that look like a resolver.
     resolvers: Ranges,
+    /// The pieces with the addresses that the caller gives as the pods' nameservers.
+    nameservers: Ranges,
     link_local: Ranges,
     below_link_local: u32,
 }
@@ -72,7 +75,9 @@ impl<'a> Dns<'a> {
         let is_inside =
             |node: &u32| model.peer_of(*node).span.is_some_and(|it| first <= it.first && it.last <= last);
         let link_local = model.pieces_in(Direction::Egress, Span { first, last }).filter(is_inside);
+        let given = model.inventory.dns.iter().flat_map(|it| &it.addresses).filter_map(|it| read_span(it));
         Self {
+            nameservers: given.map(|it| model.pieces_in(Direction::Egress, it)).collect(),
             survey,
             shadowed,
             resolvers: survey.listed.members().filter(is_resolver).map(|it| it..it + 1).collect(),
@@ -88,6 +93,14 @@ impl<'a> Dns<'a> {
             !model.selecting(Direction::Egress, *node).all.is_empty() && !self.may_resolve(*node)
         };
         let node = workload.nodes[0].clone().find(is_cut_off)?;
+        if let Some(dns) = model.inventory.dns.as_ref().filter(|it| !it.addresses.is_empty()) {
+            let (home, addresses) =
+                (workload.namespace.as_deref().unwrap_or_default(), dns.addresses.join(" or "));
+            let warning =
+                self.survey.warn_of(workload, Code::NoDns, format!("{id} cannot reach DNS at {addresses}"));
+            let fix = format!("allow egress to {addresses} on UDP and TCP 53");
+            return Some(warning.with_fix(fix).caused_by(format!("{home} does not allow DNS")));
+        }
         let assumed = model.dns.members().next().map(|it| (it, udp(PORT)));
         let (server, port) = self.cluster.first().or(assumed.as_ref())?;
         let egress = model.decide_end(Direction::Egress, Pair::new(node, *server), Doubts::ALL, |_| ());
@@ -122,7 +135,12 @@ impl<'a> Dns<'a> {
     fn may_resolve(&self, node: u32) -> bool {
         let model = self.survey.model;
         let possible = |to| model.decide(Pair::new(node, to), Doubts::ALL).possible;
-        let is_served = if self.cluster.is_empty() {
+        let is_served = if !self.nameservers.is_empty() {
+            // A cache on the node answers there, so the pods of cluster DNS are of no use.
+            let mut servers = self.nameservers.members().chain([model.some_machine()]);
+            self.cluster.iter().any(|it| it.0 == node)
+                || servers.any(|it| possible(it).intersects(&udp(PORT)))
+        } else if self.cluster.is_empty() {
             let is_dns = |open: Ranges| {
                 open.intersects(&udp(PORT)) || HIGH_PORTS.iter().any(|it| singles_out(&open, *it))
             };

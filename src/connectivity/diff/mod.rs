@@ -2,6 +2,7 @@
 //!
 //! Only the rules and the workloads that differ are followed, so a small change costs little in any cluster.
 
+mod causes;
 mod edits;
 mod known;
 mod outsiders;
@@ -12,6 +13,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::causes::Cause;
+use self::causes::Causes;
 use self::edits::Edits;
 use self::outsiders::Outsiders;
 use self::rows::Rows;
@@ -53,6 +56,12 @@ pub struct Change {
     /// If a limit on requests comes or goes: for each side, the ports on which it alone allows every request.
     #[serde(skip)]
     pub(super) unlimited: Option<Box<[Ranges; 2]>>,
+    /// For each end, whether it stands for pods like those of workloads that the change all deletes.
+    #[serde(skip)]
+    pub(super) is_vacated: [bool; 2],
+    /// Only in a review: why ports open, and why they close.
+    #[serde(skip)]
+    pub(super) causes: Option<Box<[Option<Cause>; 2]>>,
 }
 
 impl Change {
@@ -133,18 +142,24 @@ impl Analysis {
     pub fn diff(&self, after: &Self) -> Result<Vec<Change>> {
         let inventories = [&self.model.inventory, &after.model.inventory];
         let (stage, edits) = (Stage::new(&inventories, BTreeSet::new())?, Edits::between(inventories));
-        let Known { sure, .. } = Known::of(&stage, &edits, &known::moved(&stage, &edits))?;
+        let Known { sure, .. } = Known::of(&stage, &edits, &known::moved(&stage, &edits), None)?;
         Ok(sure.finish())
     }
 
     /// All that changes from these manifests to those of `after`.
     pub fn compare(&self, after: &Self) -> Result<Comparison> {
+        self.compare_with(after, false)
+    }
+
+    /// The same. Finding the causes decides each changed pair once more.
+    pub(super) fn compare_with(&self, after: &Self, finds_causes: bool) -> Result<Comparison> {
         let inventories = [&self.model.inventory, &after.model.inventory];
+        let causes = finds_causes.then(|| Causes::new(inventories));
         let mut edits = Edits::between(inventories);
         let (reread, terms) = edits.reread(inventories);
         let stage = Stage::full(&inventories, terms.clone())?;
         let moved = known::moved(&stage, &edits);
-        let Known { sure, doubted: mut rows, touched } = Known::of(&stage, &edits, &moved)?;
+        let Known { sure, doubted: mut rows, touched } = Known::of(&stage, &edits, &moved, causes.as_ref())?;
         edits.changed.extend(reread);
         let mut gaps = Outsiders::new(&stage, touched).compare(&edits, &moved, &terms, &mut rows)?;
         gaps.extend(inventories[0].unevaluated_changes(inventories[1]));
@@ -153,17 +168,18 @@ impl Analysis {
 }
 
 /// The changes between workloads and addresses.
-#[derive(Default)]
-struct Known {
-    sure: Rows,
-    doubted: Rows,
+struct Known<'a> {
+    sure: Rows<'a>,
+    doubted: Rows<'a>,
     /// For each direction, the workloads that have a sure one in it.
     touched: [Ranges; 2],
 }
 
-impl Known {
-    fn of(stage: &Stage, edits: &Edits, moved: &Ranges) -> Result<Self> {
-        let (mut known, mut touched) = (Self::default(), [BTreeSet::new(), BTreeSet::new()]);
+impl<'a> Known<'a> {
+    fn of(stage: &Stage, edits: &Edits, moved: &Ranges, causes: Option<&'a Causes>) -> Result<Self> {
+        let mut known =
+            Self { sure: Rows::new(causes), doubted: Rows::new(causes), touched: Default::default() };
+        let mut touched = [BTreeSet::new(), BTreeSet::new()];
         for ends in known::candidates(stage, edits, moved)? {
             for fact in stage.facts(ends) {
                 (if fact.is_doubted { &mut known.doubted } else { &mut known.sure })

@@ -49,7 +49,7 @@ impl<'a> Outsiders<'a> {
         edits: &Edits,
         moved: &Ranges,
         reread: &BTreeSet<Term>,
-        rows: &mut Rows,
+        rows: &mut Rows<'_>,
     ) -> Result<Vec<Warning>> {
         let (stage, mut senders) = (self.stage, Vec::new());
         let reread: Vec<_> = reread.iter().filter_map(|it| stage.stand_in(it)).collect();

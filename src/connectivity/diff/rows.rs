@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Change;
+use super::causes::Causes;
 use super::known::too_many;
 use crate::Result;
 use crate::connectivity::addresses::{AddressSet, Span};
@@ -13,14 +14,18 @@ use crate::connectivity::world::Peer;
 /// As many as two listings can hold.
 const MAX_CHANGES: usize = 6_000_000;
 
-#[derive(Default)]
-pub struct Rows {
+pub struct Rows<'a> {
+    causes: Option<&'a Causes>,
     whole: Vec<Change>,
     /// By all that a row says but its addresses.
     by_addresses: BTreeMap<String, (Change, Vec<Span>)>,
 }
 
-impl Rows {
+impl<'a> Rows<'a> {
+    pub fn new(causes: Option<&'a Causes>) -> Self {
+        Self { causes, whole: Vec::new(), by_addresses: BTreeMap::new() }
+    }
+
     pub fn add_all(&mut self, stage: &Stage, facts: &Facts<'_>) -> Result<()> {
         facts.rows().try_for_each(|(ends, fact)| self.add(stage, ends, fact))
     }
@@ -49,6 +54,9 @@ impl Rows {
                 .any(|it| !it.is_empty())
                 .then(|| Box::new(fact.unlimited.each_ref().map(|it| stage.port_numbers(ends[1], it)))),
             parties,
+            is_vacated: ends
+                .map(|end| stage.twins(end).is_some_and(|it| it.without(&stage.absent[1]).is_empty())),
+            causes: self.causes.map(|it| Box::new(it.of(stage, ends, fact))),
             ports: fact.ports.each_ref().map(|it| stage.port_numbers(ends[1], it)),
         };
         match parties.into_iter().find_map(span_of) {

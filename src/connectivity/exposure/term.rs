@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::Party;
 use crate::connectivity::doubt::Enforcer;
+use crate::connectivity::input::HIDDEN_SPEC;
 use crate::connectivity::labels::Labels;
 use crate::connectivity::peers::{NAME_LABEL, Owner, Peers, Test};
 use crate::connectivity::ports::NamedPort;
@@ -58,6 +59,8 @@ impl Term {
     pub fn all_of(peers: &Peers, enforcer: Option<Enforcer>) -> Vec<Self> {
         let mut terms: Vec<_> =
             alternatives(peers, true, enforcer).into_iter().filter_map(Self::new).collect();
+        // No pod outside the manifests has this label.
+        terms.retain(|term| term.literals.iter().all(|it| it.key != HIDDEN_SPEC));
         terms.sort_unstable();
         terms.dedup();
         terms

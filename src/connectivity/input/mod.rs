@@ -1,5 +1,6 @@
 //! From manifests to what the analysis reads of them. Nothing else of an object is checked.
 
+mod charts;
 pub mod doors;
 mod endpoints;
 mod entrance;
@@ -39,7 +40,7 @@ pub use self::objects::{Object, Origin};
 use self::objects::{Objects, kept};
 use self::operators::Operators;
 pub use self::ordinals::POD_NAME;
-pub use self::pulumi::Side;
+pub use self::pulumi::{HIDDEN_SPEC, Side};
 pub use self::service::{Service, ServiceKind, ServicePort, Target};
 pub use self::unrendered::LeftOut;
 pub use self::workload::{Key, PodSet, Source};
@@ -90,8 +91,8 @@ pub struct Inventory {
     pub(super) pod_cidrs: Option<AddressSet>,
     /// Where cluster DNS is, if the caller has said so.
     pub(super) dns: Option<Dns>,
-    /// The domain under which Services have their names.
-    pub(super) cluster_domain: String,
+    /// The domain under which Services have their names, likewise.
+    pub(super) domain: Option<String>,
     /// Where the object that is being added is written.
     reading: Origin,
     /// What was left out or overridden. Each is a reason to doubt every answer.
@@ -141,7 +142,7 @@ impl Inventory {
             enforcer: None,
             pod_cidrs: None,
             dns: None,
-            cluster_domain: DEFAULT_DOMAIN.to_owned(),
+            domain: None,
             reading: Origin::default(),
             caveats: Vec::new(),
             notices: Vec::new(),
@@ -180,6 +181,10 @@ impl Inventory {
             return Err(ErrorCode::InvalidArgument.error(format!("found no Kubernetes object; {fix}")));
         }
         Ok(())
+    }
+
+    pub(super) fn cluster_domain(&self) -> &str {
+        self.domain.as_deref().unwrap_or(DEFAULT_DOMAIN)
     }
 
     /// Translates the policies, once every object is there.

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::kustomize::is_telling;
-use super::{Inventory, Key, Origin, printable};
+use super::{Inventory, Key, Origin};
 use crate::Result;
 use crate::connectivity::dialect::selector;
 use crate::connectivity::peers::{Owner, Peers, Test};
@@ -30,21 +30,7 @@ impl Inventory {
     pub(super) fn add_unseen(&mut self, group: &str, key: &Key, object: &Value) -> Result<bool> {
         let Key { namespace, kind, .. } = key;
         let name = || format!("{namespace}/{}", key.name);
-        let mut install = |target: &Value, what: &str| {
-            let target = printable(target.as_str().filter(|it| !it.is_empty()).unwrap_or(namespace));
-            let why = format!("{what} in the namespace {target}, which the analysis leaves out");
-            self.doubt_pods(kind, &name(), Peers::in_namespace(&target), &why, &object["spec"]);
-        };
         match (group, &**kind) {
-            ("helm.toolkit.fluxcd.io", "HelmRelease") | ("helm.cattle.io", "HelmChart") => {
-                install(&object["spec"]["targetNamespace"], "what its chart installs");
-            }
-            ("argoproj.io", "Application") => {
-                let spec = &object["spec"];
-                if items(&spec["sources"]).iter().chain([&spec["source"]]).any(|it| it["chart"].is_string()) {
-                    install(&spec["destination"]["namespace"], "what its chart installs");
-                }
-            }
             ("kustomize.toolkit.fluxcd.io", "Kustomization") => {
                 self.add_flux_kustomization(&name(), &object["spec"])
             }
@@ -59,7 +45,7 @@ impl Inventory {
                 self.add_primary_network(kind, &key.name, members, &object["spec"]);
                 self.has_shared_network = true;
             }
-            _ => return Ok(false),
+            _ => return Ok(self.add_chart(group, key, object)),
         }
         Ok(true)
     }
@@ -115,7 +101,7 @@ impl Inventory {
     }
 
     /// Says that the latest doubt can only do one thing, and only towards `peers`.
-    fn narrow_last_doubt(&mut self, action: Action, peers: Peers) {
+    pub(super) fn narrow_last_doubt(&mut self, action: Action, peers: Peers) {
         for rules in self.policies.last_mut().into_iter().flat_map(|it| &mut it.rules) {
             rules.retain(|it| it.action == action);
             rules.iter_mut().for_each(|it| it.peers = vec![peers.clone()]);

@@ -170,8 +170,7 @@ struct Read<'a> {
 
 impl Inventory {
     fn read_by_policies(&self) -> Read<'_> {
-        // Cluster DNS is found by this label.
-        let mut read = Read { labels: ["k8s-app"].into(), ..Read::default() };
+        let mut read = Read::default();
         for policy in &self.policies {
             let of_rules = policy.rules.iter().flatten().flat_map(|rule| rule.peers.iter().chain(&rule.own));
             for peers in of_rules.chain([&policy.subject]) {
@@ -200,9 +199,12 @@ impl Inventory {
         if self.sources.values().any(|it| it.ordinals.end > 1) {
             others.iter().for_each(|it| ordinal_tests.extend(it.read_by_policies().ordinal_tests));
         }
+        // Cluster DNS is found by these labels.
+        let of_dns = self.dns.clone().unwrap_or_default().least_labels();
         let has_machines = self.machines().next().is_some();
         let reduced = |key: &Key, labels: &Arc<Labels>, pods: &PodSet| {
-            let is_read = |label: &str| read.contains(label) || label == UNKNOWN;
+            let is_read =
+                |label: &str| read.contains(label) || label == UNKNOWN || of_dns.contains_key(label);
             let added = UNKNOWN_LABELS.iter().filter(|it| it.1.contains(&&*key.kind) && is_read(it.0));
             let is_whole = added.clone().next().is_none() && labels.keys().all(|it| is_read(it));
             let own =

@@ -13,10 +13,9 @@ use super::ports::PortList;
 use super::predecessors::{Predecessors, holds_most};
 use super::words::{cause, list};
 use crate::connectivity::addresses::{AddressSet, INTERNET, Span};
-use crate::connectivity::diff::{Change, Comparison};
+use crate::connectivity::diff::{Cause, Change, Comparison};
 use crate::connectivity::doubt::Doubt;
 use crate::connectivity::exposure::{Party, Term};
-use crate::connectivity::policy::Direction;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verb {
@@ -49,6 +48,8 @@ struct Shape<'a> {
     is_subject_new: bool,
     /// The subject was there before, or may replace a workload that was less open.
     may_lose_protection: bool,
+    /// A policy goes with its workload, and so no longer guards other pods with those labels, if there are any.
+    is_leftover: bool,
 }
 
 type Ends<'a> = BTreeSet<(Party, &'a str)>;
@@ -75,9 +76,11 @@ pub fn findings(places: &Places<'_>, comparison: &Comparison) -> Vec<Finding> {
     let mut ports = PortLists::default();
     let predecessors = Predecessors::new(places, comparison);
     let mut by_subject = BTreeMap::<_, Ends<'_>>::new();
+    let mut causes = BTreeMap::new();
     for change in comparison.connections.iter().chain(&comparison.exposures) {
         for (shape, subject, other) in shapes_of(change, places, &predecessors, &mut ports) {
             by_subject.entry((shape, subject)).or_default().insert(other);
+            causes.extend(cause_of(change, shape.verb).map(|it| ((shape, subject, other), it)));
         }
     }
     drop_implied(&mut by_subject, &ports);
@@ -99,8 +102,17 @@ pub fn findings(places: &Places<'_>, comparison: &Comparison) -> Vec<Finding> {
     }
     sentences
         .into_iter()
-        .map(|((shape, others), subjects)| finding(shape, &ports.all[shape.ports], subjects, &others, places))
+        .map(|((shape, others), mut subjects)| {
+            subjects.sort_unstable_by_key(|id| (!places.is_workload(id), *id));
+            let mut keys = subjects.iter().flat_map(|id| others.iter().map(move |it| (shape, *id, *it)));
+            let edited = keys.find_map(|it| causes.get(&it).copied());
+            finding(shape, &ports.all[shape.ports], &subjects, &others, places, edited)
+        })
         .collect()
+}
+
+fn cause_of(change: &Change, verb: Verb) -> Option<&Cause> {
+    change.causes.as_ref()?[usize::from(verb > Verb::Alters)].as_ref()
 }
 
 /// How closely the manifests describe an end.
@@ -151,6 +163,7 @@ fn shapes_of<'a>(
         condition: change.condition.as_deref().filter(|_| change.depends_on.contains(&Doubt::Request)),
         is_subject_new,
         may_lose_protection,
+        is_leftover: change.is_vacated.contains(&true) && cause_of(change, verb).is_some_and(|it| it.is_gone),
     };
     let lifted = lifted.map(|it| Shape { depends_on: &[], condition: None, ..shape(Verb::Lifts, it) });
     let shapes = effects.into_iter().map(|(verb, ports)| shape(verb, ports)).chain(lifted);
@@ -189,11 +202,11 @@ fn drop_implied<'a>(by_subject: &mut BTreeMap<(Shape<'a>, &'a str), Ends<'a>>, l
 fn finding(
     shape: Shape<'_>,
     ports: &PortList<'_>,
-    mut subjects: Vec<&str>,
+    subjects: &[&str],
     others: &Ends<'_>,
     places: &Places<'_>,
+    edited: Option<&Cause>,
 ) -> Finding {
-    subjects.sort_unstable_by_key(|id| (!places.is_workload(id), *id));
     let Shape { verb, is_outward, depends_on, .. } = shape;
     let spans =
         others.iter().filter_map(|it| if let Party::Addresses(span) = it.0 { Some(span) } else { None });
@@ -228,23 +241,26 @@ fn finding(
         message += &format!(" ({condition})");
     }
 
+    if shape.is_leftover {
+        message += "; the input no longer has such a pod";
+    }
+
     let is_wide = has_internet || has_any_pod || others.iter().any(|it| it.0 == Party::PodsEverywhere);
     let severity = match verb {
+        _ if shape.is_leftover => Severity::Low,
         Verb::Opens | Verb::Lifts if is_wide && !is_outward && shape.may_lose_protection => Severity::High,
         Verb::Lets | Verb::Lifts if has_internet && shape.may_lose_protection => Severity::High,
         Verb::Opens | Verb::Lets | Verb::Lifts | Verb::Alters | Verb::Cuts => Severity::Medium,
         Verb::Closes | Verb::Stops => Severity::Low,
     };
-    let direction = if is_outward { Direction::Egress } else { Direction::Ingress };
-    let ends =
-        subjects.iter().map(|it| (direction, *it)).chain(workloads.iter().map(|it| (Direction::Egress, *it)));
     let rule = if verb <= Verb::Alters { "opens" } else { "closes" };
     Finding {
         depends: !depends_on.is_empty(),
         subjects: subjects.iter().map(|it| (*it).to_owned()).collect(),
         peers: others.iter().map(|it| it.1.to_owned()).collect(),
         ports: Some(ports.phrase()),
-        ..Finding::new(severity, rule, message, places.cause(ends))
+        is_former: edited.is_some_and(|it| it.is_gone),
+        ..Finding::new(severity, rule, message, edited.map(|it| &it.origin))
     }
 }
 

@@ -66,7 +66,12 @@ pub fn findings([before, after]: [&Model; 2]) -> Vec<Finding> {
         let message = format!("{verb} the {noun} {} through {words}", list(&names));
         let subjects = names.iter().map(|name| format!("{name}[Service]")).collect();
         let finding = Finding::new(severity, rule, message, Some(services[0].1));
-        findings.push(Finding { subjects, peers: vec![words.clone()], ..finding });
+        findings.push(Finding {
+            subjects,
+            peers: vec![words.clone()],
+            is_former: rule == "closes",
+            ..finding
+        });
     }
     findings
 }

@@ -41,6 +41,9 @@ pub struct Finding {
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// Whether the file and the line are those before the change. Something else may stand there now.
+    #[serde(rename = "former", skip_serializing_if = "std::ops::Not::not")]
+    pub is_former: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
 }

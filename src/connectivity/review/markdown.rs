@@ -49,7 +49,10 @@ fn line(finding: &Finding) -> String {
         text += &inert(word);
     }
     match (&finding.file, finding.line) {
-        (Some(file), Some(line)) => format!("{text} ({})\n", code(&format!("{file}:{line}"))),
+        (Some(file), Some(line)) => {
+            let was = if finding.is_former { "was at " } else { "" };
+            format!("{text} ({was}{})\n", code(&format!("{file}:{line}")))
+        }
         _ => text + "\n",
     }
 }

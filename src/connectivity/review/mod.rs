@@ -64,7 +64,7 @@ pub struct Report {
 impl Analysis {
     /// Reviews the change from these manifests to those of `after`. Both must have been read as a `side`.
     pub fn review(&self, after: &Self, request: Request) -> Result<Report> {
-        let comparison = self.compare(after)?;
+        let comparison = self.compare_with(after, true)?;
         let ignored = request.ignore.unwrap_or_default();
         let warnings = self.diff_warnings(after).into_iter().chain(&comparison.gaps);
         let warnings = Vec::from_iter(warnings.filter(|it| !ignored.contains(&it.code)));

@@ -22,11 +22,15 @@ struct Loss {
 
 pub fn findings([before, after]: [&Inventory; 2]) -> Vec<Finding> {
     let (Some(before), Some(after)) = (&before.ledger, &after.ledger) else { return Vec::new() };
-    let mut groups = IndexMap::<_, Vec<(&Key, &Origin)>>::new();
+    let mut groups = IndexMap::<_, Vec<(&Key, &Origin, bool)>>::new();
     for (key, old) in &before.holdings {
         let new = after.holdings.get(key);
         if let Some(loss) = loss(key, old, new, after.fates.get(key)) {
-            groups.entry((loss, &*key.kind)).or_default().push((key, &new.unwrap_or(old).origin));
+            groups.entry((loss, &*key.kind)).or_default().push((
+                key,
+                &new.unwrap_or(old).origin,
+                new.is_none(),
+            ));
         }
     }
     // A namespace takes the most along.
@@ -39,7 +43,11 @@ pub fn findings([before, after]: [&Inventory; 2]) -> Vec<Finding> {
     findings
 }
 
-fn finding(Loss { severity, rule, verb, rest }: &Loss, kind: &str, objects: &[(&Key, &Origin)]) -> Finding {
+fn finding(
+    Loss { severity, rule, verb, rest }: &Loss,
+    kind: &str,
+    objects: &[(&Key, &Origin, bool)],
+) -> Finding {
     let name = |Key { namespace, name, .. }: &Key| {
         if namespace.is_empty() { name.clone() } else { format!("{namespace}/{name}") }
     };
@@ -57,7 +65,11 @@ fn finding(Loss { severity, rule, verb, rest }: &Loss, kind: &str, objects: &[(&
         _ => format!("{verb} each of the {noun}s {}{rest}", list(&names)),
     };
     let subjects = names.iter().map(|name| format!("{name}[{kind}]")).collect();
-    Finding { subjects, ..Finding::new(*severity, rule, message, Some(objects[0].1)) }
+    Finding {
+        subjects,
+        is_former: objects[0].2,
+        ..Finding::new(*severity, rule, message, Some(objects[0].1))
+    }
 }
 
 fn loss(key: &Key, old: &Holding, new: Option<&Holding>, fate: Option<&Fate>) -> Option<Loss> {

@@ -31,7 +31,7 @@ pub fn log(findings: &[Finding], input: &str, version: &str) -> Value {
             "message": { "text": plain(&text) },
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri(finding.file.as_deref().unwrap_or(input)) },
-                "region": { "startLine": finding.line.unwrap_or(1) },
+                "region": { "startLine": finding.line.filter(|_| !finding.is_former).unwrap_or(1) },
             } }],
             "partialFingerprints": { "subjects/v1": format!("{:x}", Sha256::digest(identity)) },
             "properties": { "depends": finding.depends },

@@ -32,7 +32,11 @@ pub fn findings(sides: [&Model; 2], places: &Places<'_>) -> Vec<Finding> {
         let (new, name) = (after.inventory.services.get(place), format!("{}/{}", place.0, place.1));
         let mut add = |severity, rule: &str, message| {
             let finding = Finding::new(severity, rule, message, Some(&new.unwrap_or(old).origin));
-            findings.push(Finding { subjects: vec![format!("{name}[Service]")], ..finding });
+            findings.push(Finding {
+                subjects: vec![format!("{name}[Service]")],
+                is_former: new.is_none(),
+                ..finding
+            });
         };
         // A workload that comes or goes has a finding of its own, and so has an entrance that leads nowhere.
         let is_told = has.is_empty() && backends.contains(place);

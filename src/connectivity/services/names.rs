@@ -70,7 +70,7 @@ impl<'a> Named<'a> {
 /// full name is looked up in the cluster.
 fn dns_parts(inventory: &Inventory, text: &str) -> Option<(Vec<String>, bool)> {
     let name = text.to_ascii_lowercase();
-    let full = format!(".svc.{}", inventory.cluster_domain);
+    let full = format!(".svc.{}", inventory.cluster_domain());
     let start = name.strip_suffix('.').unwrap_or(&name).strip_suffix(&full).or(name.strip_suffix(".svc"));
     let labels = start.unwrap_or(&name).split('.');
     (!name.contains('/')).then(|| (labels.map(str::to_owned).collect(), start.is_some()))

@@ -171,7 +171,7 @@ fn is_pod(model: &Model, node: u32, host: &str) -> bool {
 fn is_inside(model: &Model, host: &str) -> bool {
     host.trim_end_matches('.')
         .to_ascii_lowercase()
-        .ends_with(&format!(".svc.{}", model.inventory.cluster_domain))
+        .ends_with(&format!(".svc.{}", model.inventory.cluster_domain()))
 }
 
 fn way_to_host(model: &Model, host: &str) -> std::result::Result<End, String> {

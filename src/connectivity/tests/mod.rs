@@ -1,6 +1,8 @@
 mod any_pod;
 mod attention;
+mod charts;
 mod cilium;
+mod cluster_settings;
 mod enforcers;
 mod entrances;
 mod exposure;
@@ -12,6 +14,7 @@ mod pulumi;
 mod questions;
 mod repositories;
 mod review;
+mod review_causes;
 mod rules;
 mod services;
 mod shadows;
@@ -61,6 +64,16 @@ fn assert_one(manifests: Value, code: &str, part: &str) {
 #[track_caller]
 fn assert_none(manifests: Value, code: &str) {
     assert_eq!(warned(manifests, code), [""; 0]);
+}
+
+/// `allowed`, `denied`, or `depends` for an answer with a caveat.
+fn verdict_of(analysis: &Analysis, from: &str, to: &str, port: u16) -> &'static str {
+    let answer = analysis.can_reach(from, to, &port.into()).unwrap();
+    match (answer.caveats.is_empty(), answer.allowed) {
+        (true, true) => "allowed",
+        (true, false) => "denied",
+        (false, _) => "depends",
+    }
 }
 
 fn reach(manifests: Value, from: &str, to: &str, port: Value) -> Value {

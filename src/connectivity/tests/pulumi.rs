@@ -112,6 +112,32 @@ fn hidden_parts_of_a_workload_doubt_only_the_rules_that_read_them() {
 }
 
 #[test]
+fn a_hidden_pod_spec_doubts_only_the_connections_of_its_own_pods() {
+    let web = merged(deployment("shop/web"), json!({ "spec": SECRET }));
+    let others = ["shop/api", "shop/db", "blog/site"].map(deployment);
+    let closed = policy("blog/closed", json!({}));
+    let rule = |port| db_policy(json!({ "from": [app("api")], "ports": [{ "port": port }] }));
+    let objects = [&others[..], &[web.clone(), closed, rule(1)]].concat();
+    // On the host's network it would reach every pod of its node.
+    let questions =
+        [("api", "db", 1), ("api", "db", 2), ("web", "db", 2), ("web", "site", 1), ("api", "web", 1)];
+    assert_eq!(
+        questions.map(|it| answer(&objects, it.0, it.1, it.2)),
+        ["yes", "no", "depends", "depends", "depends"]
+    );
+
+    let with = |steps: [Value; 2]| planned(others.clone().map(same).into_iter().chain(steps));
+    let found = with([same(web.clone()), change("update", rule(1), rule(2))]);
+    assert!(found.contains(&"medium: opens shop/db:2 to shop/api".to_owned()), "{found:#?}");
+    assert!(!found.concat().contains("hidden-spec"), "{found:#?}");
+    let found = with([change("update", web.clone(), web), same(rule(1))]);
+    assert!(
+        matches!(&found[..], [only] if only.ends_with("take any secret variable from a Secret")),
+        "{found:#?}"
+    );
+}
+
+#[test]
 fn a_secret_is_not_read_even_if_the_export_shows_it() {
     let secret = json!({ "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "plaintext": "\"hunter2\"" });
     let named = merged(state(&claim("shop/data")), json!({ "inputs": { "metadata": { "name": secret } } }));

@@ -171,3 +171,23 @@ fn an_address_of_the_pods_range_proves_nothing() {
     assert_eq!([caveats("10.244.1.7", "api"), caveats("web", "10.244.1.0/24")], [1, 1]);
     assert_eq!([caveats("10.245.1.7", "api"), caveats("10.0.0.0/8", "api")], [0, 0]);
 }
+
+#[test]
+fn a_name_that_may_be_a_service_outside_the_input_proves_nothing() {
+    let ask = |options, to| {
+        super::verdict_of(&super::stacks::read(&shop(), "after", options).unwrap(), "web", to, 80)
+    };
+    for to in [
+        "cache.staging",
+        "cache-0.cache.staging",
+        "cache.dev",
+        "cache.internal",
+        "cache.data.svc.corp.example.",
+    ] {
+        assert_eq!(ask(json!({}), to), "depends", "{to}");
+    }
+    for to in ["cache.staging.", "cache.com", "example.de", "www.example.co.uk"] {
+        assert_eq!(ask(json!({}), to), "denied", "{to}");
+    }
+    assert_eq!(ask(json!({ "clusterDomain": "cluster.local" }), "cache.data.svc.corp.example"), "denied");
+}

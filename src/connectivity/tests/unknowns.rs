@@ -3,19 +3,18 @@
 use serde_json::{Value, json};
 
 use super::manifests::*;
-use super::{analysis, lines, reach, try_analysis};
+use super::{analysis, lines, reach, try_analysis, verdict_of};
 use crate::harness::assert_says;
 use crate::json::{merged, to_value};
 
 /// `allowed`, `denied` or `depends`, among `shop/web`, `shop/db`, `bank/api` and `more`.
 fn verdict(more: &Value, from: &str, to: &str, port: u16) -> &'static str {
-    let answer =
-        reach(json!([(["shop/web", "shop/db", "bank/api"].map(deployment)), more]), from, to, json!(port));
-    match (answer["caveats"] == json!([]), answer["allowed"] == true) {
-        (true, true) => "allowed",
-        (true, false) => "denied",
-        (false, _) => "depends",
-    }
+    verdict_of(
+        &analysis(json!([(["shop/web", "shop/db", "bank/api"].map(deployment)), more])),
+        from,
+        to,
+        port,
+    )
 }
 
 fn db_admits(rule: Value) -> Value {

@@ -2,19 +2,24 @@
 
 use serde_json::{Value, json};
 
+use super::Unread;
 use super::resource::{Resource, hides};
 use crate::Result;
 use crate::connectivity::dialect::native;
 use crate::connectivity::doubt::Doubt;
 use crate::connectivity::input::ledger::is_cluster_wide;
 use crate::connectivity::input::templates::template_of;
-use crate::connectivity::input::{Inventory, Key, is_entrance, is_native_policy, text_of};
+use crate::connectivity::input::{Inventory, Key, is_entrance, is_native_policy};
 use crate::connectivity::peers::{Owner, Peers, Test, UNKNOWN, UNKNOWN_NAMESPACE};
-use crate::connectivity::policy::{Condition, Direction, Policy};
+use crate::connectivity::policy::{Action, Condition, Direction, Policy};
 use crate::error::Locate;
-use crate::json::{items, member};
+use crate::json::{items, member, merge};
 
 const HIDDEN: &str = "a value that is secret or not known yet";
+/// Here the pods of a workload whose spec is hidden have this label, with its name. So a doubt can be about them alone.
+pub const HIDDEN_SPEC: &str = "highstate-k8s/hidden-spec";
+const SECRET_FIX: &str = "if a secret variable hides it, put the value into a Secret and refer to that, with \
+                          environment: { NAME: { secret, key } } or valueFrom.secretKeyRef";
 /// The groups whose other objects, such as sets of addresses, are read by their policies.
 const POLICY_GROUPS: [&str; 3] = ["cilium.io", "projectcalico.org", "crd.projectcalico.org"];
 
@@ -127,25 +132,34 @@ impl Inventory {
         }
 
         if hides_network {
-            let shown = labels.as_object().into_iter().flatten().filter(|it| !hides(it.1));
-            let test = |(key, value): (&String, &Value)| {
-                Peers::Label(Owner::Pod, key.clone(), Test::In(Vec::from_iter(text_of(value))))
-            };
-            let home = (key.namespace != UNKNOWN_NAMESPACE).then(|| Peers::in_namespace(&key.namespace));
-            let subject = Peers::All(home.into_iter().chain(shown.map(test)).collect());
-            let why = format!(
-                "the pod spec of {}, which {HIDDEN} hides; take a secret variable from a Secret, and not from \
-                 the value itself",
-                label_of(key)
-            );
-            self.add_opaque(&key.kind, &label_of(key), subject, &why);
+            merge(template, json!({ "metadata": { "labels": { HIDDEN_SPEC: key.name } } }));
+            self.doubt_network(key);
         }
+        // A review's Markdown has only the message.
+        let with_fix = |unread: Unread| Unread {
+            message: format!("{}; take any secret variable from a Secret", unread.message),
+            fix: Some(SECRET_FIX),
+            ..unread
+        };
         if hides_network || hides(&labels) || key.namespace == UNKNOWN_NAMESPACE {
-            self.note_unread(resource, &format!("has {HIDDEN} in its pods' namespace, labels or spec"));
+            let unread =
+                self.unread(resource, &format!("has {HIDDEN} in its pods' namespace, labels or spec"));
+            self.note(if hides_network { with_fix(unread) } else { unread });
         } else if hides_ports.contains(&true) {
             let unread = self.unread(resource, &format!("has {HIDDEN} that hides the names of its ports"));
-            self.stacks.hidden_ports.push(unread);
+            self.stacks.hidden_ports.push(with_fix(unread));
         }
+    }
+
+    /// Its pods may be on the host's network. That bears on both ends of their connections, and on no others.
+    fn doubt_network(&mut self, key: &Key) {
+        let home = (key.namespace != UNKNOWN_NAMESPACE).then(|| Peers::in_namespace(&key.namespace));
+        let marked = Peers::Label(Owner::Pod, HIDDEN_SPEC.to_owned(), Test::In(vec![key.name.clone()]));
+        let (pods, label) = (Peers::All(home.into_iter().chain([marked]).collect()), label_of(key));
+        let why = format!("the pod spec of {label}, which {HIDDEN} hides; {SECRET_FIX}");
+        self.add_opaque(&key.kind, &label, pods.clone(), &why);
+        self.add_opaque(&key.kind, &label, Peers::Anyone, &why);
+        self.narrow_last_doubt(Action::Allow, pods);
     }
 }
 

@@ -17,6 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+pub use self::hidden::HIDDEN_SPEC;
 use self::resource::Resource;
 use self::steps::Stack;
 use super::{Inventory, Key, Origin};
@@ -51,6 +52,7 @@ struct Unread {
     origin: Origin,
     /// Whether it may differ on the other side of the change.
     may_change: bool,
+    fix: Option<&'static str>,
 }
 
 /// Whether a document is the output of one of those two commands.
@@ -122,6 +124,7 @@ impl Inventory {
             subject,
             origin,
             may_change: resource.may_change,
+            fix: None,
         }
     }
 
@@ -129,10 +132,14 @@ impl Inventory {
         self.note(self.unread(resource, problem));
     }
 
-    fn note(&mut self, Unread { subject, message, origin, may_change }: Unread) {
+    fn note(&mut self, Unread { subject, message, origin, may_change, fix }: Unread) {
         self.reading = origin;
+        let known = self.notices.len();
         // Two secrets look alike, so what may change is made equal to nothing.
         self.notice(&subject, message, may_change.then(|| RandomState::new().hash_one(())));
+        if let Some((notice, fix)) = self.notices.get_mut(known).zip(fix) {
+            notice.fix = Some(fix.to_owned());
+        }
     }
 
     pub(super) fn note_hidden_ports(&mut self) {

@@ -6,8 +6,10 @@ use serde_json::Value;
 
 use super::hidden::within_reach;
 use super::resource::{Resource, hides};
+use crate::connectivity::input::charts::Footprint;
 use crate::connectivity::input::ledger::Holding;
 use crate::connectivity::input::{Inventory, is_unmodelled_policy, printable};
+use crate::connectivity::peers::UNKNOWN_NAMESPACE;
 use crate::json::items;
 
 impl Inventory {
@@ -37,8 +39,11 @@ impl Inventory {
             .map(|(_, kind, name)| (kind, name.split_once('/').map_or(&*key.namespace, |it| it.0)))
             .collect();
         // What an installation or an upgrade adds is known only once Helm has run.
+        let footprint = Footprint::of(&release.object["chart"], &release.object["values"]);
         if !is_listed || release.object["isUpgraded"] == true {
-            homes.insert(("NetworkPolicy", &key.namespace));
+            let named = footprint.namespaces.iter().chain([&key.namespace]).map(String::as_str);
+            let unknown = footprint.is_everywhere.then_some(UNKNOWN_NAMESPACE);
+            homes.extend(named.chain(unknown).map(|it| ("NetworkPolicy", it)));
         }
         let label = format!("{}/{}", key.namespace, key.name);
         for (kind, namespace) in &homes {

@@ -52,7 +52,8 @@ impl Resource {
         let is_patch = type_name.ends_with("Patch") && object["kind"] != type_name;
         if api_group(version) == RELEASE_GROUP {
             let metadata = json!({ "name": object["name"], "namespace": object["namespace"] });
-            object = json!({ "metadata": metadata, "objects": masked(&state["outputs"]["resourceNames"]) });
+            let objects = masked(&state["outputs"]["resourceNames"]);
+            object = json!({ "metadata": metadata, "objects": objects, "chart": object["chart"], "values": object["values"] });
         }
         object["apiVersion"] = version.strip_prefix("core/").unwrap_or(version).into();
         object["kind"] = type_name.strip_suffix("Patch").filter(|_| is_patch).unwrap_or(type_name).into();

@@ -66,6 +66,9 @@ pub fn of(stack: &Stack<'_>, document: &Origin) -> Sides {
             for field in ["isUpgraded", "objects"] {
                 new.object[field] = old.object[field].clone();
             }
+            for field in ["chart", "values"] {
+                old.object[field] = new.object[field].clone();
+            }
         }
         before.extend(old);
         after.extend(new);
