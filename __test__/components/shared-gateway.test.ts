@@ -300,11 +300,7 @@ test("a route with a Gateway of its own is spread over as many HTTPRoutes as its
   const made = await render(() => {
     const accessPoint = k8s.accessPoint({ cluster, gatewayClassName: "istio", safeNames: true })
     const namespace = k8s.Namespace.create("shop", { cluster })
-    k8s.Deployment.create("web", {
-      namespace,
-      container,
-      route: { type: "http", plain: true, fqdns, accessPoint },
-    })
+    k8s.Deployment.create("web", { namespace, container, route: { type: "http", fqdns, accessPoint } })
   })
   const routes = all(made, "HTTPRoute")
   expect(routes.flatMap(it => it.spec.hostnames).sort()).toEqual(fqdns.toSorted())

@@ -16,7 +16,7 @@ export type AccessPointArgs = {
   cluster: Input<Cluster>
   /** The GatewayClass of each route's Gateway. */
   gatewayClassName: Input<string>
-  /** The name of a cert-manager ClusterIssuer. Without one, HTTP routes are not encrypted, and warn unless they are `plain`. */
+  /** The name of a cert-manager ClusterIssuer. Without one, HTTP routes are not encrypted. */
   issuer?: Input<string>
   /** The domains that `issuer` can issue for, with their subdomains. */
   zones?: InputArray<string>

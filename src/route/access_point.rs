@@ -194,15 +194,9 @@ pub fn plan_access_point_route(
     let is_secured =
         kind == RouteType::Http && !is_plain && !fqdns.is_empty() && !access_point.tls_issuers.is_empty();
     let issuer = is_secured.then(|| access_point.issuer_for(&fqdns)).transpose()?;
-    if kind == RouteType::Http && !is_plain && !is_shared {
-        let lack = match (fqdns.is_empty(), access_point.tls_issuers.is_empty()) {
-            (true, false) => Some(("it has no host name", "give fqdn")),
-            (false, true) => Some(("its access point has no issuer", "give that one")),
-            _ => None,
-        };
-        warnings.extend(lack.map(|(cause, fix)| {
-            format!("{cause}, so it gets no certificate and is not encrypted; {fix}, or set plain: true")
-        }));
+    if kind == RouteType::Http && !is_plain && fqdns.is_empty() && !access_point.tls_issuers.is_empty() {
+        let warning = "it has no host name, so it gets no certificate and is not encrypted; give fqdn, or set plain: true";
+        warnings.push(warning.to_owned());
     }
 
     let inherited = access_point.gateway.client_auth.map(ClientAuth::read_entity).transpose();

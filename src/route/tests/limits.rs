@@ -143,14 +143,3 @@ fn a_gateway_whose_name_cannot_start_that_of_a_service_is_renamed_only_if_asked(
         assert!(can_name_a_service(&format!("{}-istio-waypoint", safe_gateway_name(name))), "{name}");
     }
 }
-
-#[test]
-fn a_host_name_without_an_issuer_draws_a_warning_unless_the_route_is_plain() {
-    let warnings = |more: Value| {
-        let args = merged(json!({ "type": "http", "fqdn": "a.test", "backend": {} }), more);
-        answer(plan_access_point_route, json!({ "args": args, "accessPoint": { "gateway": {} } }))["warnings"]
-            .take()
-    };
-    assert_says(warnings(json!({})), "has no issuer, so it gets no certificate");
-    assert!(warnings(json!({ "plain": true })).is_null());
-}
