@@ -1098,6 +1098,8 @@ export type PathMatch = { path: { type: string; value: string } }
 export type PeerConnection = {
   /** The arguments of the workload's own policy, less its namespace and its selector. */
   own: OtherFields
+  /** Those of the workload's own policy. */
+  annotations?: Record<string, string>
   /** Finds the peer's pods in their namespace. */
   peerSelector: LabelSelector
   /** Never empty. */

@@ -99,6 +99,18 @@ describe.each([
   })
 })
 
+test("a host that accepts any public address draws no warning from the analyser either", async () => {
+  const codes = async (backend: object, peer: object) => {
+    const { connectivity } = await renderWarned(() => world(backend).web.allowTo(peer, { port: 443 }))
+    return connectivity.warnings.map(it => it.code).filter(it => it !== "no-policy")
+  }
+  const accepting = { host: "example.com", anyPublicAddress: true }
+  expect(await codes({}, { host: "example.com" })).toEqual(["open-to-internet"])
+  expect(await codes({}, accepting)).toEqual([])
+  expect(await codes({}, { ...accepting, host: pulumi.secret("example.com"), name: "out" })).toEqual([])
+  expect(await codes(CILIUM, accepting)).toEqual([])
+})
+
 test("equal calls share a policy, whose name is stored in stacks", async () => {
   const made = await renderWarned(() => {
     const { web } = world()

@@ -68,10 +68,11 @@ export function policyAt(
   { workload, pods }: End,
   { name, opts }: Registration,
   rules: object,
+  annotations?: unknown,
 ): NetworkPolicy {
   const place = {
     namespace: dig(workload, "namespace"),
-    metadata: { namespace: pods.namespace },
+    metadata: { namespace: pods.namespace, annotations },
     selector: { $ref: workload.kind, podSelector: pods.selector },
   }
   return new NetworkPolicy(name, { ...place, ...rules } as never, opts)

@@ -46,7 +46,10 @@ export type ConnectionPeer =
       | {
           /** A host name outside the cluster, which may hold `*`. */
           host: Input<string>
-          /** Accepts that a native policy opens the ports at every public address. By default it draws a warning. */
+          /**
+           * Accepts that a native policy opens the ports at every public address, and silences the analyser's
+           * `open-to-internet` for that policy. By default both the call and the analyser warn.
+           */
           anyPublicAddress?: boolean
         }
       | {
@@ -162,8 +165,12 @@ export async function connectPeer(
 
   const keys = isEgress ? ["egressRule", "allowKubeDns", "hardening"] : ["ingressRule"]
   const rules = Object.fromEntries(keys.map(key => [key, dig(allowed, "own", key)]))
+  // A peer that is secret or not known yet must not hide the policy's name.
+  const annotations = (peer.value as Members).host
+    ? allowed.then(it => (it.known ? it.value.annotations : undefined))
+    : undefined
   const connection: Partial<WorkloadConnection> = made ?? {
-    [near]: site.run(() => policyAt(own, plan[near], { ...rules, ...description })),
+    [near]: site.run(() => policyAt(own, plan[near], { ...rules, ...description }, annotations)),
   }
   if (home) {
     const rule = { [isEgress ? "fromWorkload" : "toWorkload"]: own.workload, toPorts: dig(allowed, "ports") }

@@ -60,7 +60,14 @@ impl Model {
                 }
             });
         }
-        if found.is_empty() {
+        if found.is_empty() && doubt == Doubt::Dns && pair.name.is_some() {
+            let fix = "ask about one of its addresses, or about internet";
+            let message = format!(
+                "a rule has addresses and no names, so whether {from} reaches {to} depends on which addresses \
+                 that name has; {fix}"
+            );
+            found.push(Warning::disputed(doubt, to, message).with_fix(fix));
+        } else if found.is_empty() {
             found.push(Warning::disputed(doubt, to, doubt.message(from, to)));
         }
         found.dedup_by(|a, b| a.message == b.message);

@@ -135,8 +135,20 @@ pub fn find(model: &Model, text: &str, direction: Direction) -> Result<End> {
             let is_host = direction == Direction::Egress && read_host(model, &format!("{text}.")).is_some();
             let or_host =
                 if is_host { " For a host outside the cluster, end its name with a dot." } else { "" };
+            let is_elsewhere = text.split_once('/').is_some_and(|(home, _)| {
+                !model
+                    .peers
+                    .iter()
+                    .any(|it| it.namespace.as_deref() == Some(home) && names.contains_key(&it.id))
+            });
+            let or_add = match is_elsewhere {
+                true => {
+                    " To ask about other pods, such as a gateway's, add one to the input, or to render's existing."
+                }
+                false => "",
+            };
             format!(
-                "there is no workload {}; did you mean {}?{or_host}",
+                "there is no workload {}; did you mean {}?{or_host}{or_add}",
                 quote(text),
                 nearest.map_or("an address", |it| it)
             )

@@ -140,6 +140,10 @@ impl<'a> Reach<'a> {
                 example.get_or_insert(pair);
             }
         }
+        if to.host.is_some() && doubts.contains_key(&Doubt::Dns) {
+            // A host is no pod, so naming the enforcer would settle nothing.
+            doubts.remove(&Doubt::PodInIpBlock);
+        }
         let pair = example.or(first).unwrap_or(pair_of(from.first(), to.first()));
         let wanted = asked.ports_at(model.pods(pair.to));
         let [ingress, egress] =
@@ -166,7 +170,7 @@ impl<'a> Reach<'a> {
             ends: [from.nodes, to.nodes],
             wanted: all_wanted,
         };
-        reach.reason = reach.explain(model, (pair.from, pair.to), asked, is_any_denied);
+        reach.reason = reach.explain(model, (pair.from, pair.to), asked, &open, is_any_denied);
         reach
     }
 
@@ -192,6 +196,7 @@ impl<'a> Reach<'a> {
         model: &Model,
         (source, destination): (u32, u32),
         asked: &Asked,
+        open: &Ranges,
         is_any_denied: bool,
     ) -> String {
         let Self { from, to, ports, .. } = self;
@@ -209,9 +214,15 @@ impl<'a> Reach<'a> {
             let (id, ports) = (&model.peer_of(destination).id, text_of(&asked.ports_at(pods)));
             let _ = write!(text, "\n  the Service leads to {id} on {ports}");
         }
-        if let Asked::One(port) = asked
-            && let Some(hint) = model.service_hint(destination, port)
-        {
+        let hint = match asked {
+            Asked::One(port) => model.service_hint(destination, port),
+            // Some port is open, and none of those that the pods declare.
+            Asked::Any if !pods.ports.iter().any(|it| open.contains(it.span().start)) => {
+                open.ranges().filter(|it| it.len() == 1).find_map(|it| model.service_hint(destination, &it))
+            }
+            _ => None,
+        };
+        if let Some(hint) = hint {
             let _ = write!(text, "\n  {hint}");
         }
         if self.partial && is_any_denied {

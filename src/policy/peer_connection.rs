@@ -1,5 +1,7 @@
 //! `allowTo` and `allowFrom` with a peer that is no workload: a host, a range, a Service, or selected pods.
 
+use std::collections::BTreeMap;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -11,6 +13,7 @@ use super::port::{PolicyPort, Ports};
 use super::range::Range;
 use super::service::ServicePeer;
 use super::{ConnectionPorts, invalid};
+use crate::connectivity::SILENCE_PREFIX;
 use crate::entity::Cluster;
 use crate::error::quote;
 use crate::json::{Fields, Object, Reference, from_value, member, without_nulls};
@@ -148,6 +151,10 @@ pub struct PeerConnection {
     /// The arguments of the workload's own policy, less its namespace and its selector.
     #[ts(as = "Object")]
     own: Value,
+    /// Those of the workload's own policy.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(as = "Option<BTreeMap<String, String>>", optional)]
+    annotations: BTreeMap<String, &'static str>,
     /// Finds the peer's pods in their namespace.
     #[ts(as = "crate::manifest::LabelSelector")]
     peer_selector: LabelSelector,
@@ -174,12 +181,15 @@ pub fn peer_connection(request: PeerConnectionRequest) -> Result<PeerConnection>
     };
 
     let is_native = cluster.has_native_policies();
-    let mut warnings = Vec::new();
+    let (mut warnings, mut annotations) = (Vec::new(), BTreeMap::new());
     if let Peer::Host { name, accepts_any_address } = &peer {
         if cluster.has_name(name) || !name.contains('.') || name.ends_with(".svc") {
             return Err(invalid("is a name inside the cluster; pass the Service, or a selector").at("host"));
         }
-        if is_native && !accepts_any_address {
+        if is_native && *accepts_any_address {
+            annotations
+                .insert(format!("{SILENCE_PREFIX}open-to-internet"), "The program sets anyPublicAddress");
+        } else if is_native {
             warnings.push(format!(
                 "a native policy cannot name a host, so {} opens the given ports at every public IPv4 address, and \
                  at no private one; give {{ cidr }} to be exact, or anyPublicAddress: true to accept that",
@@ -200,7 +210,13 @@ pub fn peer_connection(request: PeerConnectionRequest) -> Result<PeerConnection>
     } else {
         json!({ "ingressRule": rule })
     };
-    Ok(PeerConnection { own, peer_selector: peer.selector().unwrap_or_default(), ports, warnings })
+    Ok(PeerConnection {
+        own,
+        annotations,
+        peer_selector: peer.selector().unwrap_or_default(),
+        ports,
+        warnings,
+    })
 }
 
 /// The ports of a destination whose own we cannot know.

@@ -1,17 +1,23 @@
 //! The objects that send traffic to Services. What cannot be read of one is passed over.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{Inventory, Key, Origin, Target, printable, text_of};
 use crate::connectivity::ports::Protocol;
 use crate::json::items;
+use crate::names::is_dns_subdomain;
 
+pub const ANY_HOST: &str = "*";
 const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
 
 /// An Ingress, a route, a configuration of webhooks or an APIService.
 pub struct Entrance {
     pub caller: Caller,
     pub backends: Vec<Backend>,
+    /// The names that it answers for, where `*` is any. Nothing if one is a variable or is hidden.
+    pub hosts: Option<BTreeSet<String>>,
     pub origin: Origin,
 }
 
@@ -136,6 +142,23 @@ fn read_gateway_route(key: &Key, spec: &Value) -> (Caller, Vec<Backend>) {
     (Caller::Gateway(gateways), backends)
 }
 
+fn read_hosts(kind: &str, spec: &Value) -> Option<BTreeSet<String>> {
+    // A list that a stack hides is a text.
+    if spec["rules"].is_string() || spec["hostnames"].is_string() {
+        return None;
+    }
+    let given = match kind {
+        "Ingress" => Vec::from_iter(items(&spec["rules"]).iter().map(|it| &it["host"])),
+        "Route" => vec![&spec["host"]],
+        _ => Vec::from_iter(items(&spec["hostnames"])),
+    };
+    let read = |host: &Value| match text_of(host).filter(|it| !it.is_empty()) {
+        Some(name) => is_dns_subdomain(name.strip_prefix("*.").unwrap_or(&name)).then_some(name),
+        None => (!host.is_object()).then(|| ANY_HOST.to_owned()),
+    };
+    if given.is_empty() { Some([ANY_HOST.to_owned()].into()) } else { given.into_iter().map(read).collect() }
+}
+
 fn read_callee(object: &Value) -> (Caller, Vec<Backend>) {
     let spec = &object["spec"];
     let conversion = Some(&spec["conversion"]).filter(|it| it["strategy"] == "Webhook");
@@ -177,7 +200,8 @@ impl Inventory {
         if backends.is_empty() {
             self.entrances.remove(&key);
         } else {
-            self.entrances.insert(key, Entrance { caller, backends, origin: self.reading.clone() });
+            let hosts = read_hosts(&key.kind, &object["spec"]);
+            self.entrances.insert(key, Entrance { caller, backends, hosts, origin: self.reading.clone() });
         }
     }
 

@@ -32,7 +32,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-pub use self::entrance::{Backend, BackendPort, Caller, is_entrance};
+pub use self::entrance::{ANY_HOST, Backend, BackendPort, Caller, is_entrance};
 pub use self::files::read_text;
 use self::kinds::{GENERATORS, check_spelling, is_native_policy, is_unmodelled_policy};
 pub use self::live::is_wanted_live;

@@ -50,6 +50,8 @@ struct Shape<'a> {
     may_lose_protection: bool,
     /// A policy goes with its workload, and so no longer guards other pods with those labels, if there are any.
     is_leftover: bool,
+    /// An Ingress or a route leads to these ports, and its controller may be among the pods that lose them.
+    may_cut_entrance: bool,
 }
 
 type Ends<'a> = BTreeSet<(Party, &'a str)>;
@@ -164,6 +166,9 @@ fn shapes_of<'a>(
         is_subject_new,
         may_lose_protection,
         is_leftover: change.is_vacated.contains(&true) && cause_of(change, verb).is_some_and(|it| it.is_gone),
+        may_cut_entrance: verb == Verb::Closes
+            && matches!(other.0, Party::Pods | Party::PodsEverywhere)
+            && places.serves(subject, &change.ports[0].without(&change.ports[1])),
     };
     let lifted = lifted.map(|it| Shape { depends_on: &[], condition: None, ..shape(Verb::Lifts, it) });
     let shapes = effects.into_iter().map(|(verb, ports)| shape(verb, ports)).chain(lifted);
@@ -241,6 +246,9 @@ fn finding(
         message += &format!(" ({condition})");
     }
 
+    if shape.may_cut_entrance {
+        message += "; that may cut off an Ingress or a route";
+    }
     if shape.is_leftover {
         message += "; the input no longer has such a pod";
     }
@@ -251,6 +259,7 @@ fn finding(
         Verb::Opens | Verb::Lifts if is_wide && !is_outward && shape.may_lose_protection => Severity::High,
         Verb::Lets | Verb::Lifts if has_internet && shape.may_lose_protection => Severity::High,
         Verb::Opens | Verb::Lets | Verb::Lifts | Verb::Alters | Verb::Cuts => Severity::Medium,
+        Verb::Closes if shape.may_cut_entrance => Severity::Medium,
         Verb::Closes | Verb::Stops => Severity::Low,
     };
     let rule = if verb <= Verb::Alters { "opens" } else { "closes" };

@@ -4,6 +4,7 @@ mod connections;
 mod doors;
 mod entrances;
 mod finding;
+mod hosts;
 mod markdown;
 mod objects;
 mod places;
@@ -76,6 +77,7 @@ impl Analysis {
         let places = Places::new(sides);
         findings.extend(connections::findings(&places, &comparison));
         findings.extend(entrances::findings(sides));
+        findings.extend(hosts::findings(sides.map(|it| &*it.inventory)));
         findings.extend(doors::findings(sides.map(|it| &*it.inventory)));
         findings.extend(services::findings(sides, &places));
         findings.extend(warnings::findings(sides, &warnings, matches!(format, Format::Markdown)));

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::connectivity::input::Caller;
 use crate::connectivity::model::Model;
+use crate::connectivity::ranges::Ranges;
+use crate::connectivity::services::{Leads, links};
 use crate::connectivity::world::Peer;
 
 pub struct Places<'a> {
@@ -10,6 +13,8 @@ pub struct Places<'a> {
     workloads: [HashMap<&'a str, &'a Peer>; 2],
     /// The kind of the workload with each `namespace/name`. Nothing if several have it.
     kinds: HashMap<&'a str, Option<&'a str>>,
+    /// By the id of a workload, the ports to which Ingresses and routes lead afterwards.
+    served: HashMap<&'a str, Ranges>,
 }
 
 fn without_kind(id: &str) -> &str {
@@ -25,7 +30,21 @@ impl<'a> Places<'a> {
         for peer in workloads.iter().flat_map(HashMap::values) {
             kinds.entry(without_kind(&peer.id)).or_insert(Some(&*peer.kind)).take_if(|it| **it != *peer.kind);
         }
-        Self { workloads, kinds }
+        let mut served = HashMap::<_, Ranges>::new();
+        for link in
+            links(after).into_iter().filter(|it| !matches!(it.caller, Caller::ApiServer | Caller::Outside))
+        {
+            let Leads::To(targets) = link.leads else { continue };
+            for (node, ports) in targets {
+                served.entry(&*after.peer_of(node).id).or_default().add(&ports);
+            }
+        }
+        Self { workloads, kinds, served }
+    }
+
+    /// Whether an Ingress or a route leads to one of these ports of a workload.
+    pub fn serves(&self, id: &str, ports: &Ranges) -> bool {
+        self.served.get(id).is_some_and(|it| it.intersects(ports))
     }
 
     pub fn is_new(&self, id: &str) -> bool {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::analysis;
 use super::manifests::*;
 use super::services::{service, service_to};
+use super::stacks::{SECRET, change, findings, preview, same};
 use crate::connectivity::Warning;
 use crate::connectivity::warning::{Code, grouped};
 
@@ -262,4 +263,65 @@ fn ciliums_own_ingress_and_its_entities_may_be_the_caller() {
         shop("kube-apiserver", "80", webhook),
         &["since CiliumNetworkPolicy shop/in, ingress[0] names TCP 80"],
     );
+}
+
+#[test]
+fn a_review_tells_of_changed_host_names() {
+    let route = |hosts: Value| {
+        let mut route = http_route("shop/site", json!({ "name": "edge" }));
+        route["spec"]["hostnames"] = hosts;
+        route
+    };
+    let told = |old, new| findings(&shop(json!([{}]), route(old)), &shop(json!([{}]), route(new)));
+    assert_eq!(
+        told(json!(["a.test", "wiki.test"]), json!(["wikki.test", "a.test"])),
+        [
+            "medium: no longer serves wiki.test through the HTTPRoute shop/site",
+            "medium: serves wikki.test through the HTTPRoute shop/site"
+        ]
+    );
+    for (wider, words) in [(json!(null), "any host name"), (json!(["*.b.test"]), "*.b.test")] {
+        assert_eq!(
+            told(json!(["a.b.test"]), wider),
+            [format!("medium: serves {words} through the HTTPRoute shop/site")]
+        );
+    }
+    let named = |host: &str| {
+        let mut site = site();
+        site["spec"]["rules"][0]["host"] = host.into();
+        shop(json!([{}]), site)
+    };
+    assert_eq!(
+        findings(&named(""), &named("a.test")),
+        ["medium: no longer serves any host name through the Ingress shop/site"]
+    );
+
+    for hidden in [json!(SECRET), json!([SECRET]), json!([crate::json::UNKNOWN])] {
+        let steps = [same(deployment("shop/web")), change("update", route(json!(["a.test"])), route(hidden))];
+        let input = preview(steps);
+        assert!(!findings(&input, &input).concat().contains("serves"));
+    }
+}
+
+#[test]
+fn closing_a_backend_to_pods_that_may_be_its_controller_ranks_medium() {
+    let closing = |port| {
+        let [before, after] = ["edge", "egde"].map(|it| shop(admitting(from_namespace(it), port), site()));
+        findings(&before, &after).into_iter().find(|it| it.contains("closes")).unwrap()
+    };
+    let served = closing(8080);
+    assert!(
+        served.starts_with("medium") && served.ends_with("may cut off an Ingress or a route"),
+        "{served}"
+    );
+    assert!(closing(9090).starts_with("low"));
+}
+
+#[test]
+fn an_open_port_of_the_service_and_not_of_its_pods_is_pointed_out() {
+    let reason = |port| {
+        let answer = super::reach(shop(admitting(app("job"), port), json!([])), "job", "web", Value::Null);
+        answer["reason"].as_str().unwrap().contains("their Service leads from there to TCP 8080")
+    };
+    assert_eq!([reason(80), reason(8080)], [true, false]);
 }

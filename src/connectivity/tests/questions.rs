@@ -191,3 +191,21 @@ fn a_name_that_may_be_a_service_outside_the_input_proves_nothing() {
     }
     assert_eq!(ask(json!({ "clusterDomain": "cluster.local" }), "cache.data.svc.corp.example"), "denied");
 }
+
+#[test]
+fn a_name_under_a_rule_with_addresses_has_one_caveat_that_says_what_to_ask() {
+    let to = json!([{ "ipBlock": { "cidr": "0.0.0.0/0", "except": ["10.0.0.0/8"] } }]);
+    let out = policy_for("shop/web", json!({ "egress": [{ "to": to }] }));
+    let answer = reach(json!([deployment("shop/web"), out]), "web", "smtp.example.org", json!(587));
+    assert_eq!(column(&answer["caveats"], "/dispute"), json!(["dns"]));
+    assert_says(&answer["reason"], "ask about one of its addresses, or about internet");
+}
+
+#[test]
+fn a_peer_of_a_namespace_that_the_input_lacks_is_told_how_to_add_it() {
+    let says = |from| {
+        let error = analysis(shop()).can_reach(from, "web", &Value::Null).unwrap_err();
+        error.to_string().contains("add one to the input")
+    };
+    assert_eq!([says("edge/*"), says("edge/envoy"), says("shop/wep")], [true, true, false]);
+}
