@@ -27,8 +27,7 @@ medium if it
   - changes the host names of an Ingress or a route, or closes its backend to pods that may be its controller
   - deletes a Service whose pods stay, removes one of its ports, or leads it to other pods or ports
   - deletes or replaces any other workload, or brings another warning about a connection
-and low if it closes a connection with something outside the manifests, stops managing an object, or deletes a
-policy together with all the workloads that it picks out by their labels.
+and low if it closes a connection with something outside the manifests, or stops managing an object.
 
 A connection is what the network policies allow. So "opens to the internet" means that no policy stands in the
 way, and not that a load balancer leads there. A rule counts as one for every namespace if a pod in a new,
@@ -38,8 +37,8 @@ ranks as opening the port.
 A new workload has lost no protection, so what is open to it ranks medium. It ranks high if the workload is more
 open than one that the same change deletes in its namespace or under its name, as in a rename.
 
-The review does not look at RBAC, Secrets, a pod's privileges, a route's paths, host names that are hidden, or
-annotations that make a load balancer internal.
+The review does not look at RBAC, Secrets, a pod's privileges, a route's paths, host names that are hidden or
+hold a variable, or annotations that make a load balancer internal.
 
 A finding that starts with "may" says on what it depends. "Not reviewed" lists the caveats of both sides, and
 each changed object whose content the review cannot see.

@@ -137,9 +137,14 @@ impl<'a> Dns<'a> {
         let possible = |to| model.decide(Pair::new(node, to), Doubts::ALL).possible;
         let is_served = if !self.nameservers.is_empty() {
             // A cache on the node answers there, so the pods of cluster DNS are of no use.
-            let mut servers = self.nameservers.members().chain([model.some_machine()]);
+            let to_node = model.decide(Pair::new(node, model.some_machine()), Doubts::ALL).sure;
             self.cluster.iter().any(|it| it.0 == node)
-                || servers.any(|it| possible(it).intersects(&udp(PORT)))
+                || self
+                    .nameservers
+                    .members()
+                    .map(possible)
+                    .chain([to_node])
+                    .any(|it| it.intersects(&udp(PORT)))
         } else if self.cluster.is_empty() {
             let is_dns = |open: Ranges| {
                 open.intersects(&udp(PORT)) || HIGH_PORTS.iter().any(|it| singles_out(&open, *it))

@@ -56,9 +56,6 @@ pub struct Change {
     /// If a limit on requests comes or goes: for each side, the ports on which it alone allows every request.
     #[serde(skip)]
     pub(super) unlimited: Option<Box<[Ranges; 2]>>,
-    /// For each end, whether it stands for pods like those of workloads that the change all deletes.
-    #[serde(skip)]
-    pub(super) is_vacated: [bool; 2],
     /// Only in a review: why ports open, and why they close.
     #[serde(skip)]
     pub(super) causes: Option<Box<[Option<Cause>; 2]>>,

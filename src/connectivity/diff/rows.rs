@@ -54,8 +54,6 @@ impl<'a> Rows<'a> {
                 .any(|it| !it.is_empty())
                 .then(|| Box::new(fact.unlimited.each_ref().map(|it| stage.port_numbers(ends[1], it)))),
             parties,
-            is_vacated: ends
-                .map(|end| stage.twins(end).is_some_and(|it| it.without(&stage.absent[1]).is_empty())),
             causes: self.causes.map(|it| Box::new(it.of(stage, ends, fact))),
             ports: fact.ports.each_ref().map(|it| stage.port_numbers(ends[1], it)),
         };

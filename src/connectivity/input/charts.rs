@@ -45,14 +45,17 @@ impl Footprint {
             .iter()
             .any(|it| last.ends_with(it));
         // Charts list the kinds that they can make, each with a switch.
-        let is_off = matches!(value, Value::Null | Value::Bool(false)) || value["enabled"] == false;
+        let is_off = matches!(value, Value::Null | Value::Bool(false))
+            || ["enabled", "create"].iter().any(|it| value[it] == false);
         self.is_everywhere |= !is_off && names_wide_kind(&key);
         match value {
             Value::Array(items) => items.iter().for_each(|it| self.read(&key, it, nesting)),
             Value::Object(members) => {
                 // A parameter of Argo CD, or a JSON patch.
                 let parameter = value["path"].as_str().or(value["name"].as_str());
-                for (inner, it) in members {
+                let is_secret =
+                    |field: &str| value["kind"] == "Secret" && matches!(field, "data" | "stringData");
+                for (inner, it) in members.iter().filter(|it| !is_secret(it.0)) {
                     if last.ends_with("namespaces") && it.is_object() {
                         self.add(inner);
                     }
@@ -71,6 +74,8 @@ impl Footprint {
             Value::String(text) if text.contains(": ") || text.contains(":\n") => {
                 self.read_text(text, nesting)
             }
+            // Those of a Role.
+            Value::String(_) if last == "resources" => {}
             Value::String(text) => self.is_everywhere |= names_wide_kind(&text.to_ascii_lowercase()),
             _ => {}
         }
@@ -85,9 +90,16 @@ impl Footprint {
         if nesting < MAX_NESTING && !text.contains("{{") && yaml::read_each(text, &mut visit).is_ok() {
             return;
         }
-        for (key, value) in text.lines().filter_map(|it| it.split_once(':')) {
-            let value = value.split(':').next().unwrap_or_default().trim_matches([' ', '"', '\'']);
-            self.read(key.trim_matches([' ', '"', '\'']), &value.into(), nesting);
+        let mut key = "";
+        for line in text.lines().map(|it| it.split('#').next().unwrap_or_default().trim()) {
+            let value;
+            (key, value) = match (line.split_once(':'), line.strip_prefix("- ")) {
+                (Some((own, rest)), _) => (own, rest.split(':').next().unwrap_or_default()),
+                (None, Some(item)) => (key, item),
+                (None, None) => continue,
+            };
+            let value = value.replace(['"', '\'', '[', ']'], "");
+            self.read(key.trim_matches([' ', '-', '"', '\'']), &value.trim().into(), nesting);
         }
     }
 
@@ -95,7 +107,10 @@ impl Footprint {
         if is_dns_label(name) {
             self.namespaces.insert(name.to_owned());
         }
-        self.is_everywhere |= name == UNKNOWN || is_variable(name) && !name.contains(".Release.Namespace");
+        // Alerts fill in their labels, and pods their `$(NAME)`, long after the chart is installed.
+        let is_template = name.contains("{{")
+            && ![".Release.Namespace", "$labels", "Labels."].iter().any(|it| name.contains(it));
+        self.is_everywhere |= name == UNKNOWN || name.contains("${") || is_template;
     }
 
     /// The pods that its policies could select.

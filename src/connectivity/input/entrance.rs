@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Inventory, Key, Origin, Target, printable, text_of};
+use crate::connectivity::peers::UNKNOWN;
 use crate::connectivity::ports::Protocol;
 use crate::json::items;
 use crate::names::is_dns_subdomain;
@@ -16,8 +17,8 @@ const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
 pub struct Entrance {
     pub caller: Caller,
     pub backends: Vec<Backend>,
-    /// The names that it answers for, where `*` is any. Nothing if one is a variable or is hidden.
-    pub hosts: Option<BTreeSet<String>>,
+    /// The names that it answers for, or [`ANY_HOST`]. [`UNKNOWN`] stands for those that are hidden or variables.
+    pub hosts: BTreeSet<String>,
     pub origin: Origin,
 }
 
@@ -142,21 +143,26 @@ fn read_gateway_route(key: &Key, spec: &Value) -> (Caller, Vec<Backend>) {
     (Caller::Gateway(gateways), backends)
 }
 
-fn read_hosts(kind: &str, spec: &Value) -> Option<BTreeSet<String>> {
-    // A list that a stack hides is a text.
-    if spec["rules"].is_string() || spec["hostnames"].is_string() {
-        return None;
-    }
+fn read_hosts(kind: &str, spec: &Value) -> BTreeSet<String> {
     let given = match kind {
         "Ingress" => Vec::from_iter(items(&spec["rules"]).iter().map(|it| &it["host"])),
         "Route" => vec![&spec["host"]],
         _ => Vec::from_iter(items(&spec["hostnames"])),
     };
-    let read = |host: &Value| match text_of(host).filter(|it| !it.is_empty()) {
-        Some(name) => is_dns_subdomain(name.strip_prefix("*.").unwrap_or(&name)).then_some(name),
-        None => (!host.is_object()).then(|| ANY_HOST.to_owned()),
+    let read = |host: &Value| match host.as_str().filter(|it| !it.is_empty()) {
+        Some(name) if is_dns_subdomain(name.strip_prefix("*.").unwrap_or(name)) => name.to_owned(),
+        None if host.is_null() || host.is_string() => ANY_HOST.to_owned(),
+        _ => UNKNOWN.to_owned(),
     };
-    if given.is_empty() { Some([ANY_HOST.to_owned()].into()) } else { given.into_iter().map(read).collect() }
+    let mut hosts = BTreeSet::from_iter(given.into_iter().map(read));
+    // A list that a stack hides is a text.
+    if spec["rules"].is_string() || spec["hostnames"].is_string() {
+        hosts.insert(UNKNOWN.to_owned());
+    }
+    if hosts.is_empty() || spec["defaultBackend"].is_object() {
+        hosts.insert(ANY_HOST.to_owned());
+    }
+    hosts
 }
 
 fn read_callee(object: &Value) -> (Caller, Vec<Backend>) {

@@ -48,8 +48,6 @@ struct Shape<'a> {
     is_subject_new: bool,
     /// The subject was there before, or may replace a workload that was less open.
     may_lose_protection: bool,
-    /// A policy goes with its workload, and so no longer guards other pods with those labels, if there are any.
-    is_leftover: bool,
     /// An Ingress or a route leads to these ports, and its controller may be among the pods that lose them.
     may_cut_entrance: bool,
 }
@@ -165,7 +163,6 @@ fn shapes_of<'a>(
         condition: change.condition.as_deref().filter(|_| change.depends_on.contains(&Doubt::Request)),
         is_subject_new,
         may_lose_protection,
-        is_leftover: change.is_vacated.contains(&true) && cause_of(change, verb).is_some_and(|it| it.is_gone),
         may_cut_entrance: verb == Verb::Closes
             && matches!(other.0, Party::Pods | Party::PodsEverywhere)
             && places.serves(subject, &change.ports[0].without(&change.ports[1])),
@@ -249,13 +246,9 @@ fn finding(
     if shape.may_cut_entrance {
         message += "; that may cut off an Ingress or a route";
     }
-    if shape.is_leftover {
-        message += "; the input no longer has such a pod";
-    }
 
     let is_wide = has_internet || has_any_pod || others.iter().any(|it| it.0 == Party::PodsEverywhere);
     let severity = match verb {
-        _ if shape.is_leftover => Severity::Low,
         Verb::Opens | Verb::Lifts if is_wide && !is_outward && shape.may_lose_protection => Severity::High,
         Verb::Lets | Verb::Lifts if has_internet && shape.may_lose_protection => Severity::High,
         Verb::Opens | Verb::Lets | Verb::Lifts | Verb::Alters | Verb::Cuts => Severity::Medium,

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use super::finding::{Finding, Severity};
 use super::words::list;
 use crate::connectivity::input::{ANY_HOST, Inventory};
+use crate::connectivity::peers::UNKNOWN;
 
 pub fn findings([before, after]: [&Inventory; 2]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (key, entrance) in &after.entrances {
-        let old = before.entrances.get(key).and_then(|it| it.hosts.as_ref());
-        let Some((old, new)) = old.zip(entrance.hosts.as_ref()) else { continue };
-        for (rule, verb, names) in
-            [("closes", "no longer serves", only_in(old, new)), ("opens", "serves", only_in(new, old))]
-        {
+        let Some(old) = before.entrances.get(key) else { continue };
+        let [lost, gained] = [[old, entrance], [entrance, old]]
+            .map(|[own, other]| only_in(&own.hosts, &other.hosts, &key.kind));
+        for (rule, verb, names) in [("closes", "no longer serves", lost), ("opens", "serves", gained)] {
             if names.is_empty() {
                 continue;
             }
@@ -27,12 +27,16 @@ pub fn findings([before, after]: [&Inventory; 2]) -> Vec<Finding> {
     findings
 }
 
-/// Those of `names` that `others` has neither as they are nor under a wildcard.
-fn only_in(names: &BTreeSet<String>, others: &BTreeSet<String>) -> Vec<String> {
-    let is_covered = |name: &String| {
+/// Those of `names` that `others` has neither as they are nor under a wildcard, and cannot be hiding.
+fn only_in(names: &BTreeSet<String>, others: &BTreeSet<String>, kind: &str) -> Vec<String> {
+    // The wildcard of an Ingress is one label, and that of a Gateway API route any number.
+    let depth = if kind == "Ingress" { 1 } else { usize::MAX };
+    let is_covered = |name: &str| {
+        let mut wildcards = name.match_indices('.').take(depth).map(|(at, _)| format!("*{}", &name[at..]));
         others.contains(name)
             || others.contains(ANY_HOST)
-            || name.split_once('.').is_some_and(|(_, rest)| others.contains(&format!("*.{rest}")))
+            || name != ANY_HOST && others.contains(UNKNOWN)
+            || wildcards.any(|it| others.contains(&it))
     };
-    names.iter().filter(|it| !is_covered(it)).cloned().collect()
+    names.iter().filter(|it| *it != UNKNOWN && !is_covered(it)).cloned().collect()
 }

@@ -36,6 +36,15 @@ fn a_chart_doubts_the_namespaces_that_its_settings_name() {
         (json!({ "chart": { "spec": { "chart": "network-policies" } } }), all),
         (values(json!({ "ciliumClusterwideNetworkPolicy": { "enabled": false } })), own),
         (values(json!({ "namespace": "{{ .Release.Namespace }}", "database": "shop" })), own),
+        (values(json!({ "extra": "name: {{ .Release.Name }}\nnamespaces:\n  - shop" })), two),
+        (values(json!({ "extra": "name: {{ .Release.Name }}\nnamespaces: [shop] # not blog" })), two),
+        (values(json!({ "namespace": "{{ .Values.tenant }}" })), all),
+        (values(json!({ "labels": { "namespace": "{{ $labels.namespace }}" } })), own),
+        (values(json!({ "template": "Namespace: {{ .Labels.namespace }}" })), own),
+        (values(json!({ "env": [{ "name": "POD_NAMESPACE", "value": "$(HOME)" }] })), own),
+        (values(json!({ "rules": [{ "resources": ["globalnetworkpolicies"] }] })), own),
+        (values(json!({ "globalNetworkPolicy": { "create": false } })), own),
+        (values(json!({ "extra": { "kind": "Secret", "stringData": { "namespace": "shop" } } })), own),
         (json!({ "dependsOn": [{ "name": "db", "namespace": "shop" }] }), own),
     ] {
         let release = object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "bank/it", json!({ "spec": spec }));

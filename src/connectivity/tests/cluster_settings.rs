@@ -44,5 +44,6 @@ fn a_pod_must_reach_the_cache_that_is_its_nameserver() {
     let cached = json!({ "dns": { "addresses": ["10.96.0.10"] } });
     let with = |rules| read(&json!([deployment("shop/web"), rules]), "after", cached.clone()).unwrap();
     assert!(lacks_dns(&with(allow_dns("shop"))));
+    assert!(lacks_dns(&with(policy("shop/out", json!({ "egress": [{ "to": [block("172.16.0.0/12")] }] })))));
     assert!(!lacks_dns(&with(policy("shop/out", json!({ "egress": [{ "to": [block("10.96.0.0/16")] }] })))));
 }

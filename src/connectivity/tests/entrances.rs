@@ -280,7 +280,7 @@ fn a_review_tells_of_changed_host_names() {
             "medium: serves wikki.test through the HTTPRoute shop/site"
         ]
     );
-    for (wider, words) in [(json!(null), "any host name"), (json!(["*.b.test"]), "*.b.test")] {
+    for (wider, words) in [(json!(null), "any host name"), (json!(["*.test"]), "*.test")] {
         assert_eq!(
             told(json!(["a.b.test"]), wider),
             [format!("medium: serves {words} through the HTTPRoute shop/site")]
@@ -294,6 +294,12 @@ fn a_review_tells_of_changed_host_names() {
     assert_eq!(
         findings(&named(""), &named("a.test")),
         ["medium: no longer serves any host name through the Ingress shop/site"]
+    );
+    let mut fallback = named("b.${DOMAIN}");
+    fallback[3]["spec"]["defaultBackend"] = site()["spec"]["rules"][0]["http"]["paths"][0]["backend"].take();
+    assert_eq!(
+        findings(&named("b.${DOMAIN}"), &fallback),
+        ["medium: serves any host name through the Ingress shop/site"]
     );
 
     for hidden in [json!(SECRET), json!([SECRET]), json!([crate::json::UNKNOWN])] {

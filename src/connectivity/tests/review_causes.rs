@@ -1,4 +1,4 @@
-//! Which line a review gives for a changed connection, and what goes with a deleted workload.
+//! Which line a review gives for a changed connection, and what a deleted policy leaves open.
 
 use serde_json::{Value, json};
 
@@ -63,23 +63,9 @@ fn it_cites_a_workload_only_if_that_has_changed() {
 }
 
 #[test]
-fn a_policy_that_goes_with_its_workload_ranks_low() {
-    let mut guard = admits("shop/old", "web", 8080);
-    guard["spec"]["policyTypes"] = json!(["Ingress", "Egress"]);
-    let (web, old) = (deployment("shop/web"), deployment("shop/old"));
-    let above_low = |before, after| {
-        Vec::from_iter(findings(&before, &after).into_iter().filter(|it| !it.starts_with("low")))
-    };
-    assert_eq!(
-        above_low(json!([web, old, guard]), json!([web])),
-        ["medium: deletes the Deployment shop/old"]
-    );
-
-    // Its pods are still there, or were never in the manifests.
-    let twin = deployment_with("shop/twin", 1, json!({ "metadata": { "labels": { "app": "old" } } }));
-    for (before, after) in
-        [(json!([web, old, twin, guard]), json!([web, twin])), (json!([web, guard]), json!([web]))]
-    {
-        assert!(above_low(before, after)[0].starts_with("high: opens"));
-    }
+fn a_policy_that_goes_with_its_workload_may_have_guarded_an_operators_pods_too() {
+    let (web, guard) =
+        (deployment("shop/web"), policy_for("shop/old", json!({ "policyTypes": ["Ingress", "Egress"] })));
+    let found = findings(&json!([web, deployment("shop/old"), guard]), &json!([web]));
+    assert!(found[0].starts_with("high: opens pods app=old"), "{found:#?}");
 }
