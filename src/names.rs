@@ -85,6 +85,11 @@ pub fn is_dns_subdomain(text: &str) -> bool {
     text.len() <= SUBDOMAIN_LENGTH && text.split('.').all(is_part)
 }
 
+/// Whether an Ingress or a route may answer for `text`: a name in lower case, which may start with `*.`.
+pub fn is_route_host(text: &str) -> bool {
+    is_dns_subdomain(text.strip_prefix("*.").unwrap_or(text))
+}
+
 /// Whether `text` may name a container's port.
 pub fn is_port_name(text: &str) -> bool {
     text.len() <= 15

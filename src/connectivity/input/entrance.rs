@@ -8,7 +8,7 @@ use super::{Inventory, Key, Origin, Target, printable, text_of};
 use crate::connectivity::peers::UNKNOWN;
 use crate::connectivity::ports::Protocol;
 use crate::json::items;
-use crate::names::is_dns_subdomain;
+use crate::names::is_route_host;
 
 pub const ANY_HOST: &str = "*";
 const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
@@ -150,7 +150,7 @@ fn read_hosts(kind: &str, spec: &Value) -> BTreeSet<String> {
         _ => Vec::from_iter(items(&spec["hostnames"])),
     };
     let read = |host: &Value| match host.as_str().filter(|it| !it.is_empty()) {
-        Some(name) if is_dns_subdomain(name.strip_prefix("*.").unwrap_or(name)) => name.to_owned(),
+        Some(name) if is_route_host(name) => name.to_owned(),
         None if host.is_null() || host.is_string() => ANY_HOST.to_owned(),
         _ => UNKNOWN.to_owned(),
     };

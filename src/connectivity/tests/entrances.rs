@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::analysis;
 use super::manifests::*;
 use super::services::{service, service_to};
-use super::stacks::{SECRET, change, findings, preview, same};
+use super::stacks::{SECRET, change, findings, planned, same};
 use crate::connectivity::Warning;
 use crate::connectivity::warning::{Code, grouped};
 
@@ -304,8 +304,7 @@ fn a_review_tells_of_changed_host_names() {
 
     for hidden in [json!(SECRET), json!([SECRET]), json!([crate::json::UNKNOWN])] {
         let steps = [same(deployment("shop/web")), change("update", route(json!(["a.test"])), route(hidden))];
-        let input = preview(steps);
-        assert!(!findings(&input, &input).concat().contains("serves"));
+        assert!(!planned(steps).concat().contains("serves"));
     }
 }
 

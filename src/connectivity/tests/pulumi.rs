@@ -11,11 +11,6 @@ fn refusal(document: Value) -> String {
     try_analysis(document).err().unwrap().to_string()
 }
 
-fn planned(steps: impl IntoIterator<Item = Value>) -> Vec<String> {
-    let preview = preview(steps);
-    findings(&preview, &preview)
-}
-
 fn claim(place: &str) -> Value {
     object("v1", "PersistentVolumeClaim", place, json!({ "spec": { "storageClassName": "fast" } }))
 }

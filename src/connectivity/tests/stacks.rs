@@ -51,6 +51,12 @@ pub fn read(input: &Value, side: &str, options: Value) -> Result<Analysis> {
     Analysis::new(inventory)
 }
 
+/// The findings of a preview with these steps.
+pub fn planned(steps: impl IntoIterator<Item = Value>) -> Vec<String> {
+    let preview = preview(steps);
+    findings(&preview, &preview)
+}
+
 /// `severity: message` for each finding, with `caveat` in the place of a caveat's severity.
 pub fn findings(before: &Value, after: &Value) -> Vec<String> {
     let report = review(before, after, json!({ "format": "json" })).text;

@@ -8,7 +8,7 @@ use super::Labels;
 use super::openings::{GatewayPods, Pods};
 use crate::error::{Locate, quote};
 use crate::json::{Fields, Object, from_value};
-use crate::names::{is_dns_label, is_dns_subdomain, object_name};
+use crate::names::{is_dns_label, is_route_host, object_name};
 use crate::network::Port;
 use crate::route::invalid;
 use crate::{Error, ErrorCode, Result};
@@ -154,7 +154,7 @@ fn distinct(names: Vec<String>) -> Vec<String> {
 pub(super) fn host_name(value: Value) -> Result<String> {
     let name: String = from_value(value)?;
     let is_address = name.parse::<std::net::IpAddr>().is_ok();
-    if is_address || !is_dns_subdomain(name.strip_prefix("*.").unwrap_or(&name)) {
+    if is_address || !is_route_host(&name) {
         let example = "such as shop.example.com or *.example.com";
         return Err(invalid(format!("{} is not a host name in lower case, {example}", quote(&name))));
     }
